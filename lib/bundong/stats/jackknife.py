@@ -11,6 +11,8 @@ from .estimate import NOISE, Floats
 
 Codes = NDArray[np.intp]
 
+BLOCK = 500_000  # cells of a rows × levels table held at once
+
 
 def levels(scores: Floats) -> tuple[Codes, Codes]:
     """Each score's place among the distinct scores, and their counts. Float noise breaks no tie."""
@@ -94,20 +96,35 @@ def alpha(ratings: Floats) -> Floats:
     table[rated] = codes
     table = np.ascontiguousarray(np.sort(table, axis=1)[:, : rated.sum(axis=1).max()])
     as_bytes = table.view(f"V{table.itemsize * table.shape[1]}").ravel()
-    _, first, inverse, copies = np.unique(as_bytes, True, True, True)
-    counts = np.zeros((len(first) + 1, size + 1))  # row 0 drops nothing
-    np.add.at(counts, (np.arange(1, len(counts))[:, None], table[first]), 1)
-    counts = counts[:, :size]
-    m = np.maximum(counts.sum(axis=1), 2)
-    weighted = counts * (np.append(0, copies) / (m - 1))[:, None]
-    within = np.diag(m @ weighted) - counts.T @ weighted  # r·within·r is half the observed disagreement
-    left = totals - counts
-    total = left.sum(axis=1)
-    ranks = left.cumsum(axis=1) - (left + total[:, None]) / 2
-    own = (m * (counts * ranks**2).sum(axis=1) - (counts * ranks).sum(axis=1) ** 2) / (m - 1)
-    observed = ((ranks @ within) * ranks).sum(axis=1) - own
-    values = 1 - _ratio((total - 1) * observed, total * (left * ranks**2).sum(axis=1))
-    return np.asarray(values[np.append(0, inverse + 1)])
+    _, first, inverse, copies = np.unique(
+        as_bytes, return_index=True, return_inverse=True, return_counts=True
+    )
+    distinct = np.vstack([np.full(table.shape[1], size), table[first]])  # row 0 drops nothing
+    m = np.maximum((distinct < size).sum(axis=1), 2)
+    weights, height = np.append(0, copies) / (m - 1), 1 + BLOCK // size
+    blocks = [slice(start, start + height) for start in range(0, len(m), height)]
+    within = np.zeros((size, size))  # ranks·within·ranks is half the observed disagreement
+    for rows in blocks:
+        counts = _counts(distinct[rows], size)
+        weighted = counts * weights[rows, None]
+        within += np.diag(m[rows] @ weighted) - counts.T @ weighted
+    values = np.empty(len(m))
+    for rows in blocks:
+        counts = _counts(distinct[rows], size)
+        left = totals - counts
+        total = left.sum(axis=1)
+        ranks = left.cumsum(axis=1) - (left + total[:, None]) / 2
+        own = m[rows] * (counts * ranks**2).sum(axis=1) - (counts * ranks).sum(axis=1) ** 2
+        observed = ((ranks @ within) * ranks).sum(axis=1) - own / (m[rows] - 1)
+        values[rows] = 1 - _ratio((total - 1) * observed, total * (left * ranks**2).sum(axis=1))
+    return values[np.append(0, inverse + 1)]
+
+
+def _counts(table: Codes, size: int) -> Floats:
+    """How often each row holds each of `size` levels."""
+    counts = np.zeros((len(table), size + 1))
+    np.add.at(counts, (np.arange(len(table))[:, None], table), 1)
+    return counts[:, :size]
 
 
 def prmse(judge: Floats, ratings: Floats) -> tuple[Floats, float]:
