@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
-import populations
-from populations import Criterion
 
+import populations
 from bundong import stats
+from populations import Criterion
 
 SIZES = (10, 20, 30)
 STATISTICS: dict[str, Callable[[Criterion], stats.Estimate]] = {
@@ -54,7 +54,7 @@ def simulate(
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--draws", type=int, default=1000)
+    parser.add_argument("--draws", type=int, default=600)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--detail", action="store_true", help="print every population too")
     options = parser.parse_args()

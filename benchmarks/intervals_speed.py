@@ -11,9 +11,9 @@ from typing import Any
 
 import krippendorff
 import numpy as np
-import populations
 import scipy.stats
 
+import populations
 from bundong import stats
 
 TARGET = 10

@@ -183,14 +183,23 @@ def test_intervals_match_textbook_ones() -> None:
         assert limits(share) == pytest.approx(proportion_confint(hits, 20, method="wilson"), abs=1e-12)
 
 
-def test_qwk_error_is_at_least_lins() -> None:
+def test_qwk_interval_allows_for_lins_error_and_an_unseen_script() -> None:
     x, y = VARIED, VARIED + np.repeat([0, 2], 10)
     rho, r = plain_qwk(x, y), np.corrcoef(x, y)[0, 1]
     u2, rest = (x.mean() - y.mean()) ** 2 / (x.std() * y.std()), 1 - rho**2
     variance = (1 - r**2) * rho**2 / (rest * r**2) + 2 * rho**3 * (1 - rho) * u2 / (r * rest**2)
     variance -= rho**4 * u2**2 / (2 * r**2 * rest**2)
     half = scipy.stats.t.ppf(0.975, 19) * np.sqrt(variance / 18)
-    assert limits(stats.qwk(x, y)) == pytest.approx(np.tanh(np.arctanh(rho) + np.array([-half, half])))
+    rise = max(np.arctanh(plain_qwk(np.append(x, end), np.append(y, end))) for end in (1, 7)) - np.arctanh(
+        rho
+    )
+    arms = np.array([-half, max(half, scipy.stats.t.ppf(0.975, 19) * rise)])
+    assert limits(stats.qwk(x, y)) == pytest.approx(np.tanh(np.arctanh(rho) + arms))
+
+
+def test_a_harsh_judge_may_have_unseen_high_scores() -> None:
+    judge, reference = 1 + (np.arange(20) % 7 == 0) / 3, np.tile([2.0, 3, 3, 4], 5)
+    assert limits(stats.qwk(judge, reference))[1] > plain_qwk(np.append(judge, 4), np.append(reference, 4))
 
 
 def test_perfect_agreement_is_not_certainty() -> None:

@@ -65,11 +65,11 @@ def _spread_note(*sides: Floats) -> str:
     return ""
 
 
-def _coefficient(table: Floats, se: float = 0.0) -> Recipe:
+def _coefficient(table: Floats) -> Recipe:
     scores = table[np.isfinite(table)]
     chance = float(((jackknife.levels(scores)[1] / len(scores)) ** (len(scores) / len(table))).sum())
     step = 1 / max(2 * float(scores.var()), 1 - chance, NOISE)
-    return Recipe("coefficient", -1.0, 1.0, step, chance, se)
+    return Recipe("coefficient", -1.0, 1.0, step, chance)
 
 
 def _lin_se(x: Floats, y: Floats, rho: float) -> float:
@@ -83,13 +83,24 @@ def _lin_se(x: Floats, y: Floats, rho: float) -> float:
     return math.sqrt(max(variance, 0) / (len(x) - 2))
 
 
+def _qwk_rise(x: Floats, y: Floats, rho: float) -> float:
+    """The gain in QWK from one more script, agreed on at either end of the scores seen.
+
+    A harsh judge's QWK rests on the few scripts that it scores high. A small sample often has none, and
+    the jackknife cannot see what is absent.
+    """
+    ends = min(x.min(), y.min()), max(x.max(), y.max())
+    return max(0.0, *(float(jackknife.qwk(np.append(x, end), np.append(y, end))[0] - rho) for end in ends))
+
+
 def _association(kernel: Kernel, judge: ArrayLike, reference: ArrayLike) -> Estimate:
     x, y, used = _pairs(judge, reference)
     if len(x) < 2:
         return undefined("too_few_scripts" if len(x) else "no_data", len(x))
-    values = kernel(x, y)
-    se = _lin_se(x, y, values[0]) if kernel is jackknife.qwk else 0.0
-    return _estimate(values, used, _coefficient(np.column_stack([x, y]), se), _spread_note(x, y))
+    values, recipe = kernel(x, y), _coefficient(np.column_stack([x, y]))
+    if kernel is jackknife.qwk:
+        recipe = replace(recipe, se=_lin_se(x, y, values[0]), rise=_qwk_rise(x, y, values[0]))
+    return _estimate(values, used, recipe, _spread_note(x, y))
 
 
 def _mean(values: Floats, used: Mask, recipe: Recipe) -> Estimate:

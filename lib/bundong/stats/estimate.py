@@ -27,6 +27,7 @@ class Recipe:
     step: float = 0.0  # change in the statistic if every script moved by one level
     chance: float = 0.0  # probability that a script's scores agree by chance
     se: float = 0.0  # on atanh for a coefficient
+    rise: float = 0.0  # what one more script could add to a coefficient
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,10 @@ def _limits(value: float, n: int, recipe: Recipe) -> tuple[float, float]:
         half = z * math.sqrt(variance * size + z**2 / 4)
         low, high = ((value * size + z**2 / 2 + side * half) / (size + z**2) for side in (-1, 1))
     elif recipe.kind == "coefficient" and recipe.se > NOISE:
-        low, high = (math.tanh(math.atanh(value) + side * _t(n) * recipe.se) for side in (-1, 1))
+        centre = math.atanh(value)
+        rise = math.atanh(min(value + recipe.rise, 1 - NOISE)) - centre
+        low = math.tanh(centre - _t(n) * recipe.se)
+        high = math.tanh(centre + _t(n) * max(recipe.se, rise))
     else:
         half = max(_t(n) * recipe.se, unseen * recipe.step)
         low, high = value - half, value + half
@@ -142,6 +146,7 @@ def average(estimates: Iterable[Estimate]) -> Estimate:
         ceiling=max(r.ceiling for r in recipes),
         step=math.hypot(*(r.step for r in recipes)) / len(parts),
         chance=sum(r.chance for r in recipes) / len(parts),
+        rise=sum(r.rise for r in recipes) / len(parts),
     )
     value = sum(part.value or 0 for part in parts) / len(parts)
     return from_jackknife(value, mean_of_defined(without), used, recipe, note)
@@ -179,5 +184,5 @@ def projected(estimate: Estimate, n: int) -> Estimate:
     if recipe is None:
         shrink *= _t(n) / _t(estimate.n)
         return Estimate(value, value - (value - low) * shrink, value + (high - value) * shrink, n)
-    recipe = replace(recipe, se=recipe.se * shrink)
+    recipe = replace(recipe, se=recipe.se * shrink, rise=recipe.rise * min(shrink**2, 1))
     return Estimate(value, *_limits(value, n, recipe), n, estimate.note, recipe=recipe)

@@ -92,7 +92,7 @@ def alpha(ratings: Floats) -> Floats:
     rated = np.isfinite(ratings)
     codes, totals = levels(ratings[rated])
     size = len(totals)
-    table = np.full(ratings.shape, size)  # a spare level holds the gaps
+    table: Codes = np.full(ratings.shape, size)  # a spare level holds the gaps
     table[rated] = codes
     table = np.ascontiguousarray(np.sort(table, axis=1)[:, : rated.sum(axis=1).max()])
     as_bytes = table.view(f"V{table.itemsize * table.shape[1]}").ravel()
