@@ -1,0 +1,29 @@
+"""Can this LLM judge of play scripts be trusted? Each command is a function here.
+
+Names are imported on first use, so that the command line starts without the scientific stack.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_API = {
+    "errors": ["BundongError", "CheckFailed", "InputError"],
+    "jobs.workspace": ["init"],
+    "jobs.studies": ["agree", "load_ratings", "load_study"],
+    "jobs.judging": ["run_judge"],
+    "jobs.report": ["write_report"],
+    "jobs.calibration": ["calibrate"],
+    "jobs.notebooks": ["notebook_display"],
+}
+_HOMES = {name: module for module, names in _API.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bundong' has no attribute {name!r}")
+    return getattr(import_module(f"bundong.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

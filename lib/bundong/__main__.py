@@ -1,0 +1,3 @@
+from bundong.cli import main
+
+main()

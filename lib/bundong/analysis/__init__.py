@@ -1,0 +1,47 @@
+"""Findings: a Study in, a tidy table out. Nothing here reads a file or calls a model."""
+
+from bundong.analysis.diagnosis import diagnosis
+from bundong.analysis.errors import (
+    cell_counts,
+    confusion,
+    criterion_correlations,
+    distributions,
+    score_pairs,
+    unscored_cells,
+    unscored_reasons,
+    worst_misses,
+)
+from bundong.analysis.raters import (
+    anchor_candidates,
+    disagreements,
+    levels_without_example,
+    pairwise,
+    severity,
+)
+from bundong.analysis.slices import slice_errors, slice_tests
+from bundong.analysis.study import Study
+from bundong.analysis.verdicts import against_baseline, agreement, gate, summary
+
+__all__ = [
+    "Study",
+    "against_baseline",
+    "agreement",
+    "anchor_candidates",
+    "cell_counts",
+    "confusion",
+    "criterion_correlations",
+    "diagnosis",
+    "disagreements",
+    "distributions",
+    "gate",
+    "levels_without_example",
+    "pairwise",
+    "score_pairs",
+    "severity",
+    "slice_errors",
+    "slice_tests",
+    "summary",
+    "unscored_cells",
+    "unscored_reasons",
+    "worst_misses",
+]

@@ -1,0 +1,101 @@
+"""The raters among themselves: range finding, pairs and severity."""
+
+from itertools import combinations
+
+import pandas as pd
+
+from bundong import stats
+from bundong.analysis.study import Measure, Study
+from bundong.analysis.verdicts import figure, tabulate
+from bundong.ratings import CONSENSUS
+
+INTERVAL = ["estimate", "ci_low", "ci_high", "n"]
+LEAST_SHARED = 3
+
+
+def ratings_of(study: Study, measure: Measure, script: str) -> pd.DataFrame:
+    ratings = study.golden.ratings
+    rows = ratings[(ratings.script_id == script) & (ratings.criterion == measure.criterion.id)]
+    return rows.dropna(subset="score").sort_values("rater")
+
+
+def raters_words(study: Study, measure: Measure, script: str) -> str:
+    rows = ratings_of(study, measure, script).itertuples()
+    return "\n".join(f"{row.rater} ({row.score:g}) {row.rationale}".strip() for row in rows)
+
+
+def _agreed_levels(measure: Measure) -> pd.Series:
+    """The level of each script on which two or more raters all agree."""
+    ratings = measure.ratings
+    return ratings.min(axis=1)[(ratings.count(axis=1) > 1) & (ratings.min(axis=1) == ratings.max(axis=1))]
+
+
+def anchor_candidates(study: Study, per_level: int = 2) -> pd.DataFrame:
+    """Scripts that the raters agree on, with the passages that they quoted."""
+    candidates = [
+        (
+            one.id,
+            int(level),
+            script,
+            "\n".join(dict.fromkeys(filter(None, ratings_of(study, one, script).quote))),
+        )
+        for one in study.measures
+        for level, scripts in _agreed_levels(one).pipe(lambda levels: levels.groupby(levels))
+        for script in scripts.index[:per_level]
+    ]
+    return pd.DataFrame(candidates, columns=["criterion", "level", "script_id", "quote"])
+
+
+def levels_without_example(study: Study) -> pd.DataFrame:
+    """Levels on which the raters never agreed, with how often any one of them gave that level."""
+    rows = [
+        (one.id, level, int((one.ratings == level).sum().sum()))
+        for one in study.measures
+        for level in sorted(set(one.criterion.steps) - set(_agreed_levels(one)))
+    ]
+    return pd.DataFrame(rows, columns=["criterion", "level", "times_given"])
+
+
+def disagreements(study: Study, most: int = 8) -> pd.DataFrame:
+    """The widest splits among the raters: what to discuss first."""
+    splits = [
+        (width, one, script)
+        for one in study.measures
+        for script, width in (one.ratings.max(axis=1) - one.ratings.min(axis=1)).nlargest(most).items()
+        if width > 0
+    ]
+    widest = sorted(splits, key=lambda split: -split[0])[:most]
+    rows = [(one.id, script, int(width), raters_words(study, one, script)) for width, one, script in widest]
+    return pd.DataFrame(rows, columns=["criterion", "script_id", "spread", "raters_said"])
+
+
+def pairwise(study: Study) -> pd.DataFrame:
+    """QWK of each two raters on the scripts that both rated."""
+    rows = []
+    for one in study.measures:
+        rated = one.ratings.notna().astype(float)
+        shared, scores = (rated.T @ rated).to_numpy(), one.ratings.to_numpy().T
+        rows += [
+            {"criterion": one.id, "rater": a, "other": b, **figure(stats.qwk(scores[i], scores[j]))}
+            for (i, a), (j, b) in combinations(enumerate(one.ratings), 2)
+            if shared[i, j] >= LEAST_SHARED
+        ]
+    return tabulate(rows, ["criterion", "rater", "other", *INTERVAL])
+
+
+def severity(study: Study) -> pd.DataFrame:
+    """Each rater's score minus the others' mean, over all criteria. Below zero is harsh."""
+    offsets: dict[str, list[pd.Series]] = {}
+    for one in study.measures:
+        total, others = one.ratings.sum(axis=1), one.ratings.count(axis=1) - 1
+        for rater, own in one.ratings.items():
+            offsets.setdefault(rater, []).append(own - (total - own) / others.where(others > 0))
+    rows = [
+        {"rater": rater, **figure(stats.mean(pd.concat(parts, axis=1).mean(axis=1).to_numpy()))}
+        for rater, parts in sorted(offsets.items())
+    ]
+    return tabulate(rows, ["rater", *INTERVAL])
+
+
+def panel(study: Study) -> list[str]:
+    return sorted(set(study.golden.ratings.rater) - {CONSENSUS})

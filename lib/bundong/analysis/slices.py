@@ -1,0 +1,78 @@
+"""The judge's errors by genre, length, translation and any other column of the script list."""
+
+import pandas as pd
+
+from bundong import stats
+from bundong.analysis.study import Study
+from bundong.analysis.verdicts import figure, tabulate
+from bundong.golden.sets import Golden
+
+NOT_SLICES = ("script_id", "title", "author")
+MOST_GROUPS = 30
+MOST_NUMBERS_AS_GROUPS = 5
+LEVEL = 0.05
+
+
+def lengths(golden: Golden) -> pd.Series:
+    """The listed length, or else the text's count of characters."""
+    listed = pd.to_numeric(pd.Series(golden.column("length"), dtype=str), errors="coerce")
+    return listed.fillna(pd.Series({script: len(text) for script, text in golden.texts.items()}, dtype=float))
+
+
+def slices(golden: Golden) -> pd.DataFrame:
+    """A column of group names for each way to divide the scripts. Numbers are cut into thirds."""
+    columns = golden.scripts.set_index("script_id").drop(columns=list(NOT_SLICES), errors="ignore")
+    columns = columns.where(columns != "")
+    if (length := lengths(golden)).count() >= max(1, columns.get("length", length).count()):
+        columns["length"] = length
+    grouped = {name: _groups(values) for name, values in columns.items()}
+    usable = {name: one for name, one in grouped.items() if 0 < one.nunique() <= MOST_GROUPS}
+    return pd.DataFrame(usable, columns.index)
+
+
+def _groups(values: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(values, errors="coerce")
+    if numbers.count() < values.count() or numbers.nunique() <= MOST_NUMBERS_AS_GROUPS:
+        return values.map(lambda value: f"{value:g}" if isinstance(value, float) else value, "ignore").astype(
+            "category"
+        )
+    thirds = pd.qcut(numbers, 3, duplicates="drop")
+    ranges = numbers.groupby(thirds, observed=True).agg(["min", "max"])
+    names = {third: f"{low:,.10g}–{high:,.10g}" for third, low, high in ranges.itertuples()}
+    return thirds.cat.remove_unused_categories().cat.rename_categories(names)
+
+
+def slice_errors(study: Study) -> pd.DataFrame:
+    """Mean of judge − reference in each group, with its absolute error and its unscored cells."""
+    columns, rows = slices(study.golden), []
+    for one in study.judged:
+        scores = pd.DataFrame({"error": one.error, "unscored": one.judge.isna()})[one.asked]
+        scores = scores.drop(index=list(one.criterion.anchor_scripts), errors="ignore")
+        for name, groups in columns.items():
+            rows += [
+                {
+                    "criterion": one.id,
+                    "slice": name,
+                    "group": group,
+                    **figure(stats.mean(part.error.to_numpy())),
+                }
+                | {"mae": part.error.abs().mean(), "unscored": int(part.unscored.sum())}
+                for group, part in scores.groupby(groups, observed=True)
+            ]
+    return tabulate(
+        rows, ["criterion", "slice", "group", "estimate", "ci_low", "ci_high", "n", "mae", "unscored"]
+    )
+
+
+def slice_tests(study: Study) -> pd.DataFrame:
+    """Whether the error differs between groups: permutation tests, Holm-corrected over the whole table."""
+    columns = slices(study.golden)
+    rows = [
+        {"criterion": one.id, "slice": name, "p": p}
+        for one in study.judged
+        for name, groups in columns.items()
+        if (p := stats.group_test(one.error.to_numpy(), groups.astype(object))) is not None
+    ]
+    tests = tabulate(rows, ["criterion", "slice", "p"])
+    tests["p_holm"] = pd.Series(stats.holm(list(tests.p)), dtype=float)
+    return tests.assign(finding=["differs" if p < LEVEL else "not_shown" for p in tests.p_holm])

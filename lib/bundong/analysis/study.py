@@ -1,0 +1,118 @@
+"""Everything that one calibration looks at, lined up by script."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bundong import stats
+from bundong.golden.sets import Golden
+from bundong.messages import say
+from bundong.ratings import CONSENSUS
+from bundong.rubric import OVERALL, Criterion, Rubric
+from bundong.runs import Run, run_rows
+from bundong.settings import Bars
+
+OF_RATERS = ("human_alpha", "human_qwk", "human_spearman", "human_mae", "human_exact", "human_adjacent")
+OF_PAIRS = ("qwk", "spearman", "judge_alpha", "bias", "mae", "smd", "exact", "adjacent")
+OF_JUDGE_AND_RATERS = ("degradation", "prmse")
+OF_SAMPLES = ("repeat_agreement", "repeat_range")
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """One criterion's scores. Every table and series has a row for each script of the study."""
+
+    id: str
+    label: str
+    criterion: Criterion
+    ratings: pd.DataFrame
+    reference: pd.Series
+    samples: pd.DataFrame
+    baseline: pd.Series | None
+    asked: pd.Series
+
+    @cached_property
+    def judge(self) -> pd.Series:
+        return self.samples.median(axis=1)
+
+    @property
+    def error(self) -> pd.Series:
+        return self.judge - self.reference
+
+    @cached_property
+    def of_raters(self) -> dict[str, stats.Estimate]:
+        return {name: getattr(stats, name)(self.ratings.to_numpy()) for name in OF_RATERS}
+
+    @cached_property
+    def of_judge(self) -> dict[str, stats.Estimate]:
+        judge, reference, ratings = self.judge.to_numpy(), self.reference.to_numpy(), self.ratings.to_numpy()
+        found = {name: getattr(stats, name)(judge, reference) for name in OF_PAIRS}
+        found |= {name: getattr(stats, name)(judge, ratings) for name in OF_JUDGE_AND_RATERS}
+        found |= {name: getattr(stats, name)(self.samples.to_numpy()) for name in OF_SAMPLES}
+        if self.baseline is not None:
+            baseline = self.baseline.to_numpy()
+            both = np.where(np.isnan(judge + baseline), np.nan, reference)
+            found["baseline_qwk"] = stats.qwk(baseline, both)
+            found["qwk_over_baseline"] = stats.difference(stats.qwk(judge, both), found["baseline_qwk"])
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A rubric, the ratings that apply to it, and perhaps a judge's run and the baseline's."""
+
+    rubric: Rubric
+    golden: Golden
+    run: Run | None = None
+    baseline: Run | None = None
+    bars: Bars = field(default_factory=Bars)
+    override: str = ""
+
+    def __repr__(self) -> str:
+        judge = f", judge {self.run.judge}" if self.run else ""
+        sizes = f"{len(self.golden.ids)} scripts, {len(self.golden.ratings)} ratings"
+        return f"Study(rubric {self.rubric.version}, {sizes}{judge}, golden {self.golden.fingerprint[:12]})"
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(self.rubric.language, key, **values)
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        return [self._measure(criterion) for criterion in self.rubric.criteria]
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return {OVERALL: self.say("criterion.all")} | {one.id: one.label for one in self.measures}
+
+    @property
+    def judged(self) -> list[Measure]:
+        """The measures that a judge is expected to score."""
+        return [one for one in self.measures if self.run and one.criterion.method != "human"]
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return (self.run or Run("", run_rows([]))).cells.set_index(["script_id", "criterion"])
+
+    def _measure(self, criterion: Criterion) -> Measure:
+        ids = pd.Index(self.golden.ids, name="script_id")
+
+        def spread(rows: pd.DataFrame, across: str) -> pd.DataFrame:
+            rows = rows[rows.criterion == criterion.id].dropna(subset="score")
+            return rows.pivot(index="script_id", columns=across, values="score").reindex(ids).astype(float)
+
+        def samples(run: Run | None) -> pd.DataFrame:
+            rows = run.rows if run else run_rows([])
+            rows = rows.assign(sample=rows.groupby(["script_id", "criterion"]).cumcount())
+            # The judge has seen an anchor's script with its answer attached.
+            return spread(rows[~rows.script_id.isin(criterion.anchor_scripts)], "sample")
+
+        everyone = spread(self.golden.ratings, "rater")
+        ratings = everyone.drop(columns=CONSENSUS, errors="ignore")
+        reference = everyone.reindex(columns=[CONSENSUS])[CONSENSUS].fillna(ratings.mean(axis=1))
+        baseline = samples(self.baseline).median(axis=1) if self.baseline else None
+        asked = pd.Series(True, ids)
+        return Measure(
+            criterion.id, criterion.label, criterion, ratings, reference, samples(self.run), baseline, asked
+        )

@@ -1,0 +1,23 @@
+"""The command line. It parses, calls one function of the library, and prints."""
+
+import sys
+
+from bundong.cli import calibrating
+from bundong.cli.shell import app, printable
+from bundong.errors import BundongError
+
+__all__ = ["app", "calibrating", "main"]
+
+
+def main() -> None:
+    try:
+        app(prog_name="bundong")
+    except BundongError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        print(
+            f"{error.filename}: {error.strerror}. Close it if it is open, and check the disk.",
+            file=sys.stderr,
+        )
+        sys.exit(2)

@@ -1,0 +1,86 @@
+"""Commands that start a workspace and measure a judge."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import bundong
+from bundong.cli import shell
+from bundong.cli.shell import app, arguments, finish
+
+START, MEASURE = "1. Start", "3. Measure the judge"
+Override = Annotated[
+    str, Option(metavar="REASON", help="Judge despite a failed human gate; the report says why.")
+]
+ScriptSet = Annotated[str, Option("--set", help="Only this named set of scripts.")]
+Round = Annotated[str, Option("--round", help="Only the ratings made under this rubric version.")]
+
+
+@app.command(rich_help_panel=START)
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    demo: Annotated[bool, Option("--demo", help="With model-written plays, ratings and a run.")] = False,
+    as_json: shell.Json = False,
+) -> None:
+    """Make a workspace."""
+    root = bundong.init(folder, demo)
+    step = "run `bundong calibrate`" if demo else "edit rubrics/v1.0.yaml and add your scripts"
+    finish(as_json, {"workspace": root}, f"Made {root}. Next, in that folder, {step}.")
+
+
+@app.command(rich_help_panel=MEASURE)
+def calibrate(
+    rubric: shell.Rubric = None,
+    judge: shell.Judge = None,
+    strict: Annotated[bool, Option("--strict", help="Exit 1 unless every criterion is met.")] = False,
+    base_url: shell.BaseUrl = None,
+    model: shell.Model = None,
+    concurrency: shell.Concurrency = None,
+    retry_unscored: shell.Retry = False,
+    override_gate: Override = "",
+    script_set: ScriptSet = "",
+    rating_round: Round = "",
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Run the judge, then write its calibration report."""
+    report = bundong.calibrate(**arguments(locals(), "strict"))
+    lines = [f"{criterion}: {verdict}" for criterion, verdict in report.verdicts.items()]
+    data = {"report": report.path, "verdicts": report.verdicts}
+    finish(as_json, data, *lines, report.path, ok=report.all_met or not strict)
+
+
+@app.command(rich_help_panel=MEASURE)
+def judge(
+    rubric: shell.Rubric = None,
+    judge: shell.Judge = None,
+    base_url: shell.BaseUrl = None,
+    model: shell.Model = None,
+    concurrency: shell.Concurrency = None,
+    retry_unscored: shell.Retry = False,
+    override_gate: Override = "",
+    script_set: ScriptSet = "",
+    rating_round: Round = "",
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Run the judge and write only its run file. Exits 1 if a cell stayed unscored."""
+    judged = bundong.run_judge(**arguments(locals()))
+    unscored = judged.unscored
+    line = f"{judged.calls} calls made, {len(unscored)} cells unscored."
+    data = {"run": judged.path, "calls": judged.calls, "unscored": unscored}
+    finish(as_json, data, line, judged.reasons, judged.path, ok=unscored.empty)
+
+
+@app.command(rich_help_panel=MEASURE)
+def agree(
+    ratings: Annotated[list[Path], Argument(help="CSV, TSV or xlsx; long or wide.")],
+    scores: Annotated[Path | None, Option(help="A judge's scores.")] = None,
+    scale: Annotated[str | None, Option(help="Such as 1-5, or 0-1 for yes/no.")] = None,
+    rubric: Annotated[Path | None, Option(help="A rubric file, in place of --scale.")] = None,
+    as_json: shell.Json = False,
+) -> None:
+    """The agreement table for any files. Needs no workspace."""
+    table = bundong.agree(ratings, scores, scale, rubric)
+    finish(as_json, table, table)

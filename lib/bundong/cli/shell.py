@@ -1,0 +1,89 @@
+"""What the commands share: the application, common options, and printing."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+app = typer.Typer(
+    help="Can this LLM judge of play scripts be trusted?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, and so keys
+)
+
+Workspace = Annotated[Path | None, typer.Option(help="The workspace, if not the current folder.")]
+Rubric = Annotated[
+    str | None, typer.Option(help="A rubric version. Default: from bundong.yaml, or the newest.")
+]
+Judge = Annotated[str | None, typer.Option(help="A profile, baseline, a run's name, or a file of scores.")]
+BaseUrl = Annotated[str | None, typer.Option(help="Any OpenAI-compatible address.")]
+Model = Annotated[str | None, typer.Option(help="The model's name on that server.")]
+Concurrency = Annotated[int | None, typer.Option(help="Calls at once.")]
+Retry = Annotated[bool, typer.Option("--retry-unscored", help="Ask again where the answers were unusable.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_given: dict[str, Path | None] = {"workspace": None}
+
+
+@app.callback()
+def _before_any_command(workspace: Workspace = None) -> None:
+    _given["workspace"] = workspace
+
+
+def where(workspace: Path | None) -> Path | None:
+    """`--workspace` may stand before the command or after it."""
+    return workspace or _given["workspace"]
+
+
+def arguments(given: Mapping[str, Any], *ours: str) -> dict[str, Any]:
+    """A command's parameters as keyword arguments for its function, less those that only shape the output."""
+    passed = {name: value for name, value in given.items() if name not in ("as_json", *ours)}
+    return passed | ({"workspace": where(passed["workspace"])} if "workspace" in passed else {})
+
+
+def printable(text: str) -> str:
+    """A script's or a model's text must not steer the terminal."""
+    return _CONTROL.sub("�", text)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "to_dict"):
+        return value.astype(object).where(value.notna(), None).to_dict("records")
+    return value.item() if hasattr(value, "item") else str(value)
+
+
+def print_table(table: "pd.DataFrame") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    shown = Table(
+        *(Column(Text(str(name)), overflow="fold") for name in table), box=box.SIMPLE_HEAD, pad_edge=False
+    )
+    for row in _plain(table):
+        cells = ("" if v is None else f"{v:z.3f}" if isinstance(v, float) else str(v) for v in row.values())
+        shown.add_row(*(Text(printable(cell)) for cell in cells))
+    console = Console()
+    (console if console.is_terminal else Console(width=200)).print(shown)
+
+
+def finish(as_json: bool, data: Any, *shown: Any, ok: bool = True) -> None:
+    """Print the data as JSON, or else the lines and tables; then exit with 1 if a check said no."""
+    if as_json:
+        print(json.dumps(data, ensure_ascii=False, indent=1, default=_plain))
+    for part in () if as_json else shown:
+        if hasattr(part, "to_dict"):
+            print_table(part) if len(part) else None
+        elif part:
+            print(printable(str(part)))
+    if not ok:
+        raise typer.Exit(1)

@@ -1,0 +1,161 @@
+"""Reading within limits, and writing that a crash cannot leave half done."""
+
+import io
+import json
+import re
+import uuid
+import zipfile
+from collections.abc import Hashable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import filelock
+import pydantic
+import yaml
+
+from bundong.errors import InputError, refuse
+from bundong.text import decode
+
+MEGABYTE = 2**20
+MAX_FILE_BYTES = 50 * MEGABYTE
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
+MAX_YAML_BYTES = 2 * MEGABYTE
+FORMAT = 1
+_FILE_NAME = re.compile(r"\w[\w .+@()-]{0,79}(?<![. ])")
+
+
+class Record(pydantic.BaseModel):
+    """A part of a YAML file. A misspelt key is an error, never a silent default."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _keys_as_typed(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        keys = {str(key).strip().lower().replace("-", "_"): value for key, value in data.items()}
+        defaulted = {name for name, field in cls.model_fields.items() if field.default == ""}
+        return {key: value for key, value in keys.items() if value is not None or key not in defaulted}
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves every scalar but null as text, so that `1.10`, `007` and `No` survive."""
+
+    yaml_implicit_resolvers = {
+        first: [entry for entry in entries if entry[0].endswith((":null", ":merge"))]
+        for first, entries in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file. Check the path.")
+    if path.stat().st_size > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // MEGABYTE} MB. Split it or trim it.")
+    return path.read_bytes()
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    text = decode(read_bytes(path, limit))
+    if text is None:
+        raise InputError(f"{path}: this is not text. Save it as UTF-8.")
+    return text
+
+
+def unpacked_size(archive: bytes) -> int:
+    """What a zip file declares; `zipfile` never reads past the declared size."""
+    return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(archive)).infolist())
+
+
+def read_yaml(path: Path, model: type[AnyRecord]) -> AnyRecord:
+    try:
+        content = yaml.load(read_text(path, MAX_YAML_BYTES), _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(
+            f"{path}, line {line}: {error.problem}. Indent with spaces, and quote text that holds a colon."
+        ) from None
+    except (yaml.YAMLError, RecursionError):
+        raise InputError(f"{path}: this cannot be read as YAML. Check for stray characters.") from None
+    return validate(model, content or {}, str(path))
+
+
+def validate(model: type[AnyRecord], content: object, source: str) -> AnyRecord:
+    """Check content against a record. Values are not echoed: one of them may be a key."""
+    try:
+        return model.model_validate(content)
+    except pydantic.ValidationError as error:
+        problems = []
+        for found in error.errors():
+            place = " > ".join(f"#{part + 1}" if isinstance(part, int) else part for part in found["loc"])
+            message = found["msg"].removeprefix("Value error, ")
+            if found["type"] == "extra_forbidden":
+                message = "unknown key; check its spelling and indentation"
+            problems.append(f"{source}{', at ' + place if place else ''}: {message}.")
+    refuse(problems)
+    raise AssertionError("a validation error lists at least one problem")
+
+
+def write_file(path: Path, content: str | bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return path
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> Path:
+    return write_file(path, json.dumps({"format": FORMAT, **content}, ensure_ascii=False, indent=1) + "\n")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """One of our own records, or nothing where it was never written."""
+    return parse_json(path.read_bytes(), path) if path.exists() else {}
+
+
+def parse_json(data: bytes, source: Path) -> dict[str, Any]:
+    try:
+        content = dict(json.loads(data))
+        version = int(content.pop("format", FORMAT))
+    except (ValueError, TypeError):
+        raise InputError(f"{source}: this record is damaged. Restore it from a backup.") from None
+    check_format(version, source)
+    return content
+
+
+def check_format(version: int, source: object) -> None:
+    if version > FORMAT:
+        raise InputError(f"{source}: written in format {version} by a newer bundong. Upgrade bundong.")
+
+
+def file_name(name: str, what: str) -> str:
+    """A name that is safe as one part of a path on every system."""
+    if not _FILE_NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name {what}: use up to 80 letters, digits, dots and hyphens.")
+    return name
+
+
+def locked(path: Path) -> filelock.BaseFileLock:
+    """Makes a second process wait its turn for this file. A killed holder releases it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return filelock.FileLock(path.with_name(f".{path.name}.lock"))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,0 +1,1 @@
+"""The golden set: scripts with people's ratings."""

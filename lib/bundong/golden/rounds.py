@@ -1,0 +1,49 @@
+"""Which round of ratings a rubric version is measured against."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from bundong.errors import InputError
+from bundong.rubric import Criterion, Rubric
+from bundong.text import natural_order
+
+
+def with_rounds(ratings: pd.DataFrame, rubrics: Sequence[Rubric]) -> pd.DataFrame:
+    """Ratings that state no round belong to the earliest rubric that they all fit."""
+    unstated = ratings[ratings["round"] == ""].groupby("criterion").score.agg(["min", "max"])
+
+    def misfits(rubric: Rubric) -> int:
+        found = [(rubric.criterion(name), low, high) for name, low, high in unstated.itertuples()]
+        return sum(not one or low < one.scale[0] or high > one.scale[1] for one, low, high in found)
+
+    return ratings.assign(round=ratings["round"].replace("", min(rubrics, key=misfits).version))
+
+
+def ratings_for(
+    ratings: pd.DataFrame, rubric: Rubric, rubrics: Sequence[Rubric], only: str = ""
+) -> pd.DataFrame:
+    """For each script and criterion, the newest round up to this version that used the same scale."""
+    ratings = with_rounds(ratings, rubrics)
+    rounds = sorted(set(ratings["round"]), key=natural_order)
+    if only and only not in rounds:
+        raise InputError(f"No ratings of round {only}. The rounds are: {', '.join(rounds)}.")
+    earlier = [name for name in rounds if natural_order(name) <= natural_order(rubric.version)]
+    preferred = [only] if only else [*reversed(earlier), *rounds[len(earlier) :]]
+    versions = {one.version: one for one in rubrics}
+    usable = pd.concat(
+        [ratings[:0]]
+        + [
+            _carried(ratings[ratings["round"] == name], versions.get(name, rubric), criterion)
+            for name in preferred
+            for criterion in rubric.criteria
+        ],
+        ignore_index=True,
+    )
+    return usable[usable["round"] == usable.groupby(["script_id", "criterion"])["round"].transform("first")]
+
+
+def _carried(ratings: pd.DataFrame, rated_under: Rubric, criterion: Criterion) -> pd.DataFrame:
+    """One round's ratings as ratings of this criterion, where they can be."""
+    old = rated_under.criterion(criterion.id)
+    return ratings[(ratings.criterion == criterion.id) & (old is not None and old.scale == criterion.scale)]

@@ -1,0 +1,130 @@
+"""A folder of scripts, their metadata and their ratings."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pandas as pd
+
+from bundong.errors import InputError, refuse
+from bundong.files import read_text
+from bundong.ratings import COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
+from bundong.rubric import Rubric
+from bundong.tabular.headers import role_of
+from bundong.tabular.reading import read_tables
+from bundong.tabular.scores import YES_NO, Names, parse_score
+from bundong.text import fingerprint, fold, tidy
+
+MAX_SCRIPTS = 50_000
+METADATA = ("title", "genre", "translated", "length", "set", "author")
+_TRANSLATED = YES_NO | {"1": 1.0, "0": 0.0, "번역": 1.0, "번역극": 1.0, "창작": 0.0, "창작극": 0.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Golden:
+    """`scripts` is all text, sorted by `script_id`. `texts` may be empty when scores come from elsewhere."""
+
+    scripts: pd.DataFrame
+    ratings: pd.DataFrame
+    texts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.scripts.script_id)
+
+    @property
+    def names(self) -> Names:
+        titles = pd.Series(self.column("title"), dtype=str).drop_duplicates(keep=False)
+        return Names(self.ids, {title: script for script, title in titles.items() if title})
+
+    @property
+    def fingerprint(self) -> str:
+        ratings = self.ratings[COLUMNS].astype(str).fillna("").to_numpy().tolist()
+        return fingerprint([self.scripts.to_dict("records"), sorted(ratings), self.texts])
+
+    def column(self, name: str) -> dict[str, str]:
+        """One piece of metadata for every script; empty where it is not recorded."""
+        return dict(zip(self.ids, self.scripts.get(name, [""] * len(self.scripts)), strict=True))
+
+    def only(self, ids: Collection[str]) -> "Golden":
+        kept = set(ids)
+        return replace(
+            self,
+            scripts=self.scripts[self.scripts.script_id.isin(kept)].reset_index(drop=True),
+            ratings=self.ratings[self.ratings.script_id.isin(kept)].reset_index(drop=True),
+            texts={script: text for script, text in self.texts.items() if script in kept},
+        )
+
+
+def script_files(folder: Path) -> dict[str, Path]:
+    """Script files by id, leaving out what editors and systems drop beside them."""
+    files: dict[str, Path] = {}
+    for path in sorted(folder.glob("*")):
+        if path.is_file() and not path.name.lower().startswith((".", "~$", "thumbs.db", "desktop.ini")):
+            twin = files.setdefault(tidy(path.stem), path)
+            if twin != path:
+                raise InputError(f"{path}: {twin.name} has the same script id. Keep one of them.")
+    return files
+
+
+def read_script_list(path: Path) -> pd.DataFrame:
+    table = read_tables(path)[0]
+    names = [role_of(name) if role_of(name) in METADATA else name for name in table.header]
+    names[table.key] = "script_id"
+    problems = [
+        f"{table.place(table.header_row, at)}: a second column named {name}. Rename or remove it."
+        for at, name in enumerate(names)
+        if name and names.index(name) != at
+    ]
+    rows: dict[str, dict[str, str]] = {}
+    spellings = {name: Names() for name in names}
+    for number, cells in table.rows:
+        if sum(map(bool, cells)) == 1 and " " in "".join(cells) and len(names) > 1:
+            continue  # a remark between or under the rows
+        row = {name: cell for name, cell in zip(names, cells, strict=True) if name}
+        row |= {name: _tidied(name, cell, spellings[name]) for name, cell in row.items() if name != "title"}
+        if not row["script_id"] or row["script_id"] in rows:
+            problems.append(f"{table.place(number, table.key)}: each row needs a script id of its own.")
+        if not table.sheet and any(cells[max(map(names.index, row)) + 1 :]):
+            problems.append(
+                f"{path}, row {number}: more cells than headers. Quote a value that holds a comma."
+            )
+        rows[row["script_id"]] = row
+    if len(rows) > MAX_SCRIPTS:
+        problems.append(f"{path}: over the limit of {MAX_SCRIPTS:,} scripts. Split the set.")
+    refuse(problems)
+    return pd.DataFrame(rows.values(), columns=list(filter(None, names)), dtype=str)
+
+
+def _tidied(column: str, cell: str, spellings: Names) -> str:
+    if column == "translated" and fold(cell) in _TRANSLATED:
+        return "yes" if _TRANSLATED[fold(cell)] else "no"
+    if column == "length" and (number := parse_score(cell.replace(",", "").replace(" ", "").rstrip("자"))):
+        return f"{number:.10g}".replace("nan", "")
+    return spellings.adopt(cell)
+
+
+def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
+    files, listing = script_files(folder / "scripts"), folder / "scripts.csv"
+    scripts = (
+        read_script_list(listing) if listing.exists() else pd.DataFrame({"script_id": list(files)}, dtype=str)
+    )
+    golden = Golden(scripts.sort_values("script_id", ignore_index=True), no_ratings())
+    names = Names(golden.ids)
+    refuse(
+        [
+            f"{path}: not listed in {listing.name}. Add a row for it.{names.hint(name)}"
+            for name, path in files.items()
+            if not names.find(name)
+        ]
+    )
+    golden = replace(golden, texts={names.adopt(name): read_text(path) for name, path in files.items()})
+    if not (folder / "ratings.csv").exists():
+        return golden
+    if not golden.ids:
+        raise InputError(f"{listing}: no scripts are listed. Write a script_id column with a row a script.")
+    ratings, problems = read_ratings(
+        rating_tables([folder / "ratings.csv"]), Vocabulary(rubrics, golden.names)
+    )
+    refuse(problems)
+    return replace(golden, ratings=ratings)

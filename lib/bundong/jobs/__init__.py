@@ -1,0 +1,1 @@
+"""Whole jobs in a workspace. Each command is one function here."""

@@ -1,0 +1,116 @@
+"""The calibration report: its tables, its page and its record."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong import analysis, plots
+from bundong.analysis import Study
+from bundong.analysis.raters import panel
+from bundong.analysis.verdicts import bars_of
+from bundong.files import file_name, now, write_json
+from bundong.jobs.pages import write_page
+from bundong.jobs.workspace import Folder, Workspace, open_workspace
+from bundong.tabular.writing import write_csv
+
+TABLES = (
+    analysis.summary,
+    analysis.gate,
+    analysis.agreement,
+    analysis.against_baseline,
+    analysis.severity,
+    analysis.pairwise,
+    analysis.distributions,
+    analysis.score_pairs,
+    analysis.confusion,
+    analysis.worst_misses,
+    analysis.cell_counts,
+    analysis.unscored_reasons,
+    analysis.unscored_cells,
+    analysis.slice_errors,
+    analysis.slice_tests,
+    analysis.criterion_correlations,
+    analysis.diagnosis,
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    verdicts: dict[str, str]
+
+    @property
+    def all_met(self) -> bool:
+        return set(self.verdicts.values()) - {"human"} == {"met"}
+
+    def __repr__(self) -> str:
+        return f"Report({self.verdicts})"
+
+
+def report_folder(space: Workspace, study: Study, script_set: str = "", rating_round: str = "") -> Path:
+    """A report on one set or round lies inside the folder of the report on everything."""
+    folder = space.report_folder(study.rubric.version, study.run.judge if study.run else "raters")
+    for kind, name in (("set", script_set), ("round", rating_round)):
+        folder = folder / file_name(f"{kind}-{name}", f"a {kind}") if name else folder
+    return folder
+
+
+def provenance(study: Study) -> dict[str, Any]:
+    recipe = study.run.recipe if study.run else {}
+    return {
+        "rubric": study.rubric.version,
+        "rubric_hash": study.rubric.fingerprint,
+        "golden_hash": study.golden.fingerprint,
+        "rounds": sorted(set(study.golden.ratings["round"])),
+        "judge": study.run.judge if study.run else "",
+        "scores_hash": study.run.fingerprint if study.run else "",
+        "prompt_hash": recipe.get("prompt", ""),
+        **{
+            key: recipe[key] for key in ("models", "settings", "answered", "usage", "made") if recipe.get(key)
+        },
+        "override_gate": study.override,
+        "bars": study.bars.model_dump(),
+        "created": now(),
+        "bundong": version("bundong"),
+    }
+
+
+def _readable(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {part}" for key, part in value.items())
+    return ", ".join(value) if isinstance(value, list) else str(value)
+
+
+def write_report(
+    study: Study, workspace: Folder = None, script_set: str = "", rating_round: str = ""
+) -> Report:
+    """Write `report.html`, every table as a CSV file, and `run.json`."""
+    space = open_workspace(workspace)
+    folder, record = report_folder(space, study, script_set, rating_round), provenance(study)
+    tables = {make.__name__: make(study) for make in TABLES}
+    items = [(key, _readable(value)) for key, value in record.items() if value]
+    tables["provenance"] = pd.DataFrame(items, columns=["item", "value"])
+    for name, table in tables.items():
+        write_csv(folder / "tables" / f"{name}.csv", table)
+    verdicts = dict(zip(tables["summary"].criterion, tables["summary"].verdict, strict=True))
+    path = write_page(
+        folder / "report.html",
+        "report",
+        study.rubric.language,
+        embed_font=True,
+        demo=space.settings.demo,
+        study=study,
+        labels=study.labels,
+        raters=panel(study),
+        bars=bars_of(study.bars),
+        figures={(row["criterion"], row["statistic"]): row for row in tables["agreement"].to_dict("records")},
+        plots=plots,
+        record=record,
+        script_set=script_set,
+        **tables,
+    )
+    write_json(folder / "run.json", record | {"verdicts": verdicts})
+    return Report(path, verdicts)

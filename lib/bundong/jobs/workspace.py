@@ -1,0 +1,110 @@
+"""Where things are in a workspace, and making a new one."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bundong.errors import InputError
+from bundong.files import file_name, write_file
+from bundong.golden.sets import Golden, read_golden
+from bundong.rubric import Rubric, read_rubric
+from bundong.settings import FILE_NAME, Settings, read_settings
+from bundong.text import natural_order, tidy
+
+Folder = str | Path | None
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the demo inside the package; a checkout is the demo.
+SHIPPED = _PACKAGE / "demo" if (_PACKAGE / "demo").is_dir() else _PACKAGE.parents[1]
+STARTER = _PACKAGE / "templates" / "starter"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    settings: Settings
+
+    @cached_property
+    def rubrics(self) -> list[Rubric]:
+        """Every version, oldest first."""
+        found = []
+        for path in (self.root / "rubrics").glob("[!.]*"):
+            if path.suffix.lower() in (".yaml", ".yml"):
+                found.append(read_rubric(path))
+                if (version := found[-1].version) != tidy(path.stem):
+                    raise InputError(f"{path}: its `version` is {version}. Make the two names the same.")
+        if not found:
+            raise InputError(f"{self.root / 'rubrics'}: no rubric here. Write one, such as v1.0.yaml.")
+        return sorted(found, key=lambda rubric: natural_order(rubric.version))
+
+    def rubric(self, version: str | None = None) -> Rubric:
+        """The version asked for, else the one in the settings, else the newest."""
+        version = version or self.settings.rubric or self.rubrics[-1].version
+        versions = {rubric.version: rubric for rubric in self.rubrics}
+        if version not in versions:
+            raise InputError(
+                f"{self.root / 'rubrics'}: no version {version}. Use one of: {', '.join(versions)}."
+            )
+        return versions[version]
+
+    @cached_property
+    def dev(self) -> Golden:
+        return read_golden(self.root / "golden" / "dev", self.rubrics)
+
+    @property
+    def store_path(self) -> Path:
+        return self.root / "runs" / "replies.sqlite"
+
+    def runs_folder(self, version: str) -> Path:
+        return self.root / "runs" / file_name(version, "a rubric version")
+
+    def run_path(self, version: str, judge: str) -> Path:
+        return self.runs_folder(version) / f"{file_name(judge, 'a judge')}.csv"
+
+    def judges(self, version: str) -> list[str]:
+        return sorted(tidy(path.stem) for path in self.runs_folder(version).glob("[!.]*.csv"))
+
+    def report_folder(self, version: str, judge: str) -> Path:
+        return self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
+
+
+def open_workspace(folder: Folder = None) -> Workspace:
+    """The workspace at a folder or, with none given, the one that the current folder is in."""
+    candidates = [Path(folder)] if folder else [Path.cwd(), *Path.cwd().parents]
+    for root in candidates:
+        if (root / FILE_NAME).is_file() or (root / "rubrics").is_dir():
+            return Workspace(root.resolve(), read_settings(root))
+    raise InputError(
+        f"{candidates[0]} is not a workspace. Give --workspace, or make one with `bundong init DIR`."
+    )
+
+
+def init(folder: str | Path, demo: bool = False) -> Path:
+    """Make a workspace, with a rubric to start from or with the whole demo. Nothing is overwritten."""
+    root = Path(folder)
+    source = SHIPPED if demo else STARTER
+    wanted = [FILE_NAME, "rubrics/*.yaml", "golden/dev/**/*.*", "golden/holdout/*", "runs/*/recorded.*"]
+    copies = {path.relative_to(source): path for pattern in wanted for path in source.glob(pattern)}
+    copies = {name: path for name, path in copies.items() if not name.name.startswith(".")}
+    copies.setdefault(Path("rubrics/v1.0.yaml"), SHIPPED / "rubrics" / "v1.0.yaml")
+    notebooks = {path.relative_to(SHIPPED): path for path in SHIPPED.glob("notebooks/*.ipynb")}
+    if taken := [name for name in [*copies, *notebooks] if (root / name).exists()]:
+        raise InputError(f"{root / taken[0]} exists already. Choose a new or empty folder.")
+    for part in ("rubrics", "golden/dev/scripts", "golden/holdout", "golden/pool/scripts", "runs", "reports"):
+        (root / part).mkdir(parents=True, exist_ok=True)
+    for name, path in copies.items():
+        write_file(root / name, path.read_bytes())
+    for name, path in notebooks.items():
+        write_file(root / name, _without_outputs(path))
+    if not (root / ".gitignore").exists():
+        shutil.copyfile(STARTER / "gitignore", root / ".gitignore")
+    return root
+
+
+def _without_outputs(notebook: Path) -> str:
+    content = json.loads(notebook.read_bytes())
+    for cell in content["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return json.dumps(content, ensure_ascii=False, indent=1)

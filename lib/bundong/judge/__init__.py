@@ -1,0 +1,1 @@
+"""The judges. Each ends in the rows of a run file."""

@@ -1,0 +1,19 @@
+"""Questions to a model server: asked once, stored raw, then checked."""
+
+from bundong.llm.asking import Answer, Asker, Question, strict_object
+from bundong.llm.profile import PROFILES, Profile
+from bundong.llm.replies import Unusable, Usage
+from bundong.llm.store import Replies, ReplyStore
+
+__all__ = [
+    "PROFILES",
+    "Answer",
+    "Asker",
+    "Profile",
+    "Question",
+    "Replies",
+    "ReplyStore",
+    "Unusable",
+    "Usage",
+    "strict_object",
+]

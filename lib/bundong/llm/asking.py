@@ -1,0 +1,150 @@
+"""Many questions at once, none of them paid for twice."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from bundong.llm.profile import Profile
+from bundong.llm.replies import Unusable, Usage, content_of, model_of, parse, usage_of
+from bundong.llm.store import Replies
+from bundong.text import fingerprint, one_line
+
+if TYPE_CHECKING:
+    from bundong.llm.server import Server
+
+ASK_AGAIN = "\n\nYour last reply could not be used: {reason}. Reply again."
+GRACE_SECONDS = 2
+
+
+def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
+    """A schema that strict servers accept. They generate the keys in this order."""
+    required = list(properties)
+    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    schema: dict[str, Any]
+    check: Callable[[dict[str, Any]], Any]
+    sample: int = 1
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a question's replies come to: the checked value, or the reason that there is none."""
+
+    status: str = "not_asked"
+    value: Any = None
+    reason: str = ""
+    usage: Usage = field(default_factory=Usage)
+    model: str = ""
+    received: str = ""
+
+
+class Asker:
+    """Owns the connection, which is opened only when a reply is missing from the store."""
+
+    def __init__(self, profile: Profile, store: Replies, retry_unscored: bool = False) -> None:
+        self.profile, self.store, self.retry_unscored = profile, store, retry_unscored
+        self.calls = 0
+        self._server: Server | None = None
+        self._turn, self._stopped = threading.Lock(), threading.Event()
+
+    @property
+    def server(self) -> "Server":
+        from bundong.llm.server import Server  # the client takes a second to import
+
+        with self._turn:
+            self._server = self._server or Server(self.profile, self._stopped)
+            return self._server
+
+    def key(self, question: Question) -> str:
+        request = self.profile.request(question.prompt, question.schema)
+        # A higher output limit is how a truncated reply is mended; it must not discard the good ones.
+        del request[self.profile.output_parameter]
+        return fingerprint([self.profile.base_url, request, question.sample])
+
+    def recall(self, question: Question, key: str) -> Answer:
+        """The first usable stored reply, or else the last failure."""
+        answer = Answer()
+        for received, raw in self.store.history(key):
+            body = parse(raw)
+            answer = Answer("ok", None, "", answer.usage + usage_of(body), model_of(body), received)
+            try:
+                content = content_of(body, self.profile.tokens(one_line(question.prompt)))
+                return replace(answer, value=question.check(content))
+            except Unusable as failure:
+                answer = replace(answer, status=failure.status, reason=failure.reason)
+        return answer
+
+    def ask(self, question: Question) -> Answer:
+        key = self.key(question)
+        answer = self.recall(question, key)
+        for _ in range(self.profile.asks - (0 if self.retry_unscored else answer.usage.calls)):
+            if answer.status == "ok" or self._stopped.is_set():
+                break
+            try:
+                self.store.add(key, self.server.complete(self._request(question, answer)))
+            except Unusable as failure:
+                return replace(answer, status=failure.status, reason=failure.reason)
+            with self._turn:
+                self.calls += 1
+            answer = self.recall(question, key)
+        return answer
+
+    def _request(self, question: Question, last: Answer) -> dict[str, Any]:
+        prompt = question.prompt + (ASK_AGAIN.format(reason=last.reason) if last.reason else "")
+        needed, room = self.profile.tokens(prompt) + self.profile.output_tokens, self.profile.context_tokens
+        if needed > room:
+            raise Unusable("too_long", f"it needs about {needed:,} tokens and `context_tokens` is {room:,}")
+        return self.profile.request(prompt, question.schema)
+
+    def ask_all(self, questions: Callable[[], Iterable[Question]], total: int, label: str) -> list[Answer]:
+        """Answers in the order of the questions, which are made one at a time to bound memory."""
+        answers: dict[int, Answer] = {}
+        failures: list[BaseException] = []
+        queue: Iterator[tuple[int, Question]] = enumerate(questions())
+        next_in_queue, console = threading.Lock(), Console(stderr=True, force_jupyter=False)
+        progress = Progress(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=console,
+            disable=not console.is_terminal,
+            redirect_stdout=False,
+        )
+        bar = progress.add_task(label, total=total)
+
+        def work() -> None:
+            try:
+                while not self._stopped.is_set():
+                    with next_in_queue:
+                        item = next(queue, None)
+                    if item is None:
+                        return
+                    answers[item[0]] = self.ask(item[1])
+                    progress.advance(bar)
+            except BaseException as failure:
+                failures.append(failure)
+                self._stopped.set()
+
+        # Daemon threads, so that Ctrl-C does not wait for a server that hangs.
+        workers = [threading.Thread(target=work, daemon=True) for _ in range(self.profile.concurrency)]
+        with progress:
+            try:
+                for worker in workers:
+                    worker.start()
+                while not self._stopped.is_set() and (busy := [w for w in workers if w.is_alive()]):
+                    busy[0].join(0.1)
+            except KeyboardInterrupt as interrupt:
+                failures.append(interrupt)
+                self._stopped.set()
+            for worker in workers:
+                worker.join(GRACE_SECONDS / len(workers))
+        if failures:
+            raise failures[0]
+        return [answers[index] for index in sorted(answers)]

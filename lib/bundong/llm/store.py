@@ -1,0 +1,53 @@
+"""Raw replies, kept as they arrive. Every table is derived from them."""
+
+import sqlite3
+import threading
+from pathlib import Path
+from typing import Protocol
+
+from bundong.errors import InputError
+from bundong.files import FORMAT, check_format, locked, now
+
+SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS replies (
+    id INTEGER PRIMARY KEY, question TEXT NOT NULL, received TEXT NOT NULL, body TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS replies_by_question ON replies (question);
+PRAGMA user_version = {FORMAT};
+"""
+
+
+class Replies(Protocol):
+    def history(self, question: str) -> list[tuple[str, str]]:
+        """The time and the body of each reply to a question, oldest first."""
+
+    def add(self, question: str, body: str) -> None: ...
+
+
+class ReplyStore:
+    """An append-only SQLite file, shared safely by threads and processes."""
+
+    def __init__(self, path: Path) -> None:
+        self._turn = threading.Lock()
+        try:
+            with locked(path):
+                self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+                check_format(self._db.execute("PRAGMA user_version").fetchone()[0], path)
+                self._db.executescript(SCHEMA)
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{path}: {error}. Restore it, or move it away to ask afresh.") from None
+
+    def history(self, question: str) -> list[tuple[str, str]]:
+        with self._turn:
+            query = "SELECT received, body FROM replies WHERE question = ? ORDER BY id"
+            return self._db.execute(query, [question]).fetchall()
+
+    def add(self, question: str, body: str) -> None:
+        with self._turn:
+            self._db.execute("INSERT INTO replies VALUES (NULL, ?, ?, ?)", [question, now(), body])
+
+    def close(self) -> None:
+        with self._turn:
+            self._db.close()

@@ -1,0 +1,26 @@
+"""Everything that a juror, rater or writer reads, as `key: [English, Korean]` in the YAML files here."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import yaml
+
+Language = Literal["en", "ko"]
+LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
+
+
+@cache
+def catalogue() -> dict[str, list[str]]:
+    files = sorted(Path(__file__).parent.glob("*.yaml"))
+    return {key: pair for file in files for key, pair in yaml.safe_load(file.read_bytes()).items()}
+
+
+def say(language: Language, key: str, /, **values: object) -> str:
+    return catalogue()[key][language == "ko"].format(**values)
+
+
+def term(language: Language, group: str, word: object) -> str:
+    """Our wording for a word of ours, such as a status. A user's own word stays as it is."""
+    key = f"{group}.{word}"
+    return say(language, key) if key in catalogue() else str(word)

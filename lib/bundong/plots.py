@@ -1,0 +1,263 @@
+"""A table in, a Figure out. Labels are in the study's language."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache, wraps
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, ParamSpec
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from bundong.analysis import Study
+from bundong.messages import term
+
+RATERS, JUDGE, MUTED, BAR = "#b8651b", "#1f5f99", "#8a8f98", "#333333"
+WIDTH, PANELS_ACROSS, MOST_ANNOTATED, LONGEST_LABEL = 9.5, 4, 11, 34
+Arguments = ParamSpec("Arguments")
+
+
+@cache
+def korean_font() -> Path:
+    """NanumGothic, from a package that cannot be imported on Python 3.12."""
+    spec = find_spec("koreanize_matplotlib")
+    path = Path(str(spec and spec.origin)).parent / "fonts" / "NanumGothic.ttf"
+    font_manager.fontManager.addfont(path)
+    return path
+
+
+def _style() -> Any:
+    korean_font()
+    # DejaVu Sans supplies the minus sign. Dollar signs in a name are not mathematics.
+    ours: Any = {"font.family": ["NanumGothic", "DejaVu Sans"], "font.size": 10, "text.parse_math": False}
+    return matplotlib.rc_context({**sns.axes_style("whitegrid"), "grid.color": "#e8e8e8", **ours})
+
+
+class Plot(Figure):
+    """A Figure that shows itself in a notebook, with no global state."""
+
+    def image(self, kind: str, dpi: int = 150) -> bytes:
+        buffer = io.BytesIO()
+        with _style(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            self.savefig(buffer, format=kind, dpi=dpi)
+        return buffer.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        return self.image("png", 90)
+
+    def __repr__(self) -> str:
+        return f"<Plot with {len(self.axes)} panels>"
+
+
+def styled(draw: Callable[Arguments, Plot]) -> Callable[Arguments, Plot]:
+    @wraps(draw)
+    def inside_style(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Plot:
+        with _style():
+            return draw(*args, **kwargs)
+
+    return inside_style
+
+
+def _plot(height: float, width: float = WIDTH) -> Plot:
+    return Plot(figsize=(width, height), layout="constrained")
+
+
+def _short(label: object) -> str:
+    return str(label) if len(str(label)) <= LONGEST_LABEL else f"{str(label)[: LONGEST_LABEL - 1]}…"
+
+
+def _label(study: Study, criterion: str) -> str:
+    return _short(study.labels.get(criterion, criterion))
+
+
+def _panels(
+    table: pd.DataFrame, study: Study, height: float
+) -> tuple[Plot, Iterator[tuple[Axes, Any, range]]]:
+    """A panel for each criterion, with its rows and its levels."""
+    groups = list(table.groupby("criterion", sort=False))
+    across = max(1, min(len(groups), PANELS_ACROSS) if len(groups) not in (5, 6) else 3)
+    down = max(1, math.ceil(len(groups) / across))
+    plot, steps = _plot(height * down), {one.id: one.criterion.steps for one in study.measures}
+    panels = []
+    for at, (criterion, rows) in enumerate(groups, 1):
+        axes = plot.add_subplot(down, max(across, 3), at)
+        axes.set_title(_label(study, str(criterion)), fontsize=10)
+        panels.append((axes, rows, steps[str(criterion)]))
+    return plot, iter(panels)
+
+
+def _whiskers(axes: Axes, rows: pd.DataFrame, color: str, shift: float = 0, **marks: Any) -> None:
+    heights = np.arange(len(rows)) + shift
+    axes.hlines(heights, rows.ci_low, rows.ci_high, color=color, linewidth=2.5, alpha=0.55)
+    axes.plot(rows.estimate, heights, **{"marker": "o", "linestyle": "", "color": color, **marks})
+
+
+def _name_rows(axes: Axes, labels: list[str]) -> None:
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    axes.grid(False, axis="y")
+
+
+@styled
+def overview(agreement: pd.DataFrame, study: Study) -> Plot:
+    """Left, the raters' agreement; right, the judge's, beside the raters' and the baseline's."""
+    criteria = [one.id for one in study.measures]
+
+    def rows(statistic: str) -> pd.DataFrame:
+        return agreement[agreement.statistic == statistic].set_index("criterion").reindex(criteria)
+
+    plot = _plot(1.05 + 0.32 * len(criteria))
+    left, right = plot.subplots(1, 2, sharey=True, sharex=True)
+    _whiskers(left, rows("human_alpha"), RATERS)
+    _whiskers(right, rows("qwk"), JUDGE, -0.12, label=study.say("plot.judge"))
+    _whiskers(
+        right, rows("human_qwk"), RATERS, 0.2, label=study.say("plot.one_rater"), marker="D", markersize=4
+    )
+    if (baseline := rows("baseline_qwk").estimate).notna().any():
+        right.plot(baseline, range(len(criteria)), "x", color=MUTED, label=study.say("plot.baseline"))
+    for axes, bar, title in (
+        (left, study.bars.human_alpha, "plot.raters_agree"),
+        (right, study.bars.qwk, "plot.judge_agrees"),
+    ):
+        axes.axvline(bar, color=BAR, linestyle="--", linewidth=1, label=study.say("plot.bar"))
+        axes.axvspan(bar, 1, color="#2e7d4f", alpha=0.07, linewidth=0)
+        axes.set_title(study.say(title), fontsize=10.5)
+    left.set_xlim(min(left.get_xlim()[0], 0), 1.02)
+    _name_rows(left, [_label(study, one) for one in criteria])
+    plot.legend(*right.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    return plot
+
+
+@styled
+def intervals(table: pd.DataFrame, study: Study, by: str | list[str], line: float = 0) -> Plot:
+    """Any table of estimates with their intervals, against a line."""
+    columns = [by] if isinstance(by, str) else by
+    shown = (
+        table.assign(criterion=table.criterion.map(lambda one: _label(study, one)))
+        if "criterion" in table
+        else table
+    )
+    plot = _plot(0.6 + 0.26 * max(len(table), 1), 7.5)
+    axes = plot.subplots()
+    _whiskers(axes, table, JUDGE)
+    axes.axvline(line, color=BAR, linestyle="--", linewidth=1)
+    _name_rows(axes, [" · ".join(map(_short, row)) for row in shown[columns].itertuples(index=False)])
+    return plot
+
+
+@styled
+def distributions(table: pd.DataFrame, study: Study) -> Plot:
+    plot, panels = _panels(table, study, 2.1)
+    for axes, rows, _ in panels:
+        for source, color, shift in (("raters", RATERS, -0.2), ("judge", JUDGE, 0.2)):
+            if len(part := rows[rows.source == source]):
+                axes.bar(
+                    part.level + shift, part.share, 0.4, color=color, label=study.say(f"source.{source}")
+                )
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.grid(False, axis="x")
+    if plot.axes:
+        plot.legend(
+            *plot.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False
+        )
+    return plot
+
+
+@styled
+def score_pairs(table: pd.DataFrame, study: Study) -> Plot:
+    """A dot for each pair of scores, larger where scripts coincide. Above the diagonal is lenient."""
+    plot, panels = _panels(table, study, 2.5)
+    for axes, rows, steps in panels:
+        counts = rows.round(2).groupby(["reference", "judge"]).size().reset_index(name="scripts")
+        ends = steps[0] - 0.05 * len(steps), steps[-1] + 0.05 * len(steps)
+        axes.plot(ends, ends, color=MUTED, linewidth=1)
+        sizes = counts.scripts * min(28, 260 / counts.scripts.max())
+        axes.scatter(counts.reference, counts.judge, sizes, JUDGE, alpha=0.6, linewidths=0)
+        axes.set(xlim=ends, ylim=ends, xlabel=study.say("source.raters"), ylabel=study.say("source.judge"))
+        axes.locator_params(integer=True)
+    return plot
+
+
+@styled
+def confusion(table: pd.DataFrame, study: Study) -> Plot:
+    plot, panels = _panels(table, study, 2.5)
+    for axes, rows, steps in panels:
+        counts = rows.pivot(index="judge", columns="reference", values="count")[::-1]
+        axes.imshow(counts, cmap="Blues", aspect="auto", extent=(steps[0] - 0.5, steps[-1] + 0.5) * 2)
+        for row in rows.itertuples(index=False) if len(steps) <= MOST_ANNOTATED else ():
+            if count := row[-1]:
+                color = "white" if count > counts.max().max() * 0.6 else BAR
+                axes.text(row.reference, row.judge, count, ha="center", va="center", color=color)
+        axes.set(xlabel=study.say("source.raters"), ylabel=study.say("source.judge"))
+        axes.locator_params(integer=True)
+        axes.grid(False)
+    return plot
+
+
+@styled
+def slices(table: pd.DataFrame, study: Study) -> Plot:
+    """Mean error of each group on each criterion: red is lenient and blue is harsh."""
+    language = study.rubric.language
+    groups = [
+        f"{_short(term(language, 'slice', row.slice))}: {_short(term(language, 'group', row.group))}"
+        for row in table.itertuples()
+    ]
+    grid = (
+        table.assign(group=groups)
+        .groupby(["group", "criterion"], sort=False)
+        .estimate.first()
+        .unstack(sort=False)
+    )
+    return _heat(grid.rename(columns=lambda one: _label(study, one)), max(1, grid.abs().max().max()), "+.1f")
+
+
+@styled
+def correlations(table: pd.DataFrame, study: Study) -> Plot:
+    """Under the diagonal, among the raters; above it, in the judge."""
+    criteria = [one.id for one in study.measures]
+    grid = pd.DataFrame(np.nan, criteria, criteria)
+    for row in table.itertuples():
+        grid.loc[(row.other, row.criterion) if row.source == "raters" else (row.criterion, row.other)] = (
+            row.estimate
+        )
+    labels = [_label(study, one) for one in criteria]
+    return _heat(grid.set_axis(labels).set_axis(labels, axis=1), 1, ".2f")
+
+
+def _heat(grid: pd.DataFrame, extent: float, form: str) -> Plot:
+    slanted = sum(len(str(name)) for name in grid) > 60
+    plot = _plot(0.6 + 0.3 * len(grid) + 1.6 * slanted, min(WIDTH, 3 + 1.1 * grid.shape[1]))
+    if grid.notna().any().any():
+        axes = plot.subplots()
+        ticks = {"xticklabels": True, "yticklabels": True, "annot_kws": {"size": 8 if slanted else 10}}
+        with warnings.catch_warnings(action="ignore"):
+            sns.heatmap(
+                grid,
+                ax=axes,
+                cmap="vlag",
+                vmin=-extent,
+                vmax=extent,
+                annot=True,
+                fmt=form,
+                cbar=False,
+                linewidths=1,
+                **ticks,
+            )
+        axes.set(xlabel="", ylabel="")
+        axes.tick_params(axis="y", rotation=0)
+        axes.tick_params(
+            axis="x", rotation=40 if slanted else 0, labelrotation_mode="xtick" if slanted else "default"
+        )
+        axes.grid(False)
+    return plot

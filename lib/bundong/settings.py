@@ -1,0 +1,54 @@
+"""`bundong.yaml`: defaults, judge profiles, bars and limits."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from bundong.errors import InputError
+from bundong.files import FORMAT, Record, check_format, read_yaml, validate
+from bundong.llm import PROFILES, Profile
+
+FILE_NAME = "bundong.yaml"
+
+
+class Bars(Record):
+    human_alpha: float = Field(0.667, ge=-1, le=1)
+    qwk: float = Field(0.70, ge=-1, le=1)
+    spearman: float = Field(0.70, ge=-1, le=1)
+    smd: float = Field(0.15, gt=0)
+    degradation: float = Field(-0.10, ge=-2, le=2)
+
+
+class Settings(Record):
+    format: int = FORMAT
+    rubric: str = ""
+    judge: str = ""
+    demo: bool = False
+    judges: dict[str, dict[str, Any]] = {}
+    bars: Bars = Bars()
+
+    def has_profile(self, name: str) -> bool:
+        return name in self.judges or name in PROFILES
+
+    def profile(self, name: str, **given: Any) -> Profile:
+        """A shipped profile, overlaid by the workspace's, overlaid by what was given for this run."""
+        own = dict(self.judges.get(name, {}))
+        like = str(own.pop("like", name))
+        if like != name and like not in PROFILES:
+            raise InputError(f"{FILE_NAME}, at judges > {name}: `like` is one of {', '.join(PROFILES)}.")
+        shipped = dict(PROFILES.get(like, {}))
+        fields = own | {key: value for key, value in given.items() if value is not None}
+        if fields.get("base_url", shipped.get("base_url")) != shipped.get("base_url"):
+            shipped.pop("api_key_env", None)  # one vendor's key never goes to another address unasked
+        profile = validate(Profile, shipped | fields, f"The profile {name} ({FILE_NAME} and the options)")
+        if not profile.model:
+            raise InputError(f"The profile {name} names no model. Give --model, or set it in {FILE_NAME}.")
+        return profile
+
+
+def read_settings(folder: Path) -> Settings:
+    path = folder / FILE_NAME
+    settings = read_yaml(path, Settings) if path.exists() else Settings()
+    check_format(settings.format, path)
+    return settings

@@ -1,0 +1,1 @@
+"""Spreadsheets as people keep them, and as spreadsheets safely open them."""

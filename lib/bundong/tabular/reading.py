@@ -1,0 +1,175 @@
+"""CSV, TSV and xlsx files as tables of text, each cell knowing its place."""
+
+import csv
+import io
+import logging
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from bundong.errors import InputError
+from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes, read_text, unpacked_size
+from bundong.messages import catalogue
+from bundong.tabular.headers import role_of
+from bundong.tabular.writing import column_letters, unguard
+from bundong.text import tidy
+
+MAX_ROWS = 500_000
+MAX_COLUMNS = 1_000
+HEADER_WITHIN = 30
+SCRIPT_KEYS = ("script_id", "id", "serial")
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    sheet: str
+    above: list[list[str]]
+    header: list[str]
+    header_row: int
+    key: int
+    rows: list[Row]
+
+    def place(self, row: int, column: int) -> str:
+        sheet = f", sheet {self.sheet}" if self.sheet else ""
+        return f"{self.path}{sheet}, cell {column_letters(column)}{row}"
+
+    def column(self, role: str) -> int | None:
+        return next((index for index, name in enumerate(self.header) if role_of(name) == role), None)
+
+    def stated(self, role: str) -> str:
+        """A value given above the header, as `평가자 | 김` or `평가자: 김`."""
+        for cells in self.above:
+            parts = [part.strip() for cell in cells for part in re.split("[:：]", cell, maxsplit=1)]
+            parts = [part for part in parts if part]
+            for label, value in zip(parts, parts[1:], strict=False):  # noqa: RUF007
+                if role_of(label) == role:
+                    return value
+        return ""
+
+
+def read_tables(path: Path, keys: Sequence[str] = SCRIPT_KEYS) -> list[Table]:
+    """One table a sheet. The header is the row, near the top, that holds a key column."""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".cell"):
+        raise InputError(f"{path}: this kind of workbook cannot be read. Save it as .xlsx or .csv.")
+    is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+    sheets = _workbook_sheets(path) if is_workbook else {"": _delimited_rows(path, keys)}
+    tables = {name: _table(path, name, rows, keys) for name, rows in sheets.items() if rows}
+    if not any(tables.values()):
+        raise InputError(
+            f"{path}: no header in the first {HEADER_WITHIN} rows. One column must be headed "
+            f"{'script_id or 대본' if 'script_id' in keys else keys[0]}."
+        )
+    for name, table in tables.items():
+        if table is None and name not in catalogue().get("sheet.guide", []):
+            logging.getLogger("bundong").warning("%s: sheet %s has no header and was not read.", path, name)
+    return [table for table in tables.values() if table]
+
+
+def _header_strength(cells: list[str], keys: Sequence[str]) -> tuple[bool, int, int]:
+    roles = {role_of(cell) for cell in cells if len(cell) < 80} - {""}
+    if roles.isdisjoint(keys):
+        return False, 0, 0
+    return True, len(roles) + (sum(map(bool, cells)) > 1), sum(map(bool, cells))
+
+
+def _table(path: Path, sheet: str, rows: list[Row], keys: Sequence[str]) -> Table | None:
+    strengths = [_header_strength(cells, keys) for _, cells in rows[:HEADER_WITHIN]]
+    if not max(strengths)[0]:
+        return None
+    at = strengths.index(max(strengths))
+    width = max(len(cells) for _, cells in rows)
+    rows = [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
+    (number, header), above, body = rows[at], [cells for _, cells in rows[:at]], rows[at + 1 :]
+    roles = [role_of(name) for name in header]
+    key = next(roles.index(role) for role in keys if role in roles)
+    body = [row for row in body if row[1] != header]
+    if body and body[0][1][key] in ("", header[key]) and "score" in map(role_of, body[0][1]):
+        header, body = _stacked(header, body[0][1]), body[1:]
+    elif above and roles.count("score") > 1:
+        header = _stacked(above[-1], header)
+    body = [row for row in body if role_of(next(filter(None, row[1]))) != "total"]
+    return Table(path, sheet, above, header, number, key, body)
+
+
+def _stacked(upper: list[str], lower: list[str]) -> list[str]:
+    """A two-row header: a criterion's name merged over its score and its rationale."""
+    header, subject = [], ""
+    for top, bottom in zip(upper, lower, strict=True):
+        subject = top or subject
+        is_part = role_of(bottom) in ("score", "rationale", "quote")
+        header.append(f"{subject} {bottom}" if is_part else bottom or top)
+    return header
+
+
+def _kept(rows: Iterable[list[str]], path: Path) -> list[Row]:
+    kept = []
+    for number, cells in enumerate(rows, 1):
+        cells = [unguard(cell.strip().strip("\ufeff\u200b")) for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            kept.append((number, cells))
+        if len(kept) > MAX_ROWS or len(cells) > MAX_COLUMNS:
+            raise InputError(f"{path}: more than {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns. Split it.")
+    return kept
+
+
+def _delimited_rows(path: Path, keys: Sequence[str]) -> list[Row]:
+    text = read_text(path)
+    csv.field_size_limit(MAX_FILE_BYTES)
+
+    def split(delimiter: str, content: str) -> Any:
+        return csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
+
+    def strength(delimiter: str) -> tuple[bool, int, int]:
+        top = islice(filter(any, split(delimiter, text[:50_000])), HEADER_WITHIN)
+        return max((_header_strength(cells, keys) for cells in top), default=(False, 0, 0))
+
+    delimiter = max(",;\t|", key=strength)
+    # A quote mark that never closes would swallow every row after it, and this last one too.
+    rows = _kept(split(delimiter, text + "\n\x00"), path)
+    if rows[-1][1] != ["\x00"]:
+        raise InputError(f'{path}, row {rows[-1][0]}: a quote mark (") opens and never closes. Close it.')
+    return rows[:-1]
+
+
+def _workbook_sheets(path: Path) -> dict[str, list[Row]]:
+    import openpyxl
+
+    data = read_bytes(path)
+    try:
+        if unpacked_size(data) > MAX_UNPACKED_BYTES:
+            raise InputError(f"{path}: unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB. Split it.")
+        with warnings.catch_warnings(action="ignore"):
+            shown, typed = (
+                openpyxl.load_workbook(io.BytesIO(data), True, data_only=v) for v in (True, False)
+            )
+            return {one.title: _kept(_sheet_rows(one, typed[one.title]), path) for one in shown.worksheets}
+    except InputError:
+        raise
+    except Exception:  # openpyxl has no error class of its own for a damaged file
+        raise InputError(f"{path}: cannot be opened. Save it again as .xlsx, with no password.") from None
+
+
+def _sheet_rows(shown: Any, typed: Any) -> Iterator[list[str]]:
+    shown.reset_dimensions()
+    typed.reset_dimensions()
+    for values, formulas in zip(shown.iter_rows(), typed.iter_rows(), strict=True):
+        yield [_cell_text(*pair) for pair in zip(values, formulas, strict=True)]
+
+
+def _cell_text(cell: Any, typed: Any) -> str:
+    # What Excel could not compute is most often a rationale that began with "=".
+    value = (
+        typed.value if cell.data_type == "e" or (cell.value is None and cell.data_type == "n") else cell.value
+    )
+    if type(value) in (int, float) and float(value).is_integer():
+        return str(int(value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
+    return "" if value is None else tidy(str(value)).replace("_x000D_", "")

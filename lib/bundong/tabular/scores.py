@@ -1,0 +1,160 @@
+"""Scores in a long or a wide table, as one entry a score."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bundong.errors import InputError
+from bundong.tabular.headers import role_of, split_header
+from bundong.tabular.reading import Table
+from bundong.text import fold, one_line
+
+# A row number may be a rater's own order, so it identifies a script only as a last resort.
+SCORE_KEYS = ("script_id", "id", "title", "serial")
+MERGED = ("script_id", "criterion", "rater")
+PARTS = ("score", "rationale", "quote")
+NO_SCORE = {"", "na", "nan", "null", "none", "cannotjudge", "판단불가", "평가불가", "해당없음"}
+YES_NO = dict.fromkeys(["yes", "y", "true", "o", "예", "네"], 1.0) | dict.fromkeys(
+    ["no", "n", "false", "x", "아니오", "아니요"], 0.0
+)
+_NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?) ?(?:점|points?|pts?)?(?: ?/ ?(\d+)점?)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One score with what stands beside it. `columns` says where each value came from."""
+
+    table: Table
+    row: int
+    values: dict[str, str]
+    columns: dict[str, int]
+
+    def __getitem__(self, role: str) -> str:
+        return self.values.get(role, "")
+
+    def place(self, role: str = "score") -> str:
+        if role in self.columns:
+            return self.table.place(self.row, self.columns[role])
+        return self.table.place(self.table.header_row, self.columns["score"])
+
+
+class Names:
+    """Finds the one spelling of an id or a name, whatever its letter case and spacing."""
+
+    def __init__(self, ids: Iterable[str] = (), aliases: Mapping[str, str] | None = None) -> None:
+        self.ids = set(ids)
+        self._loose = {self._key(alias): one for alias, one in (aliases or {}).items()}
+        self._loose |= {self._key(one): one for one in sorted(self.ids)}
+
+    @staticmethod
+    def _key(name: str) -> str:
+        return re.sub(r"[\s_]", "", name).casefold()
+
+    def find(self, name: str) -> str | None:
+        return name if name in self.ids else self._loose.get(self._key(name))
+
+    def adopt(self, name: str) -> str:
+        """The known spelling; or this one, which is known from now on."""
+        return self.find(name) or self._loose.setdefault(self._key(name), one_line(name))
+
+    def hint(self, name: str) -> str:
+        """Names the id that a spreadsheet probably turned into this one."""
+        bare = name.removesuffix(".0").lstrip("0")
+        near = [one for one in self.ids if one.lstrip("0") == bare] if bare.isdigit() or not bare else []
+        return f" Is it {near[0]}? Format the column as text so that the id stays as typed." if near else ""
+
+
+@lru_cache(4096)
+def parse_score(written: str, scale: tuple[int, int] | None = None) -> float | None:
+    """NaN where no score is given; None where the cell cannot be understood."""
+    if fold(written) in NO_SCORE:
+        return math.nan
+    if scale == (0, 1) and fold(written) in YES_NO:
+        return YES_NO[fold(written)]
+    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", written).lower().replace("−", "-"))
+    if not match or (match[2] and scale and float(match[2]) != scale[1]):
+        return None
+    return float(match[1].replace(",", "."))
+
+
+def entries(table: Table, criteria: Names) -> Iterator[Entry]:
+    singles = ("criterion", "rater", "round", "sample", "status")
+    shared = {role: at for role in singles if (at := table.column(role)) is not None}
+    shared = {role: at for role, at in shared.items() if not criteria.find(table.header[at])}
+    shared["script_id"] = table.key
+    groups = _score_columns(table, criteria, set(shared.values()))
+    subject_is = "rater" if "criterion" in shared else "criterion"
+    last: dict[str, str] = {}
+    for number, cells in table.rows:
+        row = {role: cells[at] for role, at in shared.items()}
+        if not any(cells[at] for columns in groups.values() for at in columns.values()) and (
+            sum(map(bool, cells)) == 1
+            and len(table.header) > 2
+            and (" " in "".join(cells) or not row["script_id"])
+        ):
+            continue  # a remark between or under the rows
+        # Merged cells hold their value in the top row alone.
+        last |= {role: row[role] for role in MERGED if row.get(role)}
+        for subject, columns in groups.items():
+            values = row | last | {role: cells[at] for role, at in columns.items()}
+            yield Entry(table, number, values | ({subject_is: subject} if subject else {}), shared | columns)
+
+
+def _score_columns(table: Table, criteria: Names, taken: set[int]) -> dict[str, dict[str, int]]:
+    """Each score column with its rationale and quote, by the criterion or rater that heads it."""
+    roles = [role_of(name) for name in table.header]
+    if roles.count("score") == 1:
+        _refuse_spill(table)
+        columns = {role: roles.index(role) for role in PARTS if role in roles}
+        if "criterion" in roles:
+            return {"": columns}
+        named = [name for name in (table.stated("criterion"), table.sheet) if name and criteria.find(name)]
+        return {named[0] if named else table.stated("criterion") or "score": columns}
+    groups: dict[str, dict[str, int]] = {}
+    subjects, subject = Names(), ""
+    for at, name in enumerate(table.header):
+        if at in taken:
+            continue
+        stem, role = (name, "score") if criteria.find(name) else split_header(name)
+        if roles[at] in PARTS and not criteria.find(name):
+            role = roles[at]
+        elif role_of(stem) and not criteria.find(stem):
+            continue
+        elif role or criteria.find(stem) or _holds_scores(table, at):
+            subject, role = subjects.adopt(stem), role or "score"
+        else:
+            continue
+        if not subject or groups.setdefault(subject, {}).setdefault(role, at) != at:
+            if role != "score":
+                continue  # a general comment column
+            raise InputError(
+                f"{table.place(table.header_row, at)}: cannot tell whose scores this column holds. "
+                "Give each score column a header of its own."
+            )
+    groups = {subject: columns for subject, columns in groups.items() if "score" in columns}
+    if not groups:
+        raise InputError(
+            f"{table.place(table.header_row, table.key)}: no score column in this header. "
+            "Head one column score or 점수, or head a column with each criterion."
+        )
+    return groups
+
+
+def _holds_scores(table: Table, column: int) -> bool:
+    filled = [cells[column] for _, cells in table.rows if fold(cells[column]) not in NO_SCORE]
+    numbers = sum(parse_score(cell, (0, 1)) is not None or parse_score(cell) is not None for cell in filled)
+    return bool(table.header[column] and filled) and 2 * numbers >= len(filled)
+
+
+def _refuse_spill(table: Table) -> None:
+    """An unquoted separator, as in a decimal comma, pushes cells past the last header."""
+    width = max(at for at, name in enumerate(table.header) if name) + 1
+    for number, cells in [] if table.sheet else table.rows:
+        if any(cells[width:]):
+            raise InputError(
+                f"{table.place(number, width)}: this row has more cells than the header. "
+                "Put quote marks around a value that holds the separator."
+            )

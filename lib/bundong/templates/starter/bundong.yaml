@@ -1,0 +1,8 @@
+format: 1
+# rubric: v1.0              # the newest version unless set
+# judge: mine
+# judges:
+#   mine:
+#     like: openai          # openai, ollama, llamacpp or vllm
+#     model: MODEL-NAME
+#     api_key_env: OPENAI_API_KEY   # the variable's name, never the key

@@ -1,0 +1,54 @@
+"""When two pieces of text count as the same."""
+
+import hashlib
+import json
+import re
+import unicodedata
+
+import charset_normalizer
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252"]
+_SPACING_AND_QUOTE_MARKS = re.compile(r"[\s\u200b\ufeff\"'`“”„‘’‚«»「」『』＂＇]+")
+_NOT_IN_A_LABEL = re.compile(r"[\W_]+")
+
+
+def decode(data: bytes) -> str | None:
+    """The text in these bytes, tidied, or None where they hold no text."""
+    best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    return None if best is None else tidy(str(best))
+
+
+def tidy(text: str) -> str:
+    """Composed Hangul and Unix line endings."""
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def squeeze(text: str) -> str:
+    """The form in which quotes are looked up: no spacing and no quote marks."""
+    return _SPACING_AND_QUOTE_MARKS.sub("", unicodedata.normalize("NFC", text))
+
+
+def occurs(quote: str, squeezed_text: str) -> bool:
+    """Whether a quote stands in a text. Bare punctuation or one letter is no quote."""
+    needle = squeeze(quote)
+    return sum(map(str.isalnum, needle)) >= 2 and needle in squeezed_text
+
+
+def fold(label: str) -> str:
+    """A header or a name without its letter case, width, spacing and punctuation."""
+    return _NOT_IN_A_LABEL.sub("", unicodedata.normalize("NFKC", label).casefold())
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def natural_order(label: str) -> list[tuple[int, str]]:
+    """A sort key that puts v1.9 before v1.10."""
+    return [(int(digits or -1), rest) for digits, rest in re.findall(r"(\d{1,18})|(\D+)", label)]
+
+
+def fingerprint(value: object) -> str:
+    """SHA-256 of a JSON value, the same on every machine."""
+    encoded = json.dumps(value, ensure_ascii=False, sort_keys=True).encode(errors="replace")
+    return hashlib.sha256(encoded).hexdigest()
