@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, wraps
@@ -91,7 +92,7 @@ def _panels(
     panels = []
     for at, (criterion, rows) in enumerate(groups, 1):
         axes = plot.add_subplot(down, max(across, 3), at)
-        axes.set_title(_label(study, str(criterion)), fontsize=10)
+        axes.set_title(textwrap.fill(study.labels[str(criterion)], 22, max_lines=2), fontsize=10)
         panels.append((axes, rows, steps[str(criterion)]))
     return plot, iter(panels)
 
@@ -185,7 +186,7 @@ def score_pairs(table: pd.DataFrame, study: Study) -> Plot:
         sizes = counts.scripts * min(28, 260 / counts.scripts.max())
         axes.scatter(counts.reference, counts.judge, sizes, JUDGE, alpha=0.6, linewidths=0)
         axes.set(xlim=ends, ylim=ends, xlabel=study.say("source.raters"), ylabel=study.say("source.judge"))
-        axes.locator_params(integer=True)
+        axes.locator_params(integer=True, nbins=6)
     return plot
 
 
@@ -200,7 +201,7 @@ def confusion(table: pd.DataFrame, study: Study) -> Plot:
                 color = "white" if count > counts.max().max() * 0.6 else BAR
                 axes.text(row.reference, row.judge, count, ha="center", va="center", color=color)
         axes.set(xlabel=study.say("source.raters"), ylabel=study.say("source.judge"))
-        axes.locator_params(integer=True)
+        axes.locator_params(integer=True, nbins=6)
         axes.grid(False)
     return plot
 
@@ -219,7 +220,7 @@ def slices(table: pd.DataFrame, study: Study) -> Plot:
         .estimate.first()
         .unstack(sort=False)
     )
-    return _heat(grid.rename(columns=lambda one: _label(study, one)), max(1, grid.abs().max().max()), "+.1f")
+    return _heat(grid.rename(columns=lambda one: _label(study, one)), max(1, grid.abs().max().max()), "+z.1f")
 
 
 @styled

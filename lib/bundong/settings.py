@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from bundong.errors import InputError
 from bundong.files import FORMAT, Record, check_format, read_yaml, validate
@@ -28,6 +28,15 @@ class Settings(Record):
     judges: dict[str, dict[str, Any]] = {}
     bars: Bars = Bars()
 
+    @field_validator("judges")
+    @classmethod
+    def _profile_keys(cls, judges: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        """Spelt as a record reads them, so that `base-url` overlays `base_url`."""
+        return {
+            name: {key.strip().lower().replace("-", "_"): value for key, value in own.items()}
+            for name, own in judges.items()
+        }
+
     def has_profile(self, name: str) -> bool:
         return name in self.judges or name in PROFILES
 
@@ -37,11 +46,12 @@ class Settings(Record):
         like = str(own.pop("like", name))
         if like != name and like not in PROFILES:
             raise InputError(f"{FILE_NAME}, at judges > {name}: `like` is one of {', '.join(PROFILES)}.")
-        shipped = dict(PROFILES.get(like, {}))
-        fields = own | {key: value for key, value in given.items() if value is not None}
-        if fields.get("base_url", shipped.get("base_url")) != shipped.get("base_url"):
-            shipped.pop("api_key_env", None)  # one vendor's key never goes to another address unasked
-        profile = validate(Profile, shipped | fields, f"The profile {name} ({FILE_NAME} and the options)")
+        fields = dict(PROFILES.get(like, {}))
+        for layer in (own, {key: value for key, value in given.items() if value is not None}):
+            if len({str(one["base_url"]).rstrip("/") for one in (fields, layer) if "base_url" in one}) > 1:
+                fields.pop("api_key_env", None)  # a key never follows a change of address unasked
+            fields |= layer
+        profile = validate(Profile, fields, f"The profile {name} ({FILE_NAME} and the options)")
         if not profile.model:
             raise InputError(f"The profile {name} names no model. Give --model, or set it in {FILE_NAME}.")
         return profile

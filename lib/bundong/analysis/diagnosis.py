@@ -14,6 +14,7 @@ from bundong.analysis.verdicts import BEATS, fails_gate, gate_of
 from bundong.messages import term
 
 SAME_THING = stats.Bar(low=0.9)
+HALO = stats.Bar(low=0.05)  # how far the judge's correlation must lie above the raters'
 MOSTLY_STEADY = stats.Bar(low=0.7)
 # The share in the middle that counts as a pile, where the middle is one level and where it is two.
 PILES = {1: stats.Bar(low=0.6), 2: stats.Bar(low=0.85)}
@@ -67,7 +68,7 @@ def _criteria_overlap(study: Study) -> Iterator[Finding]:
         if SAME_THING.holds(raters.value):
             clear = stats.verdict(raters, SAME_THING) == "met"
             yield Finding("criteria_overlap", a.id, clear, study.say("evidence.criteria_overlap", **values))
-        elif SAME_THING.holds(judge.value):
+        elif SAME_THING.holds(judge.value) and HALO.holds(stats.difference(judge, raters).value):
             clear = stats.verdict(stats.difference(judge, raters), BEATS) == "met"
             yield Finding("halo", a.id, clear, study.say("evidence.halo", **values))
 

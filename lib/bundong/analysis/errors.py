@@ -50,13 +50,13 @@ def confusion(study: Study) -> pd.DataFrame:
 def worst_misses(study: Study, most: int = 6) -> pd.DataFrame:
     """The largest errors, with what the raters and the judge said."""
     misses = [
-        (size, one, script)
+        ((-size, rank), one, script)
         for one in study.judged
-        for script, size in one.error.abs().round(9).nlargest(most).items()
+        for rank, (script, size) in enumerate(one.error.abs().round(9).nlargest(most).items())
         if size > 0
     ]
     rows = []
-    for _, one, script in sorted(misses, key=lambda miss: -miss[0])[:most]:
+    for _, one, script in sorted(misses, key=lambda miss: miss[0])[:most]:
         said = study.cells.loc[script, one.criterion.id]
         scores = one.reference[script], one.judge[script]
         rows.append((one.id, script, *scores, raters_words(study, one, script), said.rationale, said.quote))

@@ -16,7 +16,7 @@ from bundong.jobs.studies import baseline_of, dev_study, judge_name, stored_run,
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
 from bundong.judge.live import model_run
-from bundong.llm import Asker, Profile, Replies, ReplyStore
+from bundong.llm import PROFILES, Asker, Profile, Replies, ReplyStore
 from bundong.ratings import Vocabulary
 from bundong.rubric import require_descriptions
 from bundong.runs import CELL, Run, read_run, run_rows, write_run
@@ -61,16 +61,16 @@ class Judged:
         return f"Judged(judge {self.judge}, {self.calls} calls, {len(self.unscored)} cells unscored)"
 
 
-def profile_of(space: Workspace, name: str, has_run: bool, options: Options) -> Profile | None:
+def profile_of(space: Workspace, name: str, path: Path, options: Options) -> Profile | None:
     """The model to ask, or None where the name stands for scores that exist."""
-    if (
-        name in space.settings.judges
-        or options.base_url
-        or options.model
-        or (space.settings.has_profile(name) and not has_run)
-    ):
+    made_with, shipped = read_json(path.with_suffix(".json")).get("settings", {}), PROFILES.get(name, {})
+    its_own_run = all(made_with.get(key) == shipped.get(key, "") for key in ("base_url", "model"))
+    named = name in space.settings.judges or options.base_url or options.model
+    if named or (shipped and (its_own_run or not path.exists())):
         given = {"base_url": options.base_url, "model": options.model, "concurrency": options.concurrency}
         return space.settings.profile(name, **given)
+    if options.retry_unscored:
+        raise InputError(f"--retry-unscored: {name} has no profile to ask. Give --base-url and --model too.")
     return None
 
 
@@ -88,15 +88,12 @@ def run_judge(
         if not (run := baseline_of(study)):
             raise InputError("golden/dev/scripts: the baseline needs the texts. Add them, or name a --judge.")
         write_run(path, run)
-    elif profile := profile_of(space, name, path.exists(), chosen):
+    elif profile := profile_of(space, name, path, chosen):
         # A second run of the same judge waits here, and then finds every reply in the store.
         with locked(path), closing(ReplyStore(space.store_path)) as store:
-            if path.exists() and read_json(path.with_suffix(".json")).get("kind") != "model":
-                raise InputError(
-                    f"{path} was made elsewhere and would be lost. Give this judge another name."
-                )
+            old = _earlier_run(space, study, name, path)
             run, calls = ask_model(name, study, profile, store, chosen)
-            write_run(path, _joined(stored_run(space, study.rubric, name), run) if path.exists() else run)
+            write_run(path, _joined(old, run) if old else run)
     return Judged(
         name, path, with_run(study, stored_run(space, study.rubric, name), chosen.override_gate), calls
     )
@@ -128,6 +125,17 @@ def ask_model(name: str, study: Study, profile: Profile, store: Replies, options
     )
     recipe = run.recipe | {"texts": text_fingerprints(golden), "override_gate": override}
     return Run(name, pd.concat([run.rows, gated], ignore_index=True), recipe), asker.calls
+
+
+def _earlier_run(space: Workspace, study: Study, name: str, path: Path) -> Run | None:
+    """This judge's run, unless the rubric has been edited since. Only a model's run may be replaced."""
+    recipe = read_json(path.with_suffix(".json"))
+    edited = recipe.get("kind") == "model" and recipe.get("rubric") != study.rubric.fingerprint
+    if edited or not path.exists():
+        return None
+    if (run := stored_run(space, study.rubric, name)).recipe.get("kind") != "model":
+        raise InputError(f"{path} was made elsewhere and would be lost. Give this judge another name.")
+    return run
 
 
 def _joined(old: Run, new: Run) -> Run:

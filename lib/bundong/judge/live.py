@@ -21,12 +21,13 @@ def model_run(name: str, golden: Golden, rubric: Rubric, criteria: Sequence[Crit
     cells = [(script, one, sample) for script in golden.texts for one in criteria for sample in samples]
 
     def questions() -> Iterator[Question]:
-        for text in golden.texts.values():
+        for script, text in golden.texts.items():
             material, squeezed = prompt.fenced(text), squeeze(text)
             for criterion in criteria:
                 asked = prompt.judging_prompt(material, criterion, rubric.language)
                 check = partial(prompt.check_reply, criterion=criterion, squeezed_script=squeezed)
-                yield from (Question(asked, prompt.reply_schema(criterion), check, n) for n in samples)
+                schema = prompt.reply_schema(criterion)
+                yield from (Question(asked, schema, check, sample, script) for sample in samples)
 
     answers = asker.ask_all(questions, len(cells), "Judging")
     rows = [
@@ -36,6 +37,7 @@ def model_run(name: str, golden: Golden, rubric: Rubric, criteria: Sequence[Crit
     ]
     recipe: dict[str, Any] = {
         "kind": "model",
+        "rubric": rubric.fingerprint,
         "prompt": prompt.TEMPLATE_FINGERPRINT,
         "settings": asker.profile.model_dump(include=RECORDED_SETTINGS),
         "models": dict(Counter(answer.model for answer in answers if answer.model)),

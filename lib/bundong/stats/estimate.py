@@ -84,9 +84,10 @@ def _jackknife_se(value: float, without: Floats, recipe: Recipe) -> float:
         return root * float(without.std())
     if abs(value) == 1:
         return 0.0
-    if np.abs(without).max() > 1 - NOISE:  # atanh is infinite there: use its slope at the estimate
-        return root * float(without.std()) / (1 - value**2)
-    return root * float(np.arctanh(without).std())
+    # atanh is infinite at ±1, so a script without which agreement is nearly perfect would make the interval
+    # boundless. Leaving one out therefore takes the figure at most three quarters of the way there.
+    edge = 1 - (1 - abs(value)) / 4
+    return root * float(np.arctanh(without.clip(-edge, edge)).std())
 
 
 def from_jackknife(value: float, without: Floats, used: Mask, recipe: Recipe, note: str = "") -> Estimate:
