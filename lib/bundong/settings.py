@@ -37,9 +37,6 @@ class Settings(Record):
             for name, own in judges.items()
         }
 
-    def has_profile(self, name: str) -> bool:
-        return name in self.judges or name in PROFILES
-
     def profile(self, name: str, **given: Any) -> Profile:
         """A shipped profile, overlaid by the workspace's, overlaid by what was given for this run."""
         own = dict(self.judges.get(name, {}))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 ASK_AGAIN = "\n\nYour last reply could not be used: {reason}. Reply again."
 GRACE_SECONDS = 2
+UNANSWERED_SUBJECTS_IN_A_ROW = 3
 
 
 def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
@@ -32,6 +33,7 @@ class Question:
     schema: dict[str, Any]
     check: Callable[[dict[str, Any]], Any]
     sample: int = 1
+    subject: str = ""  # shared by questions that may fail together, such as those on one script
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Asker:
         self.profile, self.store, self.retry_unscored = profile, store, retry_unscored
         self.calls = 0
         self._server: Server | None = None
+        self._unanswered: set[str] = set()
         self._turn, self._stopped = threading.Lock(), threading.Event()
 
     @property
@@ -91,11 +94,20 @@ class Asker:
             try:
                 self.store.add(key, self.server.complete(self._request(question, answer)))
             except Unusable as failure:
+                if failure.status == "no_answer":
+                    self._count_silence(question.subject or key, failure.reason)
                 return replace(answer, status=failure.status, reason=failure.reason)
             with self._turn:
                 self.calls += 1
             answer = self.recall(question, key)
+        self._unanswered.clear()
         return answer
+
+    def _count_silence(self, subject: str, trouble: str) -> None:
+        """Ends the run when the server fails on everything, but not when it fails on one script."""
+        self._unanswered.add(subject)
+        if len(self._unanswered) >= UNANSWERED_SUBJECTS_IN_A_ROW:
+            raise self.server.stop(f"keeps failing ({trouble})", "Check `base_url`, or run again later")
 
     def _request(self, question: Question, last: Answer) -> dict[str, Any]:
         prompt = question.prompt + (ASK_AGAIN.format(reason=last.reason) if last.reason else "")

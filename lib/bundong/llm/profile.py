@@ -32,7 +32,8 @@ class Profile(Record):
     @classmethod
     def _plain_address(cls, url: str) -> str:
         parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        mistyped = " " in url or not url.isprintable()
+        if mistyped or parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
             raise ValueError("write an address such as http://localhost:8080/v1")
         if parts.username or parts.query:
             raise ValueError("the address is printed in reports: name the key's variable in api_key_env")

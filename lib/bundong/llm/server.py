@@ -17,7 +17,6 @@ from bundong.text import one_line
 CONNECT_SECONDS = 3
 FIRST_WAIT_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 120
-UNANSWERED_IN_A_ROW = 8
 _TOO_LONG = re.compile(r"context[_ ](size|length|window)|maximum context|too many tokens", re.IGNORECASE)
 _SETTING_FOR = {
     "temperature": "set `temperature: null` (this is recorded with the run)",
@@ -28,7 +27,7 @@ _SETTING_FOR = {
 
 class Server:
     def __init__(self, profile: Profile, stopped: threading.Event) -> None:
-        self.profile, self._stopped, self._unanswered = profile, stopped, 0
+        self.profile, self._stopped = profile, stopped
         self._key = os.environ.get(profile.api_key_env, "").strip() if profile.api_key_env else ""
         if profile.api_key_env and not re.fullmatch(r"[!-~]+", self._key):
             raise InputError(
@@ -42,6 +41,8 @@ class Server:
             max_retries=0,
             timeout=openai.Timeout(profile.timeout, connect=CONNECT_SECONDS),
         )
+        if profile.api_key_env != "OPENAI_API_KEY":  # the account's ids go only where its key goes
+            self.client.organization = self.client.project = None
 
     def complete(self, body: dict[str, Any]) -> str:
         """The raw answer to a request."""
@@ -56,7 +57,6 @@ class Server:
             try:
                 raw = self._without_key(send())
                 if is_whole(parse(raw)):
-                    self._unanswered = 0
                     return raw
                 trouble = "status 200 without a reply in it"
             except openai.APIStatusError as error:
@@ -70,24 +70,21 @@ class Server:
                 trouble = "a time-out" if isinstance(error, openai.APITimeoutError) else "a lost connection"
                 refused_connections += type(error.__cause__).__name__.startswith("Connect")
                 if refused_connections > min(1, self.profile.retries):
-                    raise self._stop("cannot be reached", "Start it, or correct `base_url`") from None
+                    raise self.stop("cannot be reached", "Start it, or correct `base_url`") from None
             if wait > LONGEST_WAIT_SECONDS and trouble.startswith("status 429"):
-                raise self._stop(f"asks for a pause of {wait:.0f} seconds", "Run again after that")
+                raise self.stop(f"asks for a pause of {wait:.0f} seconds", "Run again after that")
             if attempt == self.profile.retries or self._stopped.wait(min(wait, LONGEST_WAIT_SECONDS)):
                 break
-        self._unanswered += 1
-        if self._unanswered >= UNANSWERED_IN_A_ROW:
-            raise self._stop(f"keeps failing ({trouble})", "Check `base_url`, or run again when it is back")
         raise Unusable("no_answer", trouble)
 
     def _passing_trouble(self, status: int, raw: str) -> str:
         """Describes a failure that may pass, and raises for one that will not."""
         said = one_line(str(dig(parse(raw), "error", "message") or raw))[:300]
         if status in (401, 403):
-            variable = self.profile.api_key_env or "a variable named by `api_key_env`"
-            raise self._stop(f"refused the key (status {status})", f"Put a valid key in {variable}")
+            variable = self.profile.api_key_env or "a variable, and set `api_key_env` and `base_url` together"
+            raise self.stop(f"refused the key (status {status})", f"Put a valid key in {variable}")
         if status == 402 or "insufficient_quota" in raw:
-            raise self._stop("says that the quota is spent", "Add credit to the account, then run again")
+            raise self.stop("says that the quota is spent", "Add credit to the account, then run again")
         if status == 413 or (status in (400, 500) and _TOO_LONG.search(raw)):
             raise Unusable("too_long", f"the prompt does not fit the server's context ({said})")
         if status in (408, 409, 429) or status >= 500:
@@ -96,9 +93,9 @@ class Server:
         if status == 400 and not fixes and "model" not in said.lower():
             raise Unusable("no_answer", f"status 400 ({said})")
         fix = fixes[0] if fixes else "check `model` and `base_url`"
-        raise self._stop(f"refused the request (status {status}: {said})", f"In the judge's profile, {fix}")
+        raise self.stop(f"refused the request (status {status}: {said})", f"In the judge's profile, {fix}")
 
-    def _stop(self, what: str, fix: str) -> InputError:
+    def stop(self, what: str, fix: str) -> InputError:
         return InputError(f"The server at {self.profile.base_url} {what}. {fix}. Replies so far are kept.")
 
     def _without_key(self, raw: str) -> str:
