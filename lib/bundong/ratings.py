@@ -85,7 +85,7 @@ def read_ratings(tables: list[tuple[Table, str]], known: Vocabulary) -> tuple[pd
             if len(problems) == found and key in rows:
                 problems.append(
                     f"{entry.place()}: a duplicate: {rater} already rated {script} on {criterion} at "
-                    f"{rows[key][-1]}. Keep one; a score agreed in discussion is the rater {CONSENSUS}'s."
+                    f"{rows[key][-1]}. Keep one, or tell them apart in a rater or round column."
                 )
             elif len(problems) == found:
                 rows[key] = [*key[:3], score, entry["rationale"], entry["quote"], version, entry.place()]

@@ -7,14 +7,17 @@ import unicodedata
 
 import charset_normalizer
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 _SPACING_AND_QUOTE_MARKS = re.compile(r"[\s\u200b\ufeff\"'`“”„‘’‚«»「」『』＂＇]+")
 _NOT_IN_A_LABEL = re.compile(r"[\W_]+")
 
 
 def decode(data: bytes) -> str | None:
     """The text in these bytes, tidied, or None where they hold no text."""
-    best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # With the default threshold, a play full of ellipses and symbols is too "chaotic" to be text.
+    best = charset_normalizer.from_bytes(
+        data, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     return None if best is None else tidy(str(best))
 
 

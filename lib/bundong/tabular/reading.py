@@ -114,7 +114,7 @@ def _kept(rows: Iterable[list[str]], path: Path) -> list[Row]:
         cells = [unguard(cell.strip().strip("\ufeff\u200b")) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if any(map(str.isalnum, "".join(cells))) or "\x00" in cells:
             kept.append((number, cells))
         if len(kept) > MAX_ROWS or len(cells) > MAX_COLUMNS:
             raise InputError(f"{path}: more than {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns. Split it.")

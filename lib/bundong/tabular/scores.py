@@ -51,7 +51,7 @@ class Names:
 
     @staticmethod
     def _key(name: str) -> str:
-        return re.sub(r"[\s_]", "", name).casefold()
+        return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold().rstrip(".")
 
     def find(self, name: str) -> str | None:
         return name if name in self.ids else self._loose.get(self._key(name))
