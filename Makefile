@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Notebook 06 replays the look that is in the demo's ledger, and so adds nothing to it.
+DEMO_KEY = BUNDONG_HOLDOUT_KEY="$$(cat golden/holdout/demo-key.txt)"
 
 .PHONY: report test setup notebooks
 
@@ -12,11 +14,11 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n 2
-	$(BIN)/pytest -q --nbval --nbval-current-env notebooks
+	$(DEMO_KEY) $(BIN)/pytest -q --nbval --nbval-current-env notebooks
 
 # Refreshes the outputs that nbval compares against.
 notebooks: setup
-	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+	$(DEMO_KEY) $(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 setup: .venv/ready
 

@@ -133,6 +133,7 @@ def test_changing_one_rating_fails_nbval(demo):
     notebook = demo / "notebooks/02_rater_agreement.ipynb"
     notebook.write_bytes((REPOSITORY / "notebooks" / notebook.name).read_bytes())
     command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", notebook]
+    (demo / "golden/frozen.json").unlink()  # or the notebook would stop before its figures
     ratings = demo / "golden/dev/ratings.csv"
     table = pd.read_csv(ratings)
     table.loc[0, "score"] = table.score[0] % 5 + 1

@@ -13,6 +13,9 @@ _API = {
     "jobs.judging": ["run_judge"],
     "jobs.report": ["write_report"],
     "jobs.calibration": ["calibrate"],
+    "jobs.rating": ["collect", "sheets"],
+    "jobs.sealing": ["freeze", "keygen", "seal_pool", "seal_run"],
+    "jobs.final_check": ["check_holdout", "final_check"],
     "jobs.notebooks": ["notebook_display"],
 }
 _HOMES = {name: module for module, names in _API.items() for name in names}

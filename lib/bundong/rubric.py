@@ -89,8 +89,12 @@ class Criterion(Wording):
         return range(self.scale[0], self.scale[1] + 1)
 
     @property
+    def anchors(self) -> list[Anchor]:
+        return [anchor for level in self.levels.values() for anchor in level.anchors]
+
+    @property
     def anchor_scripts(self) -> set[str]:
-        return {anchor.script for level in self.levels.values() for anchor in level.anchors if anchor.script}
+        return {anchor.script for anchor in self.anchors if anchor.script}
 
 
 class Rubric(Record):

@@ -19,6 +19,7 @@ from bundong.tabular.writing import write_csv
 from bundong.text import fingerprint, fold
 
 OK = "ok"
+UNFINISHED = ("missing", "not_asked", "no_answer")
 CELL = ["script_id", "criterion"]
 COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status"]
 MAX_SAMPLES = 100
@@ -80,7 +81,7 @@ def read_run(path: Path, known: Vocabulary) -> Run:
     problems: list[str] = []
     strangers: dict[str, Entry] = {}
     for entry in (one for table in read_tables(path, SCORE_KEYS) for one in entries(table, criteria)):
-        script, criterion = scripts.find(entry["script_id"]), criteria.find(entry["criterion"])
+        script, criterion = known.script(entry["script_id"], scripts), criteria.find(entry["criterion"])
         sample = entry["sample"].removesuffix(".0") or entry["rater"] or "1"
         if not script:
             strangers.setdefault(entry["script_id"], entry)

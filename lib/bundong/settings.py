@@ -18,6 +18,7 @@ class Bars(Record):
     spearman: float = Field(0.70, ge=-1, le=1)
     smd: float = Field(0.15, gt=0)
     degradation: float = Field(-0.10, ge=-2, le=2)
+    gap: float = Field(0.10, ge=0)
 
 
 class Settings(Record):

@@ -14,9 +14,9 @@ _NOT_IN_A_LABEL = re.compile(r"[\W_]+")
 
 def decode(data: bytes) -> str | None:
     """The text in these bytes, tidied, or None where they hold no text."""
-    # With the default threshold, a play full of ellipses and symbols is too "chaotic" to be text.
+    # With the default thresholds, a play full of ellipses is no text, and a short Korean table is French.
     best = charset_normalizer.from_bytes(
-        data, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        data, threshold=1, language_threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     return None if best is None else tidy(str(best))
 

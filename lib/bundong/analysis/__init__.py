@@ -11,14 +11,16 @@ from bundong.analysis.errors import (
     unscored_reasons,
     worst_misses,
 )
+from bundong.analysis.holdout import holdout_gaps
 from bundong.analysis.raters import (
     anchor_candidates,
     disagreements,
     levels_without_example,
     pairwise,
+    panel,
     severity,
 )
-from bundong.analysis.slices import slice_errors, slice_tests
+from bundong.analysis.slices import coverage, slice_errors, slice_tests
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import against_baseline, agreement, gate, summary
 
@@ -29,13 +31,16 @@ __all__ = [
     "anchor_candidates",
     "cell_counts",
     "confusion",
+    "coverage",
     "criterion_correlations",
     "diagnosis",
     "disagreements",
     "distributions",
     "gate",
+    "holdout_gaps",
     "levels_without_example",
     "pairwise",
+    "panel",
     "score_pairs",
     "severity",
     "slice_errors",

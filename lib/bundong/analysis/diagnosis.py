@@ -38,7 +38,15 @@ def with_interval(estimate: stats.Estimate) -> str:
 
 
 def diagnosis(study: Study) -> pd.DataFrame:
-    checks = (_raters_disagree, _criteria_overlap, _middle_pile, _judge_disagrees, _slices_differ, _scatter)
+    checks = (
+        _raters_disagree,
+        _criteria_overlap,
+        _middle_pile,
+        _judge_disagrees,
+        _slices_differ,
+        _scatter,
+        _overfit,
+    )
     rows = [
         (
             one.finding,
@@ -121,3 +129,19 @@ def _scatter(study: Study) -> Iterator[Finding]:
         if steady.value is not None and not MOSTLY_STEADY.holds(steady.value):
             evidence = study.say("evidence.scatter", share=with_interval(steady))
             yield Finding("scatter", one.id, stats.verdict(steady, MOSTLY_STEADY) == "not_met", evidence)
+
+
+def _overfit(study: Study) -> Iterator[Finding]:
+    for row in study.holdout_gaps.itertuples():
+        if row.estimate > study.bars.gap and row.verdict != "blocked":
+            clear, evidence = (
+                row.verdict == "not_met",
+                study.say("evidence.overfit", dev=row.dev, holdout=row.holdout),
+            )
+            yield Finding(
+                "overfit",
+                row.criterion,
+                clear,
+                evidence,
+                "" if clear else study.say("change.perhaps_overfit"),
+            )

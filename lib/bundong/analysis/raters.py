@@ -7,7 +7,7 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.study import Measure, Study
 from bundong.analysis.verdicts import figure, tabulate
-from bundong.ratings import CONSENSUS
+from bundong.tabular.scores import Names
 
 INTERVAL = ["estimate", "ci_low", "ci_high", "n"]
 LEAST_SHARED = 3
@@ -97,5 +97,10 @@ def severity(study: Study) -> pd.DataFrame:
     return tabulate(rows, ["rater", *INTERVAL])
 
 
-def panel(study: Study) -> list[str]:
-    return sorted(set(study.golden.ratings.rater) - {CONSENSUS})
+def panel(study: Study) -> pd.DataFrame:
+    """The raters, each with their line of background and their severity."""
+    table, names = severity(study), Names(study.golden.panel)
+    table.insert(
+        1, "background", [study.golden.panel.get(names.adopt(rater)) or "–" for rater in table.rater]
+    )
+    return table

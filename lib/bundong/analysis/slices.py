@@ -3,9 +3,11 @@
 import pandas as pd
 
 from bundong import stats
+from bundong.analysis.errors import levels_of
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import figure, tabulate
 from bundong.golden.sets import Golden
+from bundong.messages import term
 
 NOT_SLICES = ("script_id", "title", "author")
 MOST_GROUPS = 30
@@ -23,6 +25,8 @@ def slices(golden: Golden) -> pd.DataFrame:
     """A column of group names for each way to divide the scripts. Numbers are cut into thirds."""
     columns = golden.scripts.set_index("script_id").drop(columns=list(NOT_SLICES), errors="ignore")
     columns = columns.where(columns != "")
+    if "set" in columns:
+        columns["set"] = pd.Series(golden.sets)
     if (length := lengths(golden)).count() >= max(1, columns.get("length", length).count()):
         columns["length"] = length
     grouped = {name: _groups(values) for name, values in columns.items()}
@@ -76,3 +80,21 @@ def slice_tests(study: Study) -> pd.DataFrame:
     tests = tabulate(rows, ["criterion", "slice", "p"])
     tests["p_holm"] = pd.Series(stats.holm(list(tests.p)), dtype=float)
     return tests.assign(finding=["differs" if p < LEVEL else "not_shown" for p in tests.p_holm])
+
+
+def coverage(study: Study) -> pd.DataFrame:
+    """How many scripts there are of each kind and at each level. This bounds where the rubric applies."""
+    counts = {
+        term(study.rubric.language, "slice", name): groups.value_counts(sort=False)
+        for name, groups in slices(study.golden).items()
+    }
+    for one in study.measures:
+        counts[one.label] = levels_of(one.reference).value_counts().reindex(one.criterion.steps, fill_value=0)
+    rows = [
+        (
+            name,
+            ", ".join(f"{term(study.rubric.language, 'group', group)} ({n})" for group, n in found.items()),
+        )
+        for name, found in counts.items()
+    ]
+    return pd.DataFrame(rows, columns=["slice", "groups"])

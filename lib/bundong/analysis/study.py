@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,15 @@ class Study:
     baseline: Run | None = None
     bars: Bars = field(default_factory=Bars)
     override: str = ""
+    holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @property
+    def judge(self) -> str:
+        return self.run.judge if self.run else ""
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return self.run.recipe if self.run else {}
 
     def __repr__(self) -> str:
         judge = f", judge {self.run.judge}" if self.run else ""

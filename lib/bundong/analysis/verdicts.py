@@ -12,6 +12,7 @@ from bundong.settings import Bars
 
 Gate = Literal["passed", "rate_more", "mend", "one_rater", "unrated"]
 COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verdict", "note"]
+FIGURES = ("estimate", "ci_low", "ci_high", "p", "p_holm", "dev", "holdout", "detectable")
 WORST_FIRST = ("blocked", "not_met", "undecided", "met")
 ADVISORY = ("smd", "qwk_over_baseline")
 NEED_TWO_RATERS = ("human_alpha", "degradation")
@@ -29,7 +30,7 @@ def figure(estimate: stats.Estimate) -> dict[str, Any]:
 
 def tabulate(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
     """A table whose figures are numbers even where all of them are undefined."""
-    numeric = [name for name in columns if name in ("estimate", "ci_low", "ci_high", "p", "p_holm")]
+    numeric = [name for name in columns if name in FIGURES]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numeric, float))
 
 

@@ -2,11 +2,11 @@
 
 import sys
 
-from bundong.cli import calibrating
+from bundong.cli import calibrating, golden
 from bundong.cli.shell import app, printable
 from bundong.errors import BundongError
 
-__all__ = ["app", "calibrating", "main"]
+__all__ = ["app", "calibrating", "golden", "main"]
 
 
 def main() -> None:

@@ -7,13 +7,11 @@ from typer import Argument, Option
 
 import bundong
 from bundong.cli import shell
-from bundong.cli.shell import app, arguments, finish
+from bundong.cli.shell import MEASURE, START, app, arguments, finish
 
-START, MEASURE = "1. Start", "3. Measure the judge"
 Override = Annotated[
     str, Option(metavar="REASON", help="Judge despite a failed human gate; the report says why.")
 ]
-ScriptSet = Annotated[str, Option("--set", help="Only this named set of scripts.")]
 Round = Annotated[str, Option("--round", help="Only the ratings made under this rubric version.")]
 
 
@@ -39,7 +37,7 @@ def calibrate(
     concurrency: shell.Concurrency = None,
     retry_unscored: shell.Retry = False,
     override_gate: Override = "",
-    script_set: ScriptSet = "",
+    script_set: shell.ScriptSet = "",
     rating_round: Round = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
@@ -60,7 +58,7 @@ def judge(
     concurrency: shell.Concurrency = None,
     retry_unscored: shell.Retry = False,
     override_gate: Override = "",
-    script_set: ScriptSet = "",
+    script_set: shell.ScriptSet = "",
     rating_round: Round = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,

@@ -4,12 +4,9 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 app = typer.Typer(
     help="Can this LLM judge of play scripts be trusted?",
@@ -18,6 +15,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, and so keys
 )
 
+START, GOLDEN, MEASURE = "1. Start", "2. Build the golden set", "3. Measure the judge"
+IMPROVE, WORK = "4. Revise, then check once", "5. Put it to work"
+
+ScriptSet = Annotated[str, typer.Option("--set", help="Only this named set of scripts.")]
 Workspace = Annotated[Path | None, typer.Option(help="The workspace, if not the current folder.")]
 Rubric = Annotated[
     str | None, typer.Option(help="A rubric version. Default: from bundong.yaml, or the newest.")
@@ -56,20 +57,22 @@ def printable(text: str) -> str:
 
 def _plain(value: Any) -> Any:
     if hasattr(value, "to_dict"):
-        return value.astype(object).where(value.notna(), None).to_dict("records")
+        from bundong.tabular.writing import as_records
+
+        return as_records(value)
     return value.item() if hasattr(value, "item") else str(value)
 
 
-def print_table(table: "pd.DataFrame") -> None:
+def print_table(rows: list[dict[str, Any]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
     shown = Table(
-        *(Column(Text(str(name)), overflow="fold") for name in table), box=box.SIMPLE_HEAD, pad_edge=False
+        *(Column(Text(str(name)), overflow="fold") for name in rows[0]), box=box.SIMPLE_HEAD, pad_edge=False
     )
-    for row in _plain(table):
+    for row in rows:
         cells = ("" if v is None else f"{v:z.3f}" if isinstance(v, float) else str(v) for v in row.values())
         shown.add_row(*(Text(printable(cell)) for cell in cells))
     console = Console()
@@ -81,8 +84,9 @@ def finish(as_json: bool, data: Any, *shown: Any, ok: bool = True) -> None:
     if as_json:
         print(json.dumps(data, ensure_ascii=False, indent=1, default=_plain))
     for part in () if as_json else shown:
-        if hasattr(part, "to_dict"):
-            print_table(part) if len(part) else None
+        part = _plain(part) if hasattr(part, "to_dict") else part
+        if part and isinstance(part, list):
+            print_table(part)
         elif part:
             print(printable(str(part)))
     if not ok:

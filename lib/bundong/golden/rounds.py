@@ -24,7 +24,6 @@ def ratings_for(
     ratings: pd.DataFrame, rubric: Rubric, rubrics: Sequence[Rubric], only: str = ""
 ) -> pd.DataFrame:
     """For each script and criterion, the newest round up to this version that used the same scale."""
-    ratings = with_rounds(ratings, rubrics)
     rounds = sorted(set(ratings["round"]), key=natural_order)
     if only and only not in rounds:
         raise InputError(f"No ratings of round {only}. The rounds are: {', '.join(rounds)}.")

@@ -7,15 +7,19 @@ from pathlib import Path
 import pandas as pd
 
 from bundong.errors import InputError, refuse
-from bundong.files import read_text
+from bundong.files import read_text, write_file
+from bundong.golden.rounds import with_rounds
 from bundong.ratings import COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.rubric import Rubric
 from bundong.tabular.headers import role_of
 from bundong.tabular.reading import read_tables
-from bundong.tabular.scores import YES_NO, Names, parse_score
+from bundong.tabular.scores import SCORE_KEYS, YES_NO, Names, parse_score
+from bundong.tabular.writing import write_csv
 from bundong.text import fingerprint, fold, tidy
 
 MAX_SCRIPTS = 50_000
+MAIN_SET = "main"
+ORIGINAL_RATINGS = "ratings.original.csv"
 METADATA = ("title", "genre", "translated", "length", "set", "author")
 _TRANSLATED = YES_NO | {"1": 1.0, "0": 0.0, "번역": 1.0, "번역극": 1.0, "창작": 0.0, "창작극": 0.0}
 
@@ -27,6 +31,8 @@ class Golden:
     scripts: pd.DataFrame
     ratings: pd.DataFrame
     texts: dict[str, str] = field(default_factory=dict)
+    panel: dict[str, str] = field(default_factory=dict)
+    frozen: bool = False
 
     @property
     def ids(self) -> list[str]:
@@ -46,6 +52,16 @@ class Golden:
         """One piece of metadata for every script; empty where it is not recorded."""
         return dict(zip(self.ids, self.scripts.get(name, [""] * len(self.scripts)), strict=True))
 
+    @property
+    def sets(self) -> dict[str, str]:
+        return {script: name or MAIN_SET for script, name in self.column("set").items()}
+
+    def in_set(self, name: str) -> "Golden":
+        if name and name not in self.sets.values():
+            known = ", ".join(sorted(set(self.sets.values())))
+            raise InputError(f"golden/dev/scripts.csv: no set named {name}. The sets are: {known}.")
+        return self.only([script for script, one in self.sets.items() if one == name]) if name else self
+
     def only(self, ids: Collection[str]) -> "Golden":
         kept = set(ids)
         return replace(
@@ -54,6 +70,14 @@ class Golden:
             ratings=self.ratings[self.ratings.script_id.isin(kept)].reset_index(drop=True),
             texts={script: text for script, text in self.texts.items() if script in kept},
         )
+
+
+def joined(*parts: Golden) -> Golden:
+    scripts = (
+        pd.concat([part.scripts for part in parts]).fillna("").sort_values("script_id", ignore_index=True)
+    )
+    texts = {script: text for part in parts for script, text in part.texts.items()}
+    return Golden(scripts, pd.concat([part.ratings for part in parts], ignore_index=True), texts)
 
 
 def script_files(folder: Path) -> dict[str, Path]:
@@ -127,4 +151,27 @@ def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
         rating_tables([folder / "ratings.csv"]), Vocabulary(rubrics, golden.names)
     )
     refuse(problems)
-    return replace(golden, ratings=ratings)
+    return replace(golden, ratings=with_rounds(ratings, rubrics))
+
+
+def write_ratings(folder: Path, ratings: pd.DataFrame) -> None:
+    """In the long form. A file with other columns than ours is kept beside it, so that nothing is lost."""
+    path = folder / "ratings.csv"
+    if path.exists() and not set(map(role_of, read_tables(path, SCORE_KEYS)[0].header)) <= set(COLUMNS):
+        write_file(folder / ORIGINAL_RATINGS, path.read_bytes())
+    written = ratings[COLUMNS].assign(score=ratings.score.astype(object).fillna("NA"))
+    write_csv(path, written.sort_values(["round", "script_id"], kind="stable"))
+
+
+def read_panel(path: Path) -> dict[str, str]:
+    """Each rater's line of background."""
+    if not path.exists():
+        return {}
+    table = read_tables(path, ["rater"])[0]
+    at = table.column("background")
+    return {cells[table.key]: "" if at is None else cells[at] for _, cells in table.rows if cells[table.key]}
+
+
+def write_panel(path: Path, panel: dict[str, str]) -> None:
+    if panel != read_panel(path):
+        write_csv(path, pd.DataFrame(sorted(panel.items()), columns=["rater", "background"]))

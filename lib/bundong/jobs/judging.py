@@ -94,9 +94,9 @@ def run_judge(
             old = _earlier_run(space, study, name, path)
             run, calls = ask_model(name, study, profile, store, chosen)
             write_run(path, _joined(old, run) if old else run)
-    return Judged(
-        name, path, with_run(study, stored_run(space, study.rubric, name), chosen.override_gate), calls
-    )
+    study = with_run(study, stored_run(space, study.rubric, name), chosen.override_gate)
+    space.mark_used(study.rubric)
+    return Judged(name, path, study, calls)
 
 
 def ask_model(name: str, study: Study, profile: Profile, store: Replies, options: Options) -> tuple[Run, int]:
@@ -128,10 +128,8 @@ def ask_model(name: str, study: Study, profile: Profile, store: Replies, options
 
 
 def _earlier_run(space: Workspace, study: Study, name: str, path: Path) -> Run | None:
-    """This judge's run, unless the rubric has been edited since. Only a model's run may be replaced."""
-    recipe = read_json(path.with_suffix(".json"))
-    edited = recipe.get("kind") == "model" and recipe.get("rubric") != study.rubric.fingerprint
-    if edited or not path.exists():
+    """Only a model's run may be replaced."""
+    if not path.exists():
         return None
     if (run := stored_run(space, study.rubric, name)).recipe.get("kind") != "model":
         raise InputError(f"{path} was made elsewhere and would be lost. Give this judge another name.")

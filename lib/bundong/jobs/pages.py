@@ -53,14 +53,11 @@ def _font_face(page: str) -> str:
 
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     options = subset.Options(flavor="woff", hinting=False, layout_features=[], name_IDs=["*"])
-    font, cutter, buffer = (
-        subset.load_font(str(korean_font()), options),
-        subset.Subsetter(options),
-        io.BytesIO(),
-    )
+    cutter, buffer = subset.Subsetter(options), io.BytesIO()
     cutter.populate(text="".join(set(page)))
-    cutter.subset(font)
-    subset.save_font(font, buffer, options)
+    with subset.load_font(str(korean_font()), options) as font:
+        cutter.subset(font)
+        subset.save_font(font, buffer, options)
     return f"@font-face {{ font-family: Embedded; src: url({_data('font/woff', buffer.getvalue())}); }}"
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 
 from bundong import analysis, plots
 from bundong.analysis import Study
-from bundong.analysis.raters import panel
 from bundong.analysis.verdicts import bars_of
 from bundong.files import file_name, now, write_json
 from bundong.jobs.pages import write_page
@@ -21,7 +20,8 @@ TABLES = (
     analysis.gate,
     analysis.agreement,
     analysis.against_baseline,
-    analysis.severity,
+    analysis.panel,
+    analysis.coverage,
     analysis.pairwise,
     analysis.distributions,
     analysis.score_pairs,
@@ -52,20 +52,20 @@ class Report:
 
 def report_folder(space: Workspace, study: Study, script_set: str = "", rating_round: str = "") -> Path:
     """A report on one set or round lies inside the folder of the report on everything."""
-    folder = space.report_folder(study.rubric.version, study.run.judge if study.run else "raters")
+    folder = space.report_folder(study.rubric.version, study.judge or "raters")
     for kind, name in (("set", script_set), ("round", rating_round)):
         folder = folder / file_name(f"{kind}-{name}", f"a {kind}") if name else folder
     return folder
 
 
 def provenance(study: Study) -> dict[str, Any]:
-    recipe = study.run.recipe if study.run else {}
+    recipe = study.recipe
     return {
         "rubric": study.rubric.version,
         "rubric_hash": study.rubric.fingerprint,
         "golden_hash": study.golden.fingerprint,
         "rounds": sorted(set(study.golden.ratings["round"])),
-        "judge": study.run.judge if study.run else "",
+        "judge": study.judge,
         "scores_hash": study.run.fingerprint if study.run else "",
         "prompt_hash": recipe.get("prompt", ""),
         **{
@@ -76,6 +76,20 @@ def provenance(study: Study) -> dict[str, Any]:
         "created": now(),
         "bundong": version("bundong"),
     }
+
+
+def holdout_facts(space: Workspace) -> dict[str, Any]:
+    """What every report says of the holdout."""
+    return {
+        "looks": pd.DataFrame(space.holdout.ledger("look"), columns=["at", "rubric", "judge", "reason"]),
+        "sealed_scripts": sum(manifest["scripts"] for manifest in space.holdout.manifests().values()),
+        "key_is_public": space.holdout.key_is_public,
+    }
+
+
+def write_tables(folder: Path, tables: dict[str, pd.DataFrame]) -> None:
+    for name, table in tables.items():
+        write_csv(folder / "tables" / f"{name}.csv", table)
 
 
 def _readable(value: Any) -> str:
@@ -93,8 +107,8 @@ def write_report(
     tables = {make.__name__: make(study) for make in TABLES}
     items = [(key, _readable(value)) for key, value in record.items() if value]
     tables["provenance"] = pd.DataFrame(items, columns=["item", "value"])
-    for name, table in tables.items():
-        write_csv(folder / "tables" / f"{name}.csv", table)
+    facts = holdout_facts(space)
+    write_tables(folder, tables | {"looks": facts["looks"], "holdout_gaps": study.holdout_gaps})
     verdicts = dict(zip(tables["summary"].criterion, tables["summary"].verdict, strict=True))
     path = write_page(
         folder / "report.html",
@@ -104,7 +118,7 @@ def write_report(
         demo=space.settings.demo,
         study=study,
         labels=study.labels,
-        raters=panel(study),
+        **facts,
         bars=bars_of(study.bars),
         figures={(row["criterion"], row["statistic"]): row for row in tables["agreement"].to_dict("records")},
         plots=plots,
@@ -112,5 +126,8 @@ def write_report(
         script_set=script_set,
         **tables,
     )
-    write_json(folder / "run.json", record | {"verdicts": verdicts})
+    write_json(
+        folder / "run.json",
+        record | {"verdicts": verdicts, "frozen": study.golden.frozen, "looks": len(facts["looks"])},
+    )
     return Report(path, verdicts)

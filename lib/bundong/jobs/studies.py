@@ -8,11 +8,15 @@ import pandas as pd
 
 from bundong import analysis
 from bundong.analysis import Study
+from bundong.analysis.holdout import GAP_COLUMNS
+from bundong.analysis.verdicts import tabulate
 from bundong.errors import InputError, refuse
+from bundong.golden.freezing import is_frozen
 from bundong.golden.rounds import ratings_for
 from bundong.golden.sets import Golden
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
+from bundong.llm import Profile
 from bundong.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
 from bundong.runs import Run, read_run
@@ -32,18 +36,31 @@ def dev_study(
     chosen, golden = space.rubric(rubric), space.dev
     if not golden.ids:
         raise InputError(f"{space.root / 'golden' / 'dev'}: no scripts yet. Add scripts.csv and ratings.csv.")
-    if script_set:
-        sets = golden.column("set")
-        if script_set not in sets.values():
-            known = ", ".join(sorted(set(filter(None, sets.values())))) or "none"
-            raise InputError(f"golden/dev/scripts.csv: no set named {script_set}. The sets are: {known}.")
-        golden = golden.only([script for script, name in sets.items() if name == script_set])
-    return rated_study(space, chosen, golden, rating_round)
+    golden = golden.in_set(script_set)
+    study = rated_study(space, chosen, golden, rating_round)
+    frozen = is_frozen(space.frozen, golden, set(study.golden.ratings["round"]))
+    return replace(study, golden=replace(study.golden, frozen=frozen))
+
+
+def references(study: Study) -> list[tuple[Criterion, pd.Series]]:
+    return [(one.criterion, one.reference) for one in study.measures if one.criterion.method != "human"]
 
 
 def baseline_of(study: Study) -> Run | None:
-    references = [(one.criterion, one.reference) for one in study.measures if one.criterion.method != "human"]
-    return baseline.baseline_run(study.golden.texts, references) if study.golden.texts else None
+    return baseline.baseline_run(study.golden.texts, references(study)) if study.golden.texts else None
+
+
+def recorded_profile(space: Workspace, study: Study) -> Profile | None:
+    """The profile that made this study's run, where a model made it here."""
+    if study.recipe.get("kind") != "model":
+        return None
+    made_with = study.recipe["settings"]
+    profile = space.settings.profile(study.judge, base_url=made_with["base_url"], model=made_with["model"])
+    if changed := [name for name, value in made_with.items() if getattr(profile, name) != value]:
+        raise InputError(
+            f"`{changed[0]}` of {study.judge} changed since its dev run. Run `bundong judge` again."
+        )
+    return profile
 
 
 def judge_name(space: Workspace, version: str, judge: str | None) -> str:
@@ -103,7 +120,13 @@ def load_study(
     space = open_workspace(workspace)
     study = dev_study(space, rubric, script_set, rating_round)
     run = stored_run(space, study.rubric, judge_name(space, study.rubric.version, judge))
-    return with_run(study, run, override_gate)
+    checked = [
+        result
+        for result in space.holdout.ledger("result")
+        if (result["rubric_hash"], result["judge"]) == (study.rubric.fingerprint, run.judge)
+    ]
+    gaps = tabulate(checked[-1]["gaps"] if checked else [], GAP_COLUMNS)
+    return replace(with_run(study, run, override_gate), holdout_gaps=gaps)
 
 
 def agree(

@@ -2,13 +2,15 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from bundong.errors import InputError
 from bundong.files import file_name, write_file
-from bundong.golden.sets import Golden, read_golden
+from bundong.golden import freezing
+from bundong.golden.holdout import Holdout
+from bundong.golden.sets import Golden, read_golden, read_panel
 from bundong.rubric import Rubric, read_rubric
 from bundong.settings import FILE_NAME, Settings, read_settings
 from bundong.text import natural_order, tidy
@@ -17,6 +19,7 @@ Folder = str | Path | None
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the demo inside the package; a checkout is the demo.
 SHIPPED = _PACKAGE / "demo" if (_PACKAGE / "demo").is_dir() else _PACKAGE.parents[1]
+USED_RUBRIC = "rubric.yaml"
 STARTER = _PACKAGE / "templates" / "starter"
 
 
@@ -29,11 +32,16 @@ class Workspace:
     def rubrics(self) -> list[Rubric]:
         """Every version, oldest first."""
         found = []
-        for path in (self.root / "rubrics").glob("[!.]*"):
-            if path.suffix.lower() in (".yaml", ".yml"):
-                found.append(read_rubric(path))
-                if (version := found[-1].version) != tidy(path.stem):
-                    raise InputError(f"{path}: its `version` is {version}. Make the two names the same.")
+        for path in self._rubric_files():
+            found.append(read_rubric(path))
+            if (version := found[-1].version) != tidy(path.stem):
+                raise InputError(f"{path}: its `version` is {version}. Make the two names the same.")
+            used = self.runs_folder(version) / USED_RUBRIC
+            if used.exists() and read_rubric(used).fingerprint != found[-1].fingerprint:
+                raise InputError(
+                    f"{path}: {version} changed after it was used. Save your edit as a new version, "
+                    f"and restore this file from {used}."
+                )
         if not found:
             raise InputError(f"{self.root / 'rubrics'}: no rubric here. Write one, such as v1.0.yaml.")
         return sorted(found, key=lambda rubric: natural_order(rubric.version))
@@ -50,7 +58,45 @@ class Workspace:
 
     @cached_property
     def dev(self) -> Golden:
-        return read_golden(self.root / "golden" / "dev", self.rubrics)
+        golden = read_golden(self.root / "golden" / "dev", self.rubrics)
+        if self.frozen:
+            freezing.check_frozen(self.frozen, freezing.items(golden) | freezing.sealed_items(self.holdout))
+        return replace(golden, panel=self.panel)
+
+    @cached_property
+    def pool(self) -> Golden:
+        return read_golden(self.root / "golden" / "pool", self.rubrics)
+
+    @property
+    def holdout(self) -> Holdout:
+        return Holdout(self.root / "golden" / "holdout", self.settings.demo)
+
+    @property
+    def frozen_path(self) -> Path:
+        return self.root / "golden" / "frozen.json"
+
+    @cached_property
+    def frozen(self) -> dict[freezing.Item, str]:
+        return freezing.read_frozen(self.frozen_path)
+
+    @property
+    def panel_path(self) -> Path:
+        return self.root / "golden" / "raters.csv"
+
+    @cached_property
+    def panel(self) -> dict[str, str]:
+        return read_panel(self.panel_path)
+
+    def mark_used(self, rubric: Rubric) -> None:
+        """Keep a copy of a version that ratings or scores now rest on. From here on it may not change."""
+        if not (used := self.runs_folder(rubric.version) / USED_RUBRIC).exists():
+            source = next(path for path in self._rubric_files() if tidy(path.stem) == rubric.version)
+            write_file(used, source.read_bytes())
+
+    def _rubric_files(self) -> list[Path]:
+        return [
+            path for path in (self.root / "rubrics").glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml")
+        ]
 
     @property
     def store_path(self) -> Path:
@@ -84,7 +130,8 @@ def init(folder: str | Path, demo: bool = False) -> Path:
     """Make a workspace, with a rubric to start from or with the whole demo. Nothing is overwritten."""
     root = Path(folder)
     source = SHIPPED if demo else STARTER
-    wanted = [FILE_NAME, "rubrics/*.yaml", "golden/dev/**/*.*", "golden/holdout/*", "runs/*/recorded.*"]
+    wanted = [FILE_NAME, "rubrics/*.yaml", "golden/*.*", "golden/dev/**/*.*", "golden/holdout/**/*.*"]
+    wanted += ["runs/*/recorded.*", f"runs/*/{USED_RUBRIC}"]
     copies = {path.relative_to(source): path for pattern in wanted for path in source.glob(pattern)}
     copies = {name: path for name, path in copies.items() if not name.name.startswith(".")}
     copies.setdefault(Path("rubrics/v1.0.yaml"), SHIPPED / "rubrics" / "v1.0.yaml")

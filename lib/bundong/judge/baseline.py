@@ -30,23 +30,32 @@ def surface_features(text: str) -> list[float]:
     ]
 
 
-def baseline_run(texts: Mapping[str, str], references: list[tuple[Criterion, "pd.Series[float]"]]) -> Run:
-    """Predicts each script's reference from the other scripts, never from its own."""
-    features = pd.DataFrame({script: surface_features(text) for script, text in texts.items()}, FEATURES).T
-    features = (features - features.mean()) / features.std().where(lambda spread: spread > 1e-9)
+def baseline_run(
+    texts: Mapping[str, str],
+    references: list[tuple[Criterion, pd.Series]],
+    unseen: Mapping[str, str] | None = None,
+) -> Run:
+    """Predicts each script's reference from the other scripts, never its own; or `unseen` ones from all."""
+    everything = {**texts, **(unseen or {})}
+    features = pd.DataFrame(
+        {script: surface_features(text) for script, text in everything.items()}, FEATURES
+    ).T
+    seen = features.loc[list(texts)]
+    design = (
+        ((features - seen.mean()) / seen.std().where(lambda spread: spread > 1e-9)).fillna(0).assign(one=1.0)
+    )
     rows = []
     for criterion, reference in references:
-        known = reference.reindex(features.index).dropna()
-        if len(known) >= LEAST_SCRIPTS:
-            predicted = _left_out(features.loc[known.index].fillna(0).to_numpy(), known.to_numpy())
-            scores = zip(known.index, predicted.clip(*criterion.scale).round(6), strict=True)
-            rows += [{"script_id": one, "criterion": criterion.id, "score": score} for one, score in scores]
+        target = reference.reindex(seen.index).dropna()
+        if len(target) < LEAST_SCRIPTS:
+            continue
+        known = design.loc[target.index].to_numpy()
+        inverse = np.linalg.inv(known.T @ known + np.diag([*[PENALTY] * len(FEATURES), 0]))
+        fitted = design @ (inverse @ (known.T @ target.to_numpy()))
+        # Leaving a script out has a closed form: y − residual / (1 − leverage).
+        left_out = target - (target - fitted[target.index]) / (1 - ((known @ inverse) * known).sum(axis=1))
+        scores = (fitted[list(unseen)] if unseen else left_out).clip(*criterion.scale).round(6)
+        rows += [
+            {"script_id": one, "criterion": criterion.id, "score": score} for one, score in scores.items()
+        ]
     return Run(NAME, run_rows(rows), {"kind": NAME, "features": list(FEATURES), "penalty": PENALTY})
-
-
-def _left_out(features: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Leave-one-out predictions in closed form: y − residual / (1 − leverage)."""
-    design = np.column_stack([np.ones(len(features)), features])
-    inverse = np.linalg.inv(design.T @ design + np.diag([0, *[PENALTY] * features.shape[1]]))
-    leverage = ((design @ inverse) * design).sum(axis=1)
-    return target - (target - design @ (inverse @ (design.T @ target))) / (1 - leverage)

@@ -37,7 +37,6 @@ def model_run(name: str, golden: Golden, rubric: Rubric, criteria: Sequence[Crit
     ]
     recipe: dict[str, Any] = {
         "kind": "model",
-        "rubric": rubric.fingerprint,
         "prompt": prompt.TEMPLATE_FINGERPRINT,
         "settings": asker.profile.model_dump(include=RECORDED_SETTINGS),
         "models": dict(Counter(answer.model for answer in answers if answer.model)),

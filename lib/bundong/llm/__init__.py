@@ -2,7 +2,7 @@
 
 from bundong.llm.asking import Answer, Asker, Question, strict_object
 from bundong.llm.profile import PROFILES, Profile
-from bundong.llm.replies import Unusable, Usage
+from bundong.llm.replies import ServerStopped, Unusable, Usage
 from bundong.llm.store import Replies, ReplyStore
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Question",
     "Replies",
     "ReplyStore",
+    "ServerStopped",
     "Unusable",
     "Usage",
     "strict_object",

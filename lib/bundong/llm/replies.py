@@ -6,9 +6,19 @@ import re
 from dataclasses import astuple, dataclass
 from typing import Any
 
+from bundong.errors import InputError
+
 # No tokenizer needs less than this share of our estimate.
 LEAST_TOKEN_SHARE = 0.2
 _WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?", re.DOTALL)
+
+
+class ServerStopped(InputError):
+    """A failure that would meet every further call. `fix` holds none of the server's own words."""
+
+    def __init__(self, message: str, fix: str) -> None:
+        super().__init__(message)
+        self.fix = fix
 
 
 class Unusable(Exception):

@@ -11,7 +11,7 @@ import openai
 
 from bundong.errors import InputError
 from bundong.llm.profile import Profile
-from bundong.llm.replies import Unusable, dig, is_answer, parse
+from bundong.llm.replies import ServerStopped, Unusable, dig, is_answer, parse
 from bundong.text import one_line
 
 CONNECT_SECONDS = 3
@@ -95,8 +95,10 @@ class Server:
         fix = fixes[0] if fixes else "check `model` and `base_url`"
         raise self.stop(f"refused the request (status {status}: {said})", f"In the judge's profile, {fix}")
 
-    def stop(self, what: str, fix: str) -> InputError:
-        return InputError(f"The server at {self.profile.base_url} {what}. {fix}. Replies so far are kept.")
+    def stop(self, what: str, fix: str) -> ServerStopped:
+        return ServerStopped(
+            f"The server at {self.profile.base_url} {what}. {fix}. Replies so far are kept.", fix
+        )
 
     def _without_key(self, raw: str) -> str:
         # A placeholder such as "ollama" is no secret, and could be a word of the reply.

@@ -33,8 +33,6 @@ report.raters: [The raters, 평가자]
 report.raters_text:
   - The judge is compared with the raters' agreed score, or else their mean. That is worth something only if they agree among themselves. Brackets hold 95% intervals.
   - 모델은 평가자의 합의 점수와, 합의가 없으면 평균과 비교합니다. 평가자끼리 일치해야 이 비교에 뜻이 있습니다. 대괄호 안은 95% 구간입니다.
-report.severity: [Harsh and lenient raters, 평가자별 엄격함]
-report.severity_text: [Below zero is harsher than the others., 0보다 작으면 다른 평가자보다 박합니다.]
 report.rank: [Rank correlation, 순위 상관]
 report.rank_text:
   - Does the judge put the scripts in the raters' order? A judge that is always a level too high still does well here.

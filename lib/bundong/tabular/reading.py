@@ -46,11 +46,11 @@ class Table:
     def stated(self, role: str) -> str:
         """A value given above the header, as `평가자 | 김` or `평가자: 김`."""
         for cells in self.above:
-            parts = [part.strip() for cell in cells for part in re.split("[:：]", cell, maxsplit=1)]
-            parts = [part for part in parts if part]
-            for label, value in zip(parts, parts[1:], strict=False):  # noqa: RUF007
+            filled = [cell for cell in cells if cell]
+            for cell, following in zip(filled, [*filled[1:], ""], strict=True):
+                label, *value = re.split("[:：]", cell, maxsplit=1)
                 if role_of(label) == role:
-                    return value
+                    return "".join(value).strip() or following
         return ""
 
 
@@ -67,7 +67,7 @@ def read_tables(path: Path, keys: Sequence[str] = SCRIPT_KEYS) -> list[Table]:
             f"{'script_id or 대본' if 'script_id' in keys else keys[0]}."
         )
     for name, table in tables.items():
-        if table is None and name not in catalogue().get("sheet.guide", []):
+        if table is None and name not in catalogue()["sheet.guide"]:
             logging.getLogger("bundong").warning("%s: sheet %s has no header and was not read.", path, name)
     return [table for table in tables.values() if table]
 

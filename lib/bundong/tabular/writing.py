@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -43,3 +45,36 @@ def csv_text(table: pd.DataFrame) -> str:
 
 def write_csv(path: Path, table: pd.DataFrame) -> Path:
     return write_file(path, csv_text(table))
+
+
+def as_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows for JSON, with null for what is missing."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def put_row(
+    sheet: Any, row: int, values: Sequence[object], bold: bool = False, wrap: bool = True
+) -> list[Any]:
+    """Text is stored and formatted as text, so that neither it nor what is typed over it is a formula."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+
+    cells = [sheet.cell(row, column) for column in range(1, len(values) + 1)]
+    for cell, value in zip(cells, values, strict=True):
+        if isinstance(value, str):
+            cell.value = ILLEGAL_CHARACTERS_RE.sub("", value) or None
+            cell.data_type, cell.number_format = "s", "@"
+        elif pd.notna(value):
+            cell.value = value
+        cell.alignment, cell.font = Alignment(vertical="top", wrap_text=wrap), Font(bold=bold, size=11)
+    return cells
+
+
+def set_widths(sheet: Any, widths: Sequence[float]) -> None:
+    for index, width in enumerate(widths):
+        sheet.column_dimensions[column_letters(index)].width = width
+
+
+def workbook_bytes(book: Any) -> bytes:
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()

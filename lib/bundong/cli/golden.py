@@ -1,0 +1,101 @@
+"""Commands for the golden set's life."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import bundong
+from bundong.cli import shell
+from bundong.cli.shell import GOLDEN, IMPROVE, app, arguments, finish, where
+
+
+@app.command(rich_help_panel=GOLDEN)
+def sheets(
+    raters: Annotated[list[str] | None, Argument(help="Default: everyone in golden/raters.csv.")] = None,
+    rubric: shell.Rubric = None,
+    dev: Annotated[bool, Option("--dev", help="A new round on the dev set, not the pool.")] = False,
+    script_set: shell.ScriptSet = "",
+    criterion: Annotated[list[str] | None, Option(help="Only this criterion; may be repeated.")] = None,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Write one blind workbook for each rater."""
+    paths = bundong.sheets(raters or (), where(workspace), rubric, dev, script_set, criterion or ())
+    finish(as_json, paths, *paths)
+
+
+@app.command(rich_help_panel=GOLDEN)
+def collect(
+    files: Annotated[list[Path] | None, Argument(help="Workbooks, or ratings in any form.")] = None,
+    rubric: shell.Rubric = None,
+    consensus: Annotated[bool, Option("--consensus", help="Record changed scores as the consensus.")] = False,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Read ratings back, and show who still owes what."""
+    done = bundong.collect(files or (), where(workspace), rubric, consensus)
+    finish(as_json, vars(done), *done.notes, f"{done.added} ratings added.", done.owed)
+
+
+@app.command(rich_help_panel=GOLDEN)
+def keygen(
+    key: Annotated[Path | None, Option(help="Where to write it, outside the workspace.")] = None,
+    backup: Annotated[list[str] | None, Option(help="Another person's age public key.")] = None,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Make the holdout's key."""
+    path = bundong.keygen(where(workspace), key, backup or ())
+    finish(
+        as_json, {"key": path}, "Without this file, or a backup's, the holdout is lost. Keep it safe:", path
+    )
+
+
+@app.command(rich_help_panel=GOLDEN)
+def seal(
+    holdout: Annotated[int | None, Option(help="How many scripts to seal. Default: a third.")] = None,
+    seed: Annotated[int, Option(help="For the split.")] = 0,
+    script_set: Annotated[str, Option("--set", help="A name for this set, once another is sealed.")] = "",
+    run: Annotated[Path | None, Option(help="Seal another tool's scores of the holdout instead.")] = None,
+    rubric: shell.Rubric = None,
+    judge: Annotated[str | None, Option(help="With --run: its name. Default: the file's.")] = None,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Split the pool into dev and a sealed holdout."""
+    if run:
+        path = bundong.seal_run(run, where(workspace), rubric, judge)
+        finish(as_json, {"path": path, "plain_copies": [run]}, f"Sealed as {path}. Now delete {run}.")
+        return
+    done = bundong.seal_pool(where(workspace), holdout, seed, script_set)
+    lines = [f"{done.dev} scripts went to dev, and {done.holdout} are sealed in {done.path}."]
+    lines += ["Delete or lock away the plain copies: the files that writers and raters sent, and these:"]
+    finish(as_json, vars(done), *lines, *done.plain_copies)
+
+
+@app.command(rich_help_panel=GOLDEN)
+def freeze(
+    script_set: shell.ScriptSet = "", workspace: shell.Workspace = None, as_json: shell.Json = False
+) -> None:
+    """Record the set's hashes, so that any later change stops a run."""
+    done = bundong.freeze(**arguments(locals()))
+    counts = ", ".join(f"{kind} {count}" for kind, count in done.added.items()) or "nothing new"
+    finish(as_json, vars(done), f"Frozen: {counts}. The set covers:", done.coverage)
+
+
+@app.command(rich_help_panel=IMPROVE)
+def final_check(
+    key: Annotated[Path | None, Option(help="The key file from keygen.")] = None,
+    rubric: shell.Rubric = None,
+    judge: shell.Judge = None,
+    reason: Annotated[str, Option(help="Needed for any look but the first; reports print it.")] = "",
+    retry_unscored: shell.Retry = False,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Check once on the sealed holdout. Exits 1 on overfitting."""
+    result = bundong.final_check(**arguments(locals()))
+    finish(
+        as_json, result, result["gaps"], result["advice"], result["report"], ok=result["outcome"] != "not_met"
+    )

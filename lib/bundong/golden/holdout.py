@@ -1,0 +1,84 @@
+"""The sealed side of the golden set, as it looks without the key: recipients, manifests and the ledger."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bundong.errors import InputError
+from bundong.files import FORMAT, file_name, now, parse_json, read_json, read_text
+from bundong.seal.locking import DEMO_RECIPIENT, check_recipient
+from bundong.text import fingerprint, fold
+
+
+def file_hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def id_mark(script: str) -> str:
+    return fingerprint(script.casefold())[:16]
+
+
+def text_mark(text: str) -> str:
+    """Of a whole text, which cannot be rebuilt from it, unlike hashes of its parts."""
+    return fingerprint(fold(text))[:16]
+
+
+@dataclass(frozen=True)
+class Holdout:
+    folder: Path
+    demo: bool = False
+
+    @property
+    def recipients_path(self) -> Path:
+        return self.folder / "recipients.txt"
+
+    def recipients(self) -> list[str]:
+        path = self.recipients_path
+        lines = read_text(path).split("\n") if path.exists() else []
+        found = [
+            check_recipient(line, f"{path}, line {number}", self.demo)
+            for number, line in enumerate(lines, 1)
+            if line.strip() and not line.strip().startswith("#")
+        ]
+        if not found:
+            raise InputError(f"{path}: no public key yet. Make one with `bundong keygen`.")
+        return found
+
+    def sealed_path(self, script_set: str) -> Path:
+        return self.folder / f"{file_name(script_set, 'a set')}.age"
+
+    def run_path(self, version: str, judge: str) -> Path:
+        return (
+            self.folder
+            / "runs"
+            / file_name(version, "a rubric version")
+            / f"{file_name(judge, 'a judge')}.age"
+        )
+
+    def manifests(self) -> dict[str, dict[str, Any]]:
+        """What is known of each sealed set without opening it."""
+        return {path.stem: read_json(path) for path in sorted(self.folder.glob("[!.]*.json"))}
+
+    def marks(self) -> set[str]:
+        return {mark for manifest in self.manifests().values() for mark in manifest["marks"]}
+
+    @property
+    def key_is_public(self) -> bool:
+        return any(DEMO_RECIPIENT in manifest["recipients"] for manifest in self.manifests().values())
+
+    def ledger(self, event: str) -> list[dict[str, Any]]:
+        """Each `look` is written before anything is opened; its `result` holds aggregates only."""
+        path = self.folder / "ledger.jsonl"
+        lines = path.read_bytes().splitlines() if path.exists() else []
+        entries = [parse_json(line, path) for line in lines if line.strip()]
+        return [entry for entry in entries if entry.get("event") == event]
+
+    def record(self, event: str, **details: Any) -> None:
+        line = json.dumps({"format": FORMAT, "event": event, "at": now(), **details}, ensure_ascii=False)
+        with (self.folder / "ledger.jsonl").open("ab") as ledger:
+            ledger.write(line.encode() + b"\n")
+            ledger.flush()
+            os.fsync(ledger.fileno())

@@ -1,0 +1,198 @@
+"""From the pool to a dev set and a sealed holdout, and freezing them."""
+
+import base64
+import os
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong import analysis
+from bundong.errors import InputError, refuse
+from bundong.files import locked, now, read_json, write_file, write_json
+from bundong.golden import freezing
+from bundong.golden.holdout import file_hash, id_mark, text_mark
+from bundong.golden.sets import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
+from bundong.golden.splitting import anchor_sources, holdout_ids
+from bundong.jobs.studies import dev_study
+from bundong.jobs.workspace import Folder, Workspace, open_workspace
+from bundong.ratings import COLUMNS, Vocabulary
+from bundong.runs import read_run
+from bundong.seal.locking import check_recipient, new_key, write_sealed
+from bundong.tabular.writing import as_records, write_csv
+from bundong.text import tidy
+
+HOLDOUT_SHARE = 1 / 3
+POOL_TABLES = ("scripts.csv", "ratings.csv", ORIGINAL_RATINGS)
+
+
+@dataclass(frozen=True)
+class Sealed:
+    path: Path
+    dev: int
+    holdout: int
+    plain_copies: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Frozen:
+    added: dict[str, int]
+    coverage: pd.DataFrame
+
+
+def keygen(workspace: Folder = None, key: str | Path | None = None, backup: Sequence[str] = ()) -> Path:
+    """Make the holdout's key, outside the workspace. `backup` are other people's public keys."""
+    space = open_workspace(workspace)
+    holdout = space.holdout
+    backups = [check_recipient(one, "--backup", space.settings.demo) for one in backup]
+    if holdout.recipients_path.exists():
+        raise InputError(
+            f"{holdout.recipients_path} exists. To add a backup before sealing, add its line there."
+        )
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "bundong"
+    path = Path(key or folder / f"{space.root.name}-{uuid.uuid4().hex[:6]}.key").expanduser().resolve()
+    if path.is_relative_to(space.root):
+        raise InputError(
+            f"{path} is inside the workspace, where it would seal nothing. Give a --key outside it."
+        )
+    write_file(holdout.recipients_path, "".join(f"{one}\n" for one in [new_key(path), *backups]))
+    return path
+
+
+def seal_pool(
+    workspace: Folder = None, holdout: int | None = None, seed: int = 0, script_set: str = ""
+) -> Sealed:
+    """Seal a third of the pool, move the rest to dev, and only then clear the pool."""
+    space = open_workspace(workspace)
+    folder, recipients = space.root / "golden" / "pool", space.holdout.recipients()
+    with locked(space.root / "golden"):
+        pool, files = space.pool, script_files(folder / "scripts")
+        # A seal that was interrupted is finished, never drawn again.
+        begun = [name for name, one in space.holdout.manifests().items() if one["pool"] == pool.fingerprint]
+        name = begun[0] if begun else script_set or _set_name(pool)
+        named = pool if name == MAIN_SET else replace(pool, scripts=pool.scripts.assign(set=name))
+        path, files = (
+            space.holdout.sealed_path(name),
+            {pool.names.adopt(one): file for one, file in files.items()},
+        )
+        if not begun:
+            _validate(space, pool, name)
+            count = round(len(pool.ids) * HOLDOUT_SHARE) if holdout is None else holdout
+            held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
+            originals = [files[one] for one in held.texts] + [folder / one for one in POOL_TABLES]
+            write_sealed(path, _packed(held, originals), recipients)
+            marks = sorted([*map(id_mark, held.ids), *map(text_mark, held.texts.values())])
+            facts = {
+                "sealed": now(),
+                "scripts": count,
+                "seed": seed,
+                "recipients": recipients,
+                "marks": marks,
+            }
+            write_json(
+                path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint}
+            )
+        if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
+            raise InputError(
+                f"{path} was not written whole. The pool is intact: delete {name}.json and seal again."
+            )
+        sealed = space.holdout.marks()
+        rest = named.only([script for script in pool.ids if id_mark(script) not in sealed])
+        _add_to_dev(space, rest, files)
+        copies = _plain_copies(space, set(pool.ids) - set(rest.ids))
+        for used in [*(folder / one for one in (*POOL_TABLES, "sources.json")), *files.values()]:
+            used.unlink(missing_ok=True)
+    left = [str(one) for one in folder.rglob("*") if one.is_file()]
+    return Sealed(path, len(rest.ids), len(pool.ids) - len(rest.ids), sorted({*copies, *left}))
+
+
+def _set_name(pool: Golden) -> str:
+    names = sorted(set(pool.sets.values())) or [MAIN_SET]
+    if len(names) > 1:
+        raise InputError(
+            f"The pool holds several sets ({', '.join(names)}). Seal one at a time, or give --set."
+        )
+    return names[0]
+
+
+def _validate(space: Workspace, pool: Golden, name: str) -> None:
+    problems = [] if pool.ids else ["golden/pool is empty. Add scripts, and collect their ratings."]
+    if name in freezing.frozen_sets(space.frozen) or name in space.holdout.manifests():
+        problems.append(f"The set {name} is sealed or frozen already. Name the new one with --set.")
+    seen = dict.fromkeys(space.holdout.marks(), "sealed already")
+    seen |= {id_mark(script): "in dev already" for script in space.dev.ids}
+    seen |= {text_mark(text): f"in dev already, as {script}" for script, text in space.dev.texts.items()}
+    rated = set(pool.ratings.dropna(subset="score").script_id)
+    for script in pool.ids:
+        marks = [id_mark(script), *([text_mark(pool.texts[script])] if script in pool.texts else [])]
+        if twins := [seen[mark] for mark in marks if mark in seen]:
+            problems.append(f"{script} is {twins[-1]}. Take it out of the pool.")
+        seen |= dict.fromkeys(marks, f"the same text as {script}")
+        if script not in rated:
+            problems.append(f"{script} has no rating. Collect its ratings, or take it out of the pool.")
+        if pool.texts and script not in pool.texts:
+            problems.append(f"{script} has no text in golden/pool/scripts. Add its file.")
+    refuse(problems, "Nothing was sealed:")
+
+
+def _packed(held: Golden, originals: list[Path]) -> dict[str, Any]:
+    return {
+        "scripts": as_records(held.scripts),
+        "ratings": as_records(held.ratings[COLUMNS]),
+        "texts": held.texts,
+        "files": {one.name: base64.b64encode(one.read_bytes()).decode() for one in originals if one.exists()},
+    }
+
+
+def _add_to_dev(space: Workspace, rest: Golden, files: dict[str, Path]) -> None:
+    folder = space.root / "golden" / "dev"
+    grown = joined(space.dev.only(set(space.dev.ids) - set(rest.ids)), rest)
+    if rest.ids:
+        write_csv(folder / "scripts.csv", grown.scripts)
+        for script in rest.texts:
+            write_file(folder / "scripts" / files[script].name, files[script].read_bytes())
+        write_ratings(folder, grown.ratings)
+
+
+def _plain_copies(space: Workspace, held: set[str]) -> list[str]:
+    sources = map(Path, read_json(space.root / "golden" / "pool" / "sources.json").get("files", []))
+    runs = [
+        path
+        for path in space.root.glob("runs/*/*.csv")
+        if any(one.encode() in path.read_bytes() for one in held)
+    ]
+    return [str(path) for path in [*sources, *space.root.glob("sheets/**/*.xlsx"), *runs] if path.exists()]
+
+
+def seal_run(
+    file: str | Path, workspace: Folder = None, rubric: str | None = None, judge: str | None = None
+) -> Path:
+    """Seal another tool's scores of the holdout, for a judge that the final check cannot call."""
+    space = open_workspace(workspace)
+    chosen, recipients = space.rubric(rubric), space.holdout.recipients()
+    run, sealed = read_run(Path(file), Vocabulary([chosen])), space.holdout.marks()
+    rows = run.rows.loc[[id_mark(script) in sealed for script in run.rows.script_id]]
+    path = space.holdout.run_path(chosen.version, judge or tidy(Path(file).stem))
+    if rows.empty:
+        raise InputError(f"{file}: it scores no sealed script. Check its ids, and seal the pool first.")
+    if path.exists():
+        raise InputError(f"{path} exists and is never replaced. Give these scores another --judge.")
+    return write_sealed(path, {"rows": as_records(rows)}, recipients)
+
+
+def freeze(workspace: Folder = None, script_set: str = "") -> Frozen:
+    """Put on record whatever is not yet: scripts, metadata, rounds of ratings and sealed sets."""
+    space = open_workspace(workspace)
+    with locked(space.root / "golden"):
+        study, golden = dev_study(space, None, script_set), space.dev.in_set(script_set)
+        current = freezing.items(golden) | freezing.sealed_items(space.holdout)
+        if new := {key: mark for key, mark in current.items() if key not in space.frozen}:
+            freezing.add_frozen(space.frozen_path, new)
+        for rubric in space.rubrics:
+            if rubric.version in set(golden.ratings["round"]):
+                space.mark_used(rubric)
+    return Frozen(dict(Counter(key[0] for key in new)), analysis.coverage(study))

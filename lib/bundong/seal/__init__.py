@@ -1,0 +1,1 @@
+"""age encryption. Anyone may seal; only the final check imports `opening`."""

@@ -1,0 +1,47 @@
+"""Keys, and sealing with the public ones."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyrage
+
+from bundong.errors import InputError
+from bundong.files import FORMAT, write_file
+
+# Its secret half ships with the demo, so it protects nothing.
+DEMO_RECIPIENT = "age1zz5ynuyergn924jxt9q5t7scvk4y7vw5wvlgzeetfgfcgcza2fusltpwnn"
+
+
+def new_key(path: Path) -> str:
+    """Write a key file that only its owner can read, and give its public half."""
+    identity = pyrage.x25519.Identity.generate()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists():
+        raise InputError(f"{path} exists already and may be the only key to a holdout. Give another --key.")
+    with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(f"# public key: {identity.to_public()}\n{identity}\n")
+    return str(identity.to_public())
+
+
+def check_recipient(recipient: str, source: object, demo: bool) -> str:
+    try:
+        public = str(pyrage.x25519.Recipient.from_str(recipient.strip()))
+    except pyrage.RecipientError:
+        # The value is not echoed: it may be the secret half.
+        raise InputError(f"{source}: not an age public key. It begins with age1.") from None
+    if public == DEMO_RECIPIENT and not demo:
+        raise InputError(
+            f"{source}: this is the demo's key, which anyone has. Make your own: `bundong keygen`."
+        )
+    return public
+
+
+def write_sealed(path: Path, content: Mapping[str, Any], recipients: Sequence[str]) -> Path:
+    """JSON that the `age` tool opens too."""
+    plain = json.dumps({"format": FORMAT, **content}, ensure_ascii=False).encode(errors="replace")
+    return write_file(
+        path, pyrage.encrypt(plain, [pyrage.x25519.Recipient.from_str(one) for one in recipients])
+    )
