@@ -42,7 +42,7 @@ def items(golden: Golden) -> dict[Item, str]:
 
 
 def sealed_items(holdout: Holdout) -> dict[Item, str]:
-    return {("holdout", path.stem): file_hash(path) for path in holdout.folder.glob("*.age")}
+    return {("holdout", path.stem): file_hash(path) for path in holdout.folder.glob("[!.]*.age")}
 
 
 def read_frozen(path: Path) -> dict[Item, str]:

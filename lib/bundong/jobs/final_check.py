@@ -1,5 +1,6 @@
 """The one look at the holdout. Only aggregates leave this module."""
 
+import logging
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from bundong import analysis, plots
 from bundong.analysis import Study
 from bundong.errors import BundongError, CheckFailed, InputError
 from bundong.files import locked, read_json, read_text, write_json
+from bundong.golden.freezing import sealed_items
 from bundong.golden.holdout import file_hash, id_mark, text_mark
 from bundong.golden.sets import Golden, joined
 from bundong.golden.splitting import anchor_sources
@@ -86,21 +88,20 @@ def check_holdout(
     key, dev = _key(space, os.environ.get(KEY_VARIABLE, "")), load_study(space.root, rubric, judge)
     with locked(space.holdout.folder):
         look = _enter_look(space, dev, reason.strip())
-        failure = None
+        failure, logged = None, logging.root.manager.disable
+        logging.disable()  # a client's debug log may hold a prompt, and the notebook would save it
         try:
             held = _holdout_study(space, dev, key, retry_unscored)
             tables = {"gaps": analysis.holdout_gaps(dev, held), "agreement": analysis.agreement(held)}
             tables["cell_counts"] = analysis.cell_counts(held)
         except Exception as error:
             failure = _without_content(error)
-        if (
-            failure
-        ):  # raised out here, so that the first error, which may quote a script, is not chained to it
+        finally:
+            logging.disable(logged)
+        # Raised out here, so that the first error, which may quote a script, is not chained to it.
+        if failure:
             raise failure
-        result = {"look": look, "compared": int(tables["cell_counts"].compared.sum())}
-        if not any(result.items() <= earlier.items() for earlier in space.holdout.ledger("result")):
-            made_by = {"rubric_hash": dev.rubric.fingerprint, "judge": dev.judge}
-            space.holdout.record("result", **result, **made_by, gaps=as_records(tables["gaps"].round(6)))
+        _record_result(space, dev, look, tables)
     return _write(space, dev, tables)
 
 
@@ -135,6 +136,10 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
         path = holdout.sealed_path(name)
         if not path.exists() or file_hash(path) != manifest["sha256"]:
             raise InputError(f"{path} is missing or changed since it was sealed. Restore it from a backup.")
+    if unlisted := [name for _, name in sealed_items(holdout) if name not in holdout.manifests()]:
+        raise InputError(
+            f"{holdout.folder}: {unlisted[0]}.json is missing. Restore it, or finish `bundong seal`."
+        )
     anchored = {anchor.script for criterion in dev.rubric.criteria for anchor in criterion.anchors}
     if holdout.marks() & {
         *map(id_mark, {*anchored, *dev.golden.ids}),
@@ -142,7 +147,8 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
     }:
         raise Contaminated("A holdout script is in dev, or is named by an anchor. Take it out first.")
     judge = {part: dev.recipe.get(part) for part in ("kind", "settings", "prompt")}
-    if not recorded_profile(space, dev) and judge["kind"] != baseline.NAME:
+    profile = recorded_profile(space, dev)
+    if not profile and judge["kind"] != baseline.NAME:
         if not (scores := holdout.run_path(version, dev.judge)).exists():
             raise InputError(
                 f"{dev.judge} was scored elsewhere, so the final check cannot call it. "
@@ -161,8 +167,26 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
                 f"The holdout has been looked at {len(earlier)} time(s), last with {earlier[-1]['rubric']}/"
                 f"{earlier[-1]['judge']}. Each further look weakens it. If you must, give --reason."
             )
+        if profile and profile.api_key_env and not os.environ.get(profile.api_key_env, "").strip():
+            raise InputError(
+                f"{profile.api_key_env} holds no key. Set it to your key for {profile.base_url}."
+            )
         holdout.record("look", look=look, rubric=version, judge=dev.judge, reason=reason)
     return look
+
+
+def _record_result(space: Workspace, dev: Study, look: str, tables: dict[str, pd.DataFrame]) -> None:
+    """Reports show the last result, so a replay adds one only where dev or the bar has moved it."""
+
+    def gist(gaps: list[dict[str, Any]]) -> list[tuple[Any, ...]]:
+        return [(row["criterion"], row["dev"], row["holdout"], row["verdict"]) for row in gaps]
+
+    made_by = {"rubric_hash": dev.rubric.fingerprint, "judge": dev.judge}
+    result = {"look": look, "compared": int(tables["cell_counts"].compared.sum())} | made_by
+    gaps = as_records(tables["gaps"].round(6))
+    earlier = [one for one in space.holdout.ledger("result") if made_by.items() <= one.items()]
+    if not (earlier and result.items() <= earlier[-1].items() and gist(earlier[-1]["gaps"]) == gist(gaps)):
+        space.holdout.record("result", **result, gaps=gaps)
 
 
 def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool) -> Study:
@@ -174,7 +198,9 @@ def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool)
         )
     held = rated_study(space, dev.rubric, golden)
     if profile := recorded_profile(space, dev):
-        replies = SealedReplies(space.holdout.folder / "replies", key, space.holdout.recipients())
+        # Replies quote the scripts, so they are for those who can open every set, whoever was added since.
+        readers = set.intersection(*(set(one["recipients"]) for one in space.holdout.manifests().values()))
+        replies = SealedReplies(space.holdout.folder / "replies", key, sorted(readers))
         criteria = list(
             {one.criterion.id: one.criterion for one in dev.judged if one.judge.notna().any()}.values()
         )
@@ -182,9 +208,8 @@ def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool)
     elif dev.recipe.get("kind") == baseline.NAME:
         run = baseline.baseline_run(dev.golden.texts, references(dev), golden.texts)
     else:
-        run = Run(
-            dev.judge, run_rows(key.open(space.holdout.run_path(dev.rubric.version, dev.judge))["rows"])
-        )
+        rows = run_rows(key.open(space.holdout.run_path(dev.rubric.version, dev.judge))["rows"])
+        run = Run(dev.judge, rows.assign(script_id=rows.script_id.map(golden.names.adopt)))
     return replace(held, run=run, override=dev.override)
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import uuid
 from collections import Counter
 from collections.abc import Sequence
@@ -24,9 +25,10 @@ from bundong.ratings import COLUMNS, Vocabulary
 from bundong.runs import read_run
 from bundong.seal.locking import check_recipient, new_key, write_sealed
 from bundong.tabular.writing import as_records, write_csv
-from bundong.text import tidy
+from bundong.text import fold, tidy
 
 HOLDOUT_SHARE = 1 / 3
+FIRST_CELL = re.compile(r'^"?([^",\n]+)', re.MULTILINE)  # of a run file's row: the script
 POOL_TABLES = ("scripts.csv", "ratings.csv", ORIGINAL_RATINGS)
 
 
@@ -68,46 +70,56 @@ def seal_pool(
 ) -> Sealed:
     """Seal a third of the pool, move the rest to dev, and only then clear the pool."""
     space = open_workspace(workspace)
-    folder, recipients = space.root / "golden" / "pool", space.holdout.recipients()
+    folder = space.root / "golden" / "pool"
     with locked(space.root / "golden"):
-        pool, files = space.pool, script_files(folder / "scripts")
-        # A seal that was interrupted is finished, never drawn again.
-        begun = [name for name, one in space.holdout.manifests().items() if one["pool"] == pool.fingerprint]
-        name = begun[0] if begun else script_set or _set_name(pool)
-        named = pool if name == MAIN_SET else replace(pool, scripts=pool.scripts.assign(set=name))
-        path, files = (
-            space.holdout.sealed_path(name),
-            {pool.names.adopt(one): file for one, file in files.items()},
+        # A half-cleared pool cannot be read again, so what is left to do is written down first.
+        if not (journal := folder / ".clearing.json").exists():
+            write_json(journal, _divide(space, folder, holdout, seed, script_set))
+        done = read_json(journal)
+        for name, mark in done["used"].items():
+            if (folder / name).exists() and file_hash(folder / name) == mark:
+                (folder / name).unlink()
+        journal.unlink()
+    left = [str(one) for one in folder.rglob("[!.]*") if one.is_file()]
+    path = space.holdout.sealed_path(done["set"])
+    return Sealed(path, done["dev"], done["holdout"], sorted({*done["copies"], *left}))
+
+
+def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script_set: str) -> dict[str, Any]:
+    """Writes the holdout and dev, and says which of the pool's files they make needless."""
+    pool, recipients = space.pool, space.holdout.recipients()
+    # A seal that was interrupted is finished, never drawn again.
+    begun = [name for name, one in space.holdout.manifests().items() if one["pool"] == pool.fingerprint]
+    name = begun[0] if begun else script_set or _set_name(pool)
+    named = (
+        pool if {name} == set(pool.sets.values()) else replace(pool, scripts=pool.scripts.assign(set=name))
+    )
+    path = space.holdout.sealed_path(name)
+    files = {pool.names.adopt(one): file for one, file in script_files(folder / "scripts").items()}
+    if not begun:
+        _validate(space, pool, name)
+        count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
+        held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
+        originals = [files[one] for one in held.texts] + [folder / one for one in POOL_TABLES]
+        if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
+            path.replace(path.with_suffix(f".{file_hash(path)[:8]}.old"))
+        write_sealed(path, _packed(held, originals), recipients)
+        marks = sorted([*map(id_mark, held.ids), *map(text_mark, held.texts.values())])
+        facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
+        write_json(path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint})
+    if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
+        raise InputError(
+            f"{path} was not written whole. The pool is intact: delete {name}.json and seal again."
         )
-        if not begun:
-            _validate(space, pool, name)
-            count = round(len(pool.ids) * HOLDOUT_SHARE) if holdout is None else holdout
-            held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
-            originals = [files[one] for one in held.texts] + [folder / one for one in POOL_TABLES]
-            write_sealed(path, _packed(held, originals), recipients)
-            marks = sorted([*map(id_mark, held.ids), *map(text_mark, held.texts.values())])
-            facts = {
-                "sealed": now(),
-                "scripts": count,
-                "seed": seed,
-                "recipients": recipients,
-                "marks": marks,
-            }
-            write_json(
-                path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint}
-            )
-        if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
-            raise InputError(
-                f"{path} was not written whole. The pool is intact: delete {name}.json and seal again."
-            )
-        sealed = space.holdout.marks()
-        rest = named.only([script for script in pool.ids if id_mark(script) not in sealed])
-        _add_to_dev(space, rest, files)
-        copies = _plain_copies(space, set(pool.ids) - set(rest.ids))
-        for used in [*(folder / one for one in (*POOL_TABLES, "sources.json")), *files.values()]:
-            used.unlink(missing_ok=True)
-    left = [str(one) for one in folder.rglob("*") if one.is_file()]
-    return Sealed(path, len(rest.ids), len(pool.ids) - len(rest.ids), sorted({*copies, *left}))
+    sealed = space.holdout.marks()
+    rest = named.only([script for script in pool.ids if id_mark(script) not in sealed])
+    _add_to_dev(space, rest, files)
+    held_ids = set(pool.ids) - set(rest.ids)
+    used = [*(folder / one for one in (*POOL_TABLES, "sources.json")), *files.values()]
+    return {"set": name, "dev": len(rest.ids), "holdout": len(held_ids)} | {
+        "copies": _plain_copies(space, held_ids),
+        "used": {one.relative_to(folder).as_posix(): file_hash(one) for one in used if one.exists()},
+    }
 
 
 def _set_name(pool: Golden) -> str:
@@ -121,7 +133,7 @@ def _set_name(pool: Golden) -> str:
 
 def _validate(space: Workspace, pool: Golden, name: str) -> None:
     problems = [] if pool.ids else ["golden/pool is empty. Add scripts, and collect their ratings."]
-    if name in freezing.frozen_sets(space.frozen) or name in space.holdout.manifests():
+    if fold(name) in map(fold, [*freezing.frozen_sets(space.frozen), *space.holdout.manifests()]):
         problems.append(f"The set {name} is sealed or frozen already. Name the new one with --set.")
     seen = dict.fromkeys(space.holdout.marks(), "sealed already")
     seen |= {id_mark(script): "in dev already" for script in space.dev.ids}
@@ -134,7 +146,7 @@ def _validate(space: Workspace, pool: Golden, name: str) -> None:
         seen |= dict.fromkeys(marks, f"the same text as {script}")
         if script not in rated:
             problems.append(f"{script} has no rating. Collect its ratings, or take it out of the pool.")
-        if pool.texts and script not in pool.texts:
+        if pool.texts and not pool.texts.get(script, "").strip():
             problems.append(f"{script} has no text in golden/pool/scripts. Add its file.")
     refuse(problems, "Nothing was sealed:")
 
@@ -151,8 +163,10 @@ def _packed(held: Golden, originals: list[Path]) -> dict[str, Any]:
 def _add_to_dev(space: Workspace, rest: Golden, files: dict[str, Path]) -> None:
     folder = space.root / "golden" / "dev"
     grown = joined(space.dev.only(set(space.dev.ids) - set(rest.ids)), rest)
-    if rest.ids:
-        write_csv(folder / "scripts.csv", grown.scripts)
+    if set(rest.ids) - set(space.dev.ratings.script_id):  # else this was done, and dev may have grown since
+        # New rows go last: the first spelling of a genre stands for all, and it may be frozen.
+        rows = grown.scripts.sort_values("script_id", key=lambda ids: ids.isin(rest.ids), kind="stable")
+        write_csv(folder / "scripts.csv", rows)
         for script in rest.texts:
             write_file(folder / "scripts" / files[script].name, files[script].read_bytes())
         write_ratings(folder, grown.ratings)
@@ -163,7 +177,7 @@ def _plain_copies(space: Workspace, held: set[str]) -> list[str]:
     runs = [
         path
         for path in space.root.glob("runs/*/*.csv")
-        if any(one.encode() in path.read_bytes() for one in held)
+        if held & set(re.findall(FIRST_CELL, path.read_text("utf-8", "replace")))
     ]
     return [str(path) for path in [*sources, *space.root.glob("sheets/**/*.xlsx"), *runs] if path.exists()]
 
@@ -179,6 +193,12 @@ def seal_run(
     path = space.holdout.run_path(chosen.version, judge or tidy(Path(file).stem))
     if rows.empty:
         raise InputError(f"{file}: it scores no sealed script. Check its ids, and seal the pool first.")
+    total = sum(manifest["scripts"] for manifest in space.holdout.manifests().values())
+    if (scored := len(set(map(id_mark, rows.script_id)))) < total:
+        raise InputError(
+            f"{file}: it has {scored} of the {total} sealed scripts. "
+            "Add the rest, with an empty score if need be."
+        )
     if path.exists():
         raise InputError(f"{path} exists and is never replaced. Give these scores another --judge.")
     return write_sealed(path, {"rows": as_records(rows)}, recipients)
