@@ -133,7 +133,7 @@ def init(folder: str | Path, demo: bool = False) -> Path:
     wanted = [FILE_NAME, "rubrics/*.yaml", "golden/*.*", "golden/dev/**/*.*", "golden/holdout/**/*.*"]
     wanted += ["runs/*/recorded.*", f"runs/*/{USED_RUBRIC}"]
     copies = {path.relative_to(source): path for pattern in wanted for path in source.glob(pattern)}
-    copies = {name: path for name, path in copies.items() if not name.name.startswith(".")}
+    copies = {name: path for name, path in copies.items() if path.is_file() and not name.name.startswith(".")}
     copies.setdefault(Path("rubrics/v1.0.yaml"), SHIPPED / "rubrics" / "v1.0.yaml")
     notebooks = {path.relative_to(SHIPPED): path for path in SHIPPED.glob("notebooks/*.ipynb")}
     if taken := [name for name in [*copies, *notebooks] if (root / name).exists()]:

@@ -1,0 +1,1 @@
+"""Layer 1: from a writer's file to a typed script."""

@@ -1,0 +1,139 @@
+"""Act and scene headings, and the lines that only look like them."""
+
+import re
+from collections.abc import Collection
+from itertools import pairwise
+from typing import NamedTuple
+
+LONGEST_HEADING, LONGEST_BARE_TITLE = 100, 30
+_DIGITS = {
+    sign: value
+    for signs in ("일이삼사오육칠팔구", "一二三四五六七八九")
+    for value, sign in enumerate(signs, 1)
+}
+_COUNTS = [
+    "첫 둘 셋 넷 다섯 여섯 일곱 여덟 아홉 열",
+    "one two three four five six seven eight nine ten eleven twelve",
+    "first second third fourth fifth sixth seventh eighth ninth tenth",
+]
+_WORDS = {word: value for words in _COUNTS for value, word in enumerate(words.split(), 1)}
+_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
+_UNITS = {"幕": "막", "場": "장", "景": "경", "科場": "과장", "씬": "scene", "신": "scene"}
+ACT_UNITS = ("막", "부", "과장", "마당", "act")
+
+_SINO = "[일이삼사오육칠팔구십一二三四五六七八九十]{1,3}"
+_NATIVE = _COUNTS[0].replace(" ", "|")
+_ENGLISH = f"{_COUNTS[1]} {_COUNTS[2]}".replace(" ", "|")
+_UNIT = "막|장|경|부|과장|마당|거리|幕|場|景|科場"
+_ONE = re.compile(
+    r"[\s<〈《\[〔【(=*■□◆●○▶#,.:–—-]{0,12}?(?:"
+    rf"(?:[제第] {{0,3}})?(\d{{1,3}}) {{0,3}}({_UNIT})|[제第] {{0,3}}({_SINO}) {{0,3}}({_UNIT})|({_SINO})(막|幕|場)"
+    rf"|({_NATIVE})(?:째| ?번째)? ?(마당|과장|거리|막|장)|(?i:({_ENGLISH}) (act|scene))"
+    rf"|(?i:(막|장|장면|씬|act|scene|s ?#|#|s(?=\d))[ .#]{{0,3}}(\d{{1,3}}(?:-\d)?|(?<= )(?:[ivxl]{{1,6}}|(?:the )?(?:{_ENGLISH}))))"
+    r"|(프롤로그|에필로그|서막|종막|서장|종장|막간극|(?i:prologue|epilogue))"
+    r")(?!\w)"
+)
+_LISTED = re.compile(rf"(?:(\d{{1,3}})(?:-\d)? ?[.)]|({_NATIVE})째[,.]?)(?!\d) {{0,9}}(.{{0,50}})$")
+_SLUG = re.compile(r"(?:INT|EXT|INT\./EXT)\. .{1,70}$")
+_TIME_OF_DAY = re.compile(
+    r"[ ./(,-](?:밤|낮|아침|저녁|새벽|오후|오전|실내|실외|DAY|NIGHT)\W*$|^(?:INT|EXT)\."
+)
+_NO_TITLE = re.compile(r"(?:끝|종료|(?i:ends?))\W*$|\d+ ?[막장]|(?:적|때|중|과|와|에서|의)\s")
+_SENTENCE = re.compile(r"[다요어아야지네까죠]\.$|[?!]$|^[a-z]")
+_MAY_BEGIN = re.compile(r"[^가-힣]|제|막|장|씬|프|에필|서[막장]|종[막장]|.{1,3}(?:막|째|마당|거리)")
+
+
+class Heading(NamedTuple):
+    act: str = ""
+    scene: str = ""
+
+
+def _number(written: str) -> str:
+    word = written.lower().removeprefix("the ")
+    if word[0].isdigit():
+        return word.lstrip("0") or "0"
+    if word in _WORDS:
+        return str(_WORDS[word])
+    if word.isascii():
+        values = [_ROMAN.get(sign, 1) for sign in word]
+        return str(sum(-a if a < b else a for a, b in pairwise([*values, 0])))
+    tens, ten, ones = word.replace("十", "십").rpartition("십")
+    return str(10 * _DIGITS.get(tens, 1) * bool(ten) + _DIGITS.get(ones, 0))
+
+
+def _labelled(match: re.Match[str]) -> Heading:
+    parts = [part for part in match.groups() if part]
+    if len(parts) == 1:
+        return Heading(scene=parts[0].title())
+    number, unit = reversed(parts) if match[11] else parts
+    unit = _UNITS.get(unit, unit.lower())
+    label = f"{_number(number)}{unit}" if unit.isalpha() and not unit.isascii() else f"S#{_number(number)}"
+    label = f"{unit.title()} {_number(number)}" if unit in ("act", "scene") else label
+    return Heading(act=label) if unit in ACT_UNITS else Heading(scene=label)
+
+
+def _explicit(line: str) -> Heading | None:
+    if not (match := _ONE.match(line)):
+        return Heading(scene=line) if _SLUG.match(line) else None
+    heading, rest = _labelled(match), line[match.end() :]
+    if heading.act and (second := _ONE.match(rest)) and (scene := _labelled(second).scene):
+        heading, rest = Heading(heading.act, scene), rest[second.end() :]
+    title = rest.strip(" \t>〉》]〕】)=*.:：–—-")
+    # A title that no mark sets off may be the rest of a sentence: "3장 남았어."
+    runs_on = rest[:1] == " " and rest[1:2].isalnum() and "#" not in heading.scene
+    if _NO_TITLE.match(title) or (
+        runs_on and (len(title) > LONGEST_BARE_TITLE or _SENTENCE.search(rest.strip()))
+    ):
+        return None
+    return heading
+
+
+def explicit_headings(lines: list[str]) -> dict[int, Heading]:
+    """Lines that name an act or a scene, by their index."""
+    short = (at for at, line in enumerate(lines) if len(line) <= LONGEST_HEADING and _MAY_BEGIN.match(line))
+    found = {at: heading for at in short if (heading := _explicit(lines[at]))}
+    if not any(heading.scene in ("3장", "5장") for heading in found.values()):  # 제사장 is also a priest
+        found = {at: heading for at, heading in found.items() if not lines[at].startswith("제사장")}
+    return found
+
+
+def numbered_headings(
+    lines: list[str], taken: Collection[int], cues: Collection[int], alone: bool
+) -> dict[int, Heading]:
+    """`2. 평안감사 마당` and `12. 부엌. 밤.`, told from a numbered list by having speeches between them."""
+    listed = {
+        at: (_number(match[1] or match[2]), match[3].rstrip(". "))
+        for at, line in enumerate(lines)
+        if at not in cues and at not in taken and (match := _LISTED.match(line))
+    }
+    named = {at: title[-2:] for at, (_, title) in listed.items() if title.endswith((*ACT_UNITS[2:4], "거리"))}
+    spoken_under = {a for a, b in pairwise([*listed, len(lines)]) if any(at in cues for at in range(a, b))}
+    timed = {at for at, (_, title) in listed.items() if _TIME_OF_DAY.search(title)}
+    plain = [at for at in listed if at not in named and (at in timed or at in spoken_under)]
+    counts_up = len(plain) > 1 and all(int(listed[a][0]) < int(listed[b][0]) for a, b in pairwise(plain))
+    if alone and (timed or counts_up):  # a screenplay, where 마당 and 거리 are only places
+        first = min([*plain, *named])
+        scenes = [at for at in listed if at >= first and (at in plain or not _SENTENCE.search(lines[at]))]
+        return {at: Heading(scene=f"S#{listed[at][0]}") for at in scenes}
+    labels = {at: listed[at][0] + unit for at, unit in named.items()}
+    return {
+        at: Heading(scene=label) if named[at] == "거리" else Heading(act=label)
+        for at, label in labels.items()
+    }
+
+
+def without_contents(headings: dict[int, Heading], first_speech: int) -> dict[int, Heading]:
+    """A table of contents lists, before anyone speaks, headings that come again."""
+    act, last_seen, places = "", {}, {}
+    for at, heading in sorted(headings.items()):
+        act = heading.act or act
+        places[at] = (
+            act if heading.scene[:1].isdigit() or " " in heading.scene else heading.act,
+            heading.scene,
+        )
+        last_seen[places[at]] = at
+    kept = {at for at, place in places.items() if at > first_speech or last_seen[place] == at}
+    if len(kept) < len(places):
+        start = max(places.keys() - kept)
+        return {at: heading for at, heading in headings.items() if at > start}
+    return headings

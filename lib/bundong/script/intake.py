@@ -1,0 +1,131 @@
+"""Whether a file can be processed; never whether it is good."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from bundong.files import Record
+from bundong.messages import Language, say
+from bundong.script.model import Passage, Script
+from bundong.script.parsing import parse_text
+from bundong.script.reading import Unreadable, read_document
+from bundong.script.signals import Signal, signals
+from bundong.script.words import OPENERS, is_narration
+from bundong.text import one_line
+
+Status = Literal["accepted", "returned", "rejected"]
+INDISPUTABLE = ("too_short", "too_long", "undecodable")
+LINES_NAMED = 10
+# Below this many speeches in 1,000 characters, a few stray colons in prose would pass for a play.
+LEAST_SPEECHES_PER_THOUSAND = 0.5
+_GARBLED = re.compile(
+    r"[\ufffd\x00-\x08\x0e-\x1f\x80-\x9f]|占쏙|[À-ÿ][\xa0-¿ŒœŠšžŸ‚„†‡ˆ‰‹›˜™]{2}|[°-È][¡-þ][°-È][¡-þ]|â€|\(cid:\d"
+    r"|[\ue000-\uf8ff]{4}|(?:\?{2,9}[ :.,]{1,2}){2}\?"
+)
+_DECLARED = re.compile(r"독백극|모노드라마|모노극|[1일]인극|(?i:\bmonologue\b|one-(?:wo)?man (?:show|play))")
+
+
+class Limits(Record):
+    min_characters: int = Field(1_000, ge=0)
+    max_characters: int = Field(500_000, gt=0, le=5_000_000)
+
+
+@dataclass(frozen=True)
+class Intake:
+    script: Script
+    reasons: dict[str, dict[str, Any]]
+    language: Language
+
+    @property
+    def status(self) -> Status:
+        if self.reasons.keys() & set(INDISPUTABLE):
+            return "rejected"
+        return "returned" if self.reasons else "accepted"
+
+    @property
+    def notice(self) -> list[str]:
+        """For the writer, in their language: each reason with its lines and its fix."""
+        return [say(self.language, f"reason.{code}", **values) for code, values in self.reasons.items()]
+
+    @property
+    def signals(self) -> list[Signal]:
+        return signals(self.script)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "reasons": [f"{code}: {words}" for code, words in zip(self.reasons, self.notice, strict=True)],
+            "speakers": self.script.speakers,
+            "speeches": len(self.script.speeches),
+            "acts": self.script.act_headings,
+            "scenes": self.script.scene_headings,
+            "cast": list(self.script.cast),
+            "signals": [f"{one.code}: {one.message(self.language)}" for one in self.signals],
+        }
+
+
+def language_of(text: str, otherwise: Language) -> Language:
+    sample = text[:20_000]
+    hangul, latin = len(re.findall("[가-힣]", sample)), len(re.findall("[A-Za-z]", sample))
+    return otherwise if hangul + latin < len(sample) / 4 + 1 else "ko" if 4 * hangul > latin else "en"
+
+
+def take_in(path: Path, limits: Limits, monologue: bool = False, language: Language = "ko") -> Intake:
+    """`language` is for the notice when the file does not show the writer's own."""
+    try:
+        text = read_document(path)
+    except Unreadable as failure:
+        return Intake(parse_text(""), {failure.code: {"most": limits.max_characters}}, language)
+    language, reasons = language_of(text, language), dict[str, dict[str, Any]]()
+    # Spacing never counts against the writer, at either limit.
+    if (
+        len(text) > limits.max_characters
+        and len(one_line(text[: 12 * limits.max_characters])) > limits.max_characters
+    ):
+        reasons["too_long"] = {"most": limits.max_characters}
+    script = parse_text(text if len(text) <= 12 * limits.max_characters else "")
+    if len(text.strip()) < limits.min_characters:
+        reasons["too_short"] = {"count": len(text.strip()), "least": limits.min_characters}
+    if garbled := [number for number, line in enumerate(script.lines, 1) if _GARBLED.search(line)]:
+        more = " …" if len(garbled) > LINES_NAMED else ""
+        reasons["garbled"] = {"lines": ", ".join(map(str, garbled[:LINES_NAMED])) + more}
+    if not _has_cues(script) and script.passages:
+        if monologue or _DECLARED.search("\n".join(one.text[:60] for one in script.passages[:4])):
+            script = as_monologue(script, say(language, "intake.speaker"))
+        elif not garbled:
+            played = [one for one in script.passages if one.kind != "heading"] or script.passages
+            reasons["no_cues"] = {"first": played[0].first_line, "last": played[-1].last_line}
+    elif not script.passages and not reasons:
+        reasons["too_long" if text.strip() else "no_cues"] = {
+            "most": limits.max_characters,
+            "first": 1,
+            "last": 1,
+        }
+    return Intake(script, reasons, language)
+
+
+def _has_cues(script: Script) -> bool:
+    enough = max(2, LEAST_SPEECHES_PER_THOUSAND * len(script.text) / 1000)
+    spoken = sum(len(one.text) for one in script.passages if one.speakers)
+    soliloquy = (
+        len(script.speakers) == 1
+        and (script.cast or len(script.speeches) > 1)
+        and 2 * spoken > len(script.text)
+    )
+    return bool(len(script.speeches) >= enough or soliloquy)
+
+
+def as_monologue(script: Script, unnamed: str) -> Script:
+    """Everything that is not plainly a direction becomes a speech of the one performer."""
+    speaker = script.cast[0] if script.cast else unnamed
+
+    def spoken(passage: Passage) -> Passage:
+        is_direction = passage.text[:1] in OPENERS or (len(passage.text) < 60 and is_narration(passage.text))
+        if passage.kind in ("heading", "other") or is_direction:
+            return passage
+        return passage._replace(kind="speech", speakers=(speaker,))
+
+    return replace(script, passages=tuple(map(spoken, script.passages)))
