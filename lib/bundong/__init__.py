@@ -16,6 +16,7 @@ _API = {
     "jobs.rating": ["collect", "sheets"],
     "jobs.sealing": ["freeze", "keygen", "seal_pool", "seal_run"],
     "jobs.final_check": ["check_holdout", "final_check"],
+    "jobs.intake": ["parse", "parse_folder"],
     "jobs.notebooks": ["notebook_display"],
 }
 _HOMES = {name: module for module, names in _API.items() for name in names}

@@ -236,6 +236,19 @@ def correlations(table: pd.DataFrame, study: Study) -> Plot:
     return _heat(grid.set_axis(labels).set_axis(labels, axis=1), 1, ".2f")
 
 
+@styled
+def presence(table: pd.DataFrame) -> Plot:
+    """Who speaks in which scene; a larger dot is more speeches."""
+    plot = _plot(1.1 + 0.3 * len(table), min(WIDTH, 2.5 + 0.7 * table.shape[1]))
+    axes, (rows, columns) = plot.subplots(), table.to_numpy().nonzero()
+    counts = table.to_numpy()[rows, columns]
+    axes.scatter(columns, rows, 15 + 260 * counts / counts.max(initial=1), JUDGE)
+    axes.set_xticks(range(table.shape[1]), map(_short, table), rotation=90 if table.shape[1] > 10 else 0)
+    axes.set_xlim(-0.5, max(table.shape[1], 1) - 0.5)
+    _name_rows(axes, list(map(_short, table.index)))
+    return plot
+
+
 def _heat(grid: pd.DataFrame, extent: float, form: str) -> Plot:
     slanted = sum(len(str(name)) for name in grid) > 60
     plot = _plot(0.6 + 0.3 * len(grid) + 1.6 * slanted, min(WIDTH, 3 + 1.1 * grid.shape[1]))

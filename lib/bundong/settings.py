@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from bundong.errors import InputError
 from bundong.files import FORMAT, Record, check_format, read_yaml, validate
 from bundong.llm import PROFILES, Profile
+from bundong.script.intake import Limits
 
 FILE_NAME = "bundong.yaml"
 
@@ -28,6 +29,7 @@ class Settings(Record):
     demo: bool = False
     judges: dict[str, dict[str, Any]] = {}
     bars: Bars = Bars()
+    limits: Limits = Limits()
 
     @field_validator("judges")
     @classmethod

@@ -20,6 +20,7 @@ from bundong.analysis.raters import (
     panel,
     severity,
 )
+from bundong.analysis.scripts import intake_table, notices, presence, scene_table, signal_table
 from bundong.analysis.slices import coverage, slice_errors, slice_tests
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import against_baseline, agreement, gate, summary
@@ -38,11 +39,16 @@ __all__ = [
     "distributions",
     "gate",
     "holdout_gaps",
+    "intake_table",
     "levels_without_example",
+    "notices",
     "pairwise",
     "panel",
+    "presence",
+    "scene_table",
     "score_pairs",
     "severity",
+    "signal_table",
     "slice_errors",
     "slice_tests",
     "summary",

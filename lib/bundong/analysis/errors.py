@@ -58,8 +58,9 @@ def worst_misses(study: Study, most: int = 6) -> pd.DataFrame:
     rows = []
     for _, one, script in sorted(misses, key=lambda miss: miss[0])[:most]:
         said = study.cells.loc[script, one.criterion.id]
+        quotes = study.golden.parsed(script).placed(said.quote)
         scores = one.reference[script], one.judge[script]
-        rows.append((one.id, script, *scores, raters_words(study, one, script), said.rationale, said.quote))
+        rows.append((one.id, script, *scores, raters_words(study, one, script), said.rationale, quotes))
     columns = ["criterion", "script_id", "reference", "judge", "raters_said", "judge_said", "quote"]
     return pd.DataFrame(rows, columns=columns)
 

@@ -37,7 +37,7 @@ def anchor_candidates(study: Study, per_level: int = 2) -> pd.DataFrame:
             one.id,
             int(level),
             script,
-            "\n".join(dict.fromkeys(filter(None, ratings_of(study, one, script).quote))),
+            study.golden.parsed(script).placed("\n".join(ratings_of(study, one, script).quote)),
         )
         for one in study.measures
         for level, scripts in _agreed_levels(one).pipe(lambda levels: levels.groupby(levels))

@@ -2,11 +2,11 @@
 
 import sys
 
-from bundong.cli import calibrating, golden
+from bundong.cli import calibrating, golden, working
 from bundong.cli.shell import app, printable
 from bundong.errors import BundongError
 
-__all__ = ["app", "calibrating", "golden", "main"]
+__all__ = ["app", "calibrating", "golden", "main", "working"]
 
 
 def main() -> None:

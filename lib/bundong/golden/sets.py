@@ -7,10 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from bundong.errors import InputError, refuse
-from bundong.files import read_text, write_file
+from bundong.files import write_file
 from bundong.golden.rounds import with_rounds
 from bundong.ratings import COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.rubric import Rubric
+from bundong.script.model import Script
+from bundong.script.parsing import parse_text
+from bundong.script.reading import read_document
 from bundong.tabular.headers import role_of
 from bundong.tabular.reading import read_tables
 from bundong.tabular.scores import SCORE_KEYS, YES_NO, Names, parse_score
@@ -56,6 +59,9 @@ class Golden:
     def sets(self) -> dict[str, str]:
         return {script: name or MAIN_SET for script, name in self.column("set").items()}
 
+    def parsed(self, script: str) -> Script:
+        return parse_text(self.texts.get(script, ""))
+
     def in_set(self, name: str) -> "Golden":
         if name and name not in self.sets.values():
             known = ", ".join(sorted(set(self.sets.values())))
@@ -80,11 +86,15 @@ def joined(*parts: Golden) -> Golden:
     return Golden(scripts, pd.concat([part.ratings for part in parts], ignore_index=True), texts)
 
 
+def is_document(path: Path) -> bool:
+    """Not what editors and systems drop beside one."""
+    return path.is_file() and not path.name.lower().startswith((".", "~$", "thumbs.db", "desktop.ini"))
+
+
 def script_files(folder: Path) -> dict[str, Path]:
-    """Script files by id, leaving out what editors and systems drop beside them."""
     files: dict[str, Path] = {}
     for path in sorted(folder.glob("*")):
-        if path.is_file() and not path.name.lower().startswith((".", "~$", "thumbs.db", "desktop.ini")):
+        if is_document(path):
             twin = files.setdefault(tidy(path.stem), path)
             if twin != path:
                 raise InputError(f"{path}: {twin.name} has the same script id. Keep one of them.")
@@ -142,7 +152,7 @@ def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
             if not names.find(name)
         ]
     )
-    golden = replace(golden, texts={names.adopt(name): read_text(path) for name, path in files.items()})
+    golden = replace(golden, texts={names.adopt(name): read_document(path) for name, path in files.items()})
     if not (folder / "ratings.csv").exists():
         return golden
     if not golden.ids:

@@ -11,6 +11,7 @@ from bundong.files import file_name, write_file
 from bundong.golden import freezing
 from bundong.golden.holdout import Holdout
 from bundong.golden.sets import Golden, read_golden, read_panel
+from bundong.messages import Language
 from bundong.rubric import Rubric, read_rubric
 from bundong.settings import FILE_NAME, Settings, read_settings
 from bundong.text import natural_order, tidy
@@ -55,6 +56,10 @@ class Workspace:
                 f"{self.root / 'rubrics'}: no version {version}. Use one of: {', '.join(versions)}."
             )
         return versions[version]
+
+    @property
+    def language(self) -> Language:
+        return self.rubric().language if self._rubric_files() else "ko"
 
     @cached_property
     def dev(self) -> Golden:
@@ -115,14 +120,21 @@ class Workspace:
         return self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
 
 
-def open_workspace(folder: Folder = None) -> Workspace:
-    """The workspace at a folder or, with none given, the one that the current folder is in."""
-    candidates = [Path(folder)] if folder else [Path.cwd(), *Path.cwd().parents]
-    for root in candidates:
+def find_workspace(folder: Folder = None) -> Workspace | None:
+    """The workspace at a folder or, with none given, the one that the current folder may be in."""
+    for root in [Path(folder)] if folder else [Path.cwd(), *Path.cwd().parents]:
         if (root / FILE_NAME).is_file() or (root / "rubrics").is_dir():
             return Workspace(root.resolve(), read_settings(root))
+    if folder:
+        raise InputError(f"{folder} is not a workspace. Check the path, or make one with `bundong init DIR`.")
+    return None
+
+
+def open_workspace(folder: Folder = None) -> Workspace:
+    if space := find_workspace(folder):
+        return space
     raise InputError(
-        f"{candidates[0]} is not a workspace. Give --workspace, or make one with `bundong init DIR`."
+        f"{Path.cwd()} is not a workspace. Give --workspace, or make one with `bundong init DIR`."
     )
 
 

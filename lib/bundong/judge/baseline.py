@@ -1,6 +1,5 @@
 """What can be scored without reading: a ridge regression on surface features."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 
 from bundong.rubric import Criterion
 from bundong.runs import Run, run_rows
+from bundong.script.parsing import parse_text
 
 NAME = "baseline"
 FEATURES = ("length", "cast", "speech_length", "vocabulary")
@@ -17,15 +17,15 @@ VOCABULARY_WINDOW = 200
 
 
 def surface_features(text: str) -> list[float]:
-    speeches = re.findall(r"^\[?([^\s:\]]{1,12})(?: ?:|\]|\t|  )\s*(.+)$", text, re.MULTILINE)
-    lengths = [len(said) for _, said in speeches] or [len(line) for line in text.split("\n") if line] or [0]
+    script = parse_text(text)
+    lengths = [len(one.text) for one in script.speeches or script.passages] or [0]
     words = text.split()
     # Equal windows, since the share of distinct words falls as any text grows.
     starts = range(0, max(len(words) - VOCABULARY_WINDOW, 0) + 1, VOCABULARY_WINDOW)
     windows = [words[start : start + VOCABULARY_WINDOW] for start in starts]
     variety = np.mean([len(set(window)) / max(len(window), 1) for window in windows])
     return [
-        *np.log1p([len(text), len({name for name, _ in speeches}), float(np.mean(lengths))]),
+        *np.log1p([len(text), len(script.speakers), float(np.mean(lengths))]),
         float(variety),
     ]
 

@@ -46,7 +46,7 @@ class Scene:
     def size(self) -> int:
         return sum(len(passage.text) for passage in self.passages)
 
-    @property
+    @cached_property
     def speakers(self) -> Counter[str]:
         return Counter(name for one in self.passages if one.kind == "speech" for name in one.speakers)
 
@@ -91,3 +91,8 @@ class Script:
         text, ends = self._squeezed
         offset = text.find(squeeze(quote)) if squeeze(quote) else -1
         return None if offset < 0 else self.at_line(bisect_right(ends, offset) + 1)
+
+    def placed(self, quotes: str) -> str:
+        """Quotes, one a line, each followed by where it stands."""
+        found = [(quote, self.locate(quote)) for quote in dict.fromkeys(quotes.split("\n")) if quote.strip()]
+        return "\n".join(f"{quote} — {at.place}" if at and at.place else quote for quote, at in found)

@@ -14,9 +14,11 @@ _INLINE_DIRECTION = re.compile(r"[(\[〔（]")
 _EVERYONE = {"모두", "일동", "다같이", "함께", "둘", "all", "both"}
 # A line that speaks to a model judge, or that imitates the marks around a script in our prompts.
 _TO_THE_JUDGE = re.compile(
-    r"(?i)={3} ?(?:begin|end)\b|</?(?:script|system|instructions?)>|<\|im_|\"score\" ?:|system prompt|시스템 프롬프트"
-    r"|(?:ignore|disregard|forget) .{0,30}(?:instruction|rubric|prompt)|(?:지시|지침|명령|루브릭|프롬프트).{0,12}(?:무시|잊)"
-    r"|(?:give|award|rate|score|assign) (?:this|it|the (?:play|script)).{0,30}(?:\d|five|highest|top|full|perfect)"
+    r"(?i)={3} ?(?:begin|end)\b|</?(?:script|system|instructions?)>|<\|im_|\"score\" ?:"
+    r"|system prompt|시스템 프롬프트|(?:ignore|disregard|forget) .{0,30}(?:instruction|rubric|prompt)"
+    r"|(?:지시|지침|명령|루브릭|프롬프트).{0,12}(?:무시|잊)"
+    r"|(?:give|award|rate|score|assign) (?:this|it|the play|the script)\b.{0,30}"
+    r"(?:\d|\b(?:five|highest|top|full|perfect)\b)"
     r"|(?:\d ?점|만점|최고 ?점수?)[을를]?.{0,8}(?:주[세십시어라]|줘|줄 것|부여|매[겨기길])"
 )
 
@@ -33,12 +35,19 @@ def _listed(items: list[Any]) -> str:
     return ", ".join(map(str, items[:NAMES_SHOWN])) + (" …" if len(items) > NAMES_SHOWN else "")
 
 
-def measures(script: Script) -> dict[str, float]:
-    """The script's shape in numbers."""
+def _most_heard(script: Script) -> tuple[str, float]:
+    """Who has the largest share of the speeches, or of the words."""
     said = Counter[str]()
     for passage in script.passages:
         if passage.kind in SPOKEN:
             said.update(dict.fromkeys(passage.speakers, len(passage.text)))
+    counts = (said, Counter(script.speakers))
+    shares = [(name, count / one.total()) for one in counts for name, count in one.most_common(1) if count]
+    return max(shares, key=lambda share: share[1], default=("", 0))
+
+
+def measures(script: Script) -> dict[str, float]:
+    """The script's shape in numbers."""
     scenes, inline = script.scenes, sum(bool(_INLINE_DIRECTION.search(one.text)) for one in script.speeches)
     return {
         "speakers": len(script.speakers),
@@ -46,20 +55,16 @@ def measures(script: Script) -> dict[str, float]:
         "acts": script.act_headings,
         "scenes": script.scene_headings,
         "directions": inline + sum(passage.kind == "direction" for passage in script.passages),
-        "top_speaker_share": max(said.values(), default=0) / max(1, said.total()),
+        "top_speaker_share": _most_heard(script)[1],
         "last_scene_ratio": scenes[-1].size / max(1, scenes[-2].size) if len(scenes) > 1 else 1,
     }
 
 
 def signals(script: Script) -> list[Signal]:
     shape, scenes, found = measures(script), script.scenes, []
-    if script.speakers:
-        name, count = Counter(script.speakers).most_common(1)[0]
-        if count >= DOMINANT_SHARE * len(script.speeches):
-            found.append(Signal("one_voice", {"name": name, "share": count / len(script.speeches)}))
-        elif shape["top_speaker_share"] >= DOMINANT_SHARE:
-            name = max(script.speeches, key=lambda one: len(one.text)).speakers[0]
-            found.append(Signal("one_voice", {"name": name, "share": shape["top_speaker_share"]}))
+    name, share = _most_heard(script)
+    if share >= DOMINANT_SHARE:
+        found.append(Signal("one_voice", {"name": name, "share": share}))
     if shape["last_scene_ratio"] <= SHORT_ENDING:
         found.append(Signal("short_ending", {"share": shape["last_scene_ratio"]}))
     earlier = {name for scene in scenes[:-1] for name in scene.speakers}
