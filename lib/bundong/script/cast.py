@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from bundong.script.words import ABBREVIATION, CAST_HEADER, ENDINGS, LABELS, OPENERS, is_narration
 from bundong.text import fold
 
-HEADER_WITHIN, LONGEST_LIST, LONGEST_BARE_ENTRY = 200, 120, 40
+HEADER_WITHIN, LONGEST_LIST, LONGEST_BARE_ENTRY = 200, 120, 30
 _BULLET = re.compile(r"^(?:[-*•·○●▶■]|\d{1,2}[.)]) *")
 _NAME = re.compile(
     rf"(?:{ABBREVIATION}|[가-힣] {{2,6}}(?=[가-힣](?!\w))|[^:：\t(（,.…–—\s-]|-(?=\w)| (?! )){{1,40}}"
@@ -44,9 +44,8 @@ def find_cast(lines: list[str], gaps: list[bool], headings: Collection[int]) -> 
         return range(0), []
     names = _names(header["names"], True) if header["names"] else []
     end, unspaced = start + 1, bool(names)
-    while (
-        end < min(len(lines), start + LONGEST_LIST) and end not in headings and not (unspaced and gaps[end])
-    ):
+    limit = min(len(lines), start + LONGEST_LIST)
+    while end < limit and end not in headings and not (unspaced and gaps[end]):
         line, wrapped = lines[end], lines[end][0].islower() and len(lines[end - 1]) > 60 and not gaps[end]
         found = [] if wrapped else _names(line, False)
         if not wrapped and not _is_entry(line, found, names, lines[end - 1]):
@@ -69,4 +68,4 @@ def _is_entry(line: str, found: list[str], names: list[str], above: str) -> bool
         is_narration(line) or (line.endswith(".") and not line.isascii()) or line.startswith("The scene")
     )
     is_speech = line.endswith(".") and fold(line.split()[0]) in listed
-    return not is_prose and not is_speech and len(found[0]) < LONGEST_BARE_ENTRY - 10
+    return not is_prose and not is_speech and len(found[0]) < LONGEST_BARE_ENTRY

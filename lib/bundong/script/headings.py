@@ -28,7 +28,7 @@ _UNIT = "막|장|경|부|과장|마당|거리|幕|場|景|科場"
 _ONE = re.compile(
     r"[\s<〈《\[〔【(=*■□◆●○▶#,.:–—-]{0,12}?(?:"
     rf"(?:[제第] {{0,3}})?(\d{{1,3}}) {{0,3}}({_UNIT})|[제第] {{0,3}}({_SINO}) {{0,3}}({_UNIT})|({_SINO})(막|幕|場)"
-    rf"|({_NATIVE})(?:째| ?번째)? ?(마당|과장|거리|막|장)|(?i:({_ENGLISH}) (act|scene))"
+    rf"|({_NATIVE})(?:째| ?번째)? ?(마당|과장|거리|막|장)|(?i:(?:the )?({_ENGLISH}) (act|scene))"
     rf"|(?i:(막|장|장면|씬|act|scene|s ?#|#|s(?=\d))[ .#]{{0,3}}(\d{{1,3}}(?:-\d)?|(?<= )(?:[ivxl]{{1,6}}|(?:the )?(?:{_ENGLISH}))))"
     r"|(프롤로그|에필로그|서막|종막|서장|종장|막간극|(?i:prologue|epilogue))"
     r")(?!\w)"
@@ -46,6 +46,11 @@ _MAY_BEGIN = re.compile(r"[^가-힣]|제|막|장|씬|프|에필|서[막장]|종[
 class Heading(NamedTuple):
     act: str = ""
     scene: str = ""
+
+    @property
+    def is_scene_of_an_act(self) -> bool:
+        """`2장` and `Scene 2` start again in each act; `S#2` and a prologue do not."""
+        return self.scene[:1].isdigit() or " " in self.scene
 
 
 def _number(written: str) -> str:
@@ -81,11 +86,8 @@ def _explicit(line: str) -> Heading | None:
     title = rest.strip(" \t>〉》]〕】)=*.:：–—-")
     # A title that no mark sets off may be the rest of a sentence: "3장 남았어."
     runs_on = rest[:1] == " " and rest[1:2].isalnum() and "#" not in heading.scene
-    if _NO_TITLE.match(title) or (
-        runs_on and (len(title) > LONGEST_BARE_TITLE or _SENTENCE.search(rest.strip()))
-    ):
-        return None
-    return heading
+    is_sentence = runs_on and (len(title) > LONGEST_BARE_TITLE or _SENTENCE.search(rest.strip()))
+    return None if is_sentence or _NO_TITLE.match(title) else heading
 
 
 def explicit_headings(lines: list[str]) -> dict[int, Heading]:
@@ -127,13 +129,8 @@ def without_contents(headings: dict[int, Heading], first_speech: int) -> dict[in
     act, last_seen, places = "", {}, {}
     for at, heading in sorted(headings.items()):
         act = heading.act or act
-        places[at] = (
-            act if heading.scene[:1].isdigit() or " " in heading.scene else heading.act,
-            heading.scene,
-        )
+        places[at] = (act if heading.is_scene_of_an_act else heading.act, heading.scene)
         last_seen[places[at]] = at
     kept = {at for at, place in places.items() if at > first_speech or last_seen[place] == at}
-    if len(kept) < len(places):
-        start = max(places.keys() - kept)
-        return {at: heading for at, heading in headings.items() if at > start}
-    return headings
+    start = max(places.keys() - kept, default=-1)
+    return {at: heading for at, heading in headings.items() if at > start}

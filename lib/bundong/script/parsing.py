@@ -3,21 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
+from bundong.script import words
 from bundong.script.cast import find_cast, short_forms
 from bundong.script.cues import Cue, find_cues, name_key
 from bundong.script.headings import Heading, explicit_headings, numbered_headings, without_contents
 from bundong.script.model import SPOKEN, Kind, Passage, Script
-from bundong.script.words import (
-    AFTER_THE_PLAY,
-    AGE,
-    CREDITS,
-    ENDINGS,
-    OPENERS,
-    PAGE_NUMBER,
-    SONG,
-    is_narration,
-)
+from bundong.script.words import ENDINGS, OPENERS, is_narration
 
 LONGEST_DIRECTION_LINES, LONGEST_VERSE = 30, 40
 _MARKDOWN = re.compile(r"^ {0,3}#{1,6} +|\*\*|__|(?<!\S)[*_](?=[(\[])|(?<=[)\]])[*_]|\\$", re.MULTILINE)
@@ -29,21 +22,21 @@ def parse_text(text: str) -> Script:
     headings = explicit_headings(lines)
     listing, cast = find_cast(lines, gaps, headings)
     cues = find_cues(lines, gaps, {*headings, *listing}, short_forms(cast))
-    no_scenes = not any(heading.scene[:1].isdigit() or " " in heading.scene for heading in headings.values())
+    no_scenes = not any(heading.is_scene_of_an_act for heading in headings.values())
     headings |= numbered_headings(lines, {*headings, *listing}, cues, no_scenes)
-    cues = _without_front_matter(cues, headings, listing)
-    spoken = Counter(cue.speakers for cue in cues.values())
-    last = max((at for at, cue in cues.items() if spoken[cue.speakers] > 2), default=max(cues, default=0))
-    end = next((at for at in range(last + 1, len(lines)) if AFTER_THE_PLAY.match(lines[at])), len(lines))
-    cues = {at: cue for at, cue in cues.items() if at < end}
-    first = min(cues, default=len(lines))
+    for at in _front_matter(cues, headings, listing):
+        del cues[at]
+    end = _end_of_play(lines, cues)
+    for at in range(end, len(lines)):
+        cues.pop(at, None)
+    first = next(iter(cues), len(lines))
     headings = without_contents({at: one for at, one in headings.items() if at < end}, first)
     # With no heading, the play begins after the cast list, or else after the title.
-    start = min(
-        first, min(headings, default=listing.stop if listing else int(len(lines) > 1 and len(lines[0]) < 50))
-    )
+    has_title = len(lines) > 1 and len(lines[0]) < 50
+    start = min(first, min(headings, default=listing.stop or int(has_title)))
+    page = _Page(lines, gaps, cues, headings, range(start, end), listing)
     passages, acts, scenes, act, scene, part = [], 0, 0, "", "", 0
-    for kind, speakers, said, top, bottom in _blocks(lines, gaps, cues, headings, range(start, end), listing):
+    for kind, speakers, said, top, bottom in page.blocks():
         if kind == "heading":
             heading, part = headings[top], part + 1
             acts, scenes = acts + (heading.act not in ("", act)), scenes + bool(heading.scene)
@@ -63,124 +56,152 @@ def _filled_lines(text: str) -> tuple[list[int], list[str], list[bool]]:
     return numbers, list(filter(None, stripped)), [n == 1 or not stripped[n - 2] for n in numbers]
 
 
-def _without_front_matter(
-    cues: dict[int, Cue], headings: dict[int, Heading], listing: range
-) -> dict[int, Cue]:
-    """Credits, and a cast list with no header, look like a run of speeches in which nobody speaks twice."""
-    opening: dict[tuple[str, ...], int] = {}
-    heading = min((at for at in headings if at > min(cues, default=0)), default=None)
-    for at, cue in cues.items():
-        if cue.speakers in opening or (heading is not None and at > heading):
-            break
-        opening[cue.speakers] = at
-    run = list(opening.values())
-    ahead = [at for at in cues if heading is not None and at < heading]
-    # Everything above a later heading is front matter only if no heading has begun the play yet.
-    begun = any(at < run[0] for at in without_contents(headings, run[0])) if run else True
-    punctuated = 2 * sum(cue.said.endswith(ENDINGS) for cue in list(cues.values())[-50:]) > min(50, len(cues))
-    described = []
-    for at in run:
-        said = cues[at].said
-        is_credit = name_key(cues[at].speakers[0]) in CREDITS and not said.endswith(ENDINGS)
-        if (
-            (at < listing.start and len(run) == len([one for one in cues if one < listing.start]))
-            or is_credit
-            or (not begun and said and (AGE.search(said) or (punctuated and not said.endswith(ENDINGS))))
-        ):
-            described.append(at)
-        else:
-            break
-    if (
-        not begun
-        and ahead == run
-        and len(run) > 2
-        and not any(cues[at].said.endswith(("?", "!")) for at in run)
-    ):
-        described = run
-    lone = (
-        len(described) == 1
-        and described[0] >= listing.start
-        and not (ahead == described or AGE.search(cues[described[0]].said))
+def _end_of_play(lines: list[str], cues: dict[int, Cue]) -> int:
+    """Where an afterword or a licence begins, below the last speech of anyone who speaks often."""
+    spoken = Counter(speakers for speakers, _ in cues.values())
+    last = next((at for at in reversed(cues) if spoken[cues[at][0]] > 2), next(reversed(cues), 0))
+    return next(
+        (at for at in range(last + 1, len(lines)) if words.AFTER_THE_PLAY.match(lines[at])), len(lines)
     )
-    dropped = set() if lone and name_key(cues[described[0]].speakers[0]) not in CREDITS else set(described)
-    return {at: cue for at, cue in cues.items() if at not in dropped} if dropped else cues
 
 
-def _bracketed_until(lines: list[str], gaps: list[bool], at: int, cues: dict[int, Cue]) -> int | None:
-    """The last line of a direction in brackets that begins here and has no words after it."""
-    opener, closer, depth = lines[at][0], OPENERS[lines[at][0]], 0
-    for last in range(at, min(len(lines), at + LONGEST_DIRECTION_LINES)):
-        if last > at and last in cues:
-            break
-        depth += lines[last].count(opener) - lines[last].count(closer)
-        if depth <= 0:
-            after = lines[last].partition(closer)[2].lstrip(". ")
-            speaks = after and after[0] not in OPENERS and after.count(opener) >= after.count(closer)
-            return None if speaks else last
-    return at if at + 1 == len(lines) or gaps[at + 1] or at + 1 in cues else None
+def _front_matter(cues: dict[int, Cue], headings: dict[int, Heading], listing: range) -> list[int]:
+    """Credits, and a cast list with no header, look like a run of speeches in which nobody speaks twice."""
+    if not cues:
+        return []
+    order = list(cues)
+    next_heading = min((at for at in headings if at > order[0]), default=order[-1] + 1)
+    opening: dict[tuple[str, ...], int] = {}
+    for at in takewhile(lambda at: at < next_heading and cues[at][0] not in opening, order):
+        opening[cues[at][0]] = at
+    run = list(opening.values())
+    after_run = order[len(run)] if len(run) < len(order) else float("inf")
+    heading_follows = next_heading in headings and next_heading < after_run
+    above_cast_list = run[-1] < listing.start <= after_run
+    begun = any(at < run[0] for at in without_contents(headings, run[0]))
+    punctuated = 2 * sum(cues[at][1].endswith(ENDINGS) for at in order[-50:]) > len(order[-50:])
+
+    def is_credit(at: int) -> bool:
+        return name_key(cues[at][0][0]) in words.CREDITS and not cues[at][1].endswith(ENDINGS)
+
+    def describes(at: int) -> bool:
+        said = cues[at][1]
+        return not begun and bool(
+            said and (words.AGE.search(said) or (punctuated and not said.endswith(ENDINGS)))
+        )
+
+    is_lively = any(cues[at][1].endswith(("?", "!")) for at in run)
+    if above_cast_list or (heading_follows and not begun and len(run) > 2 and not is_lively):
+        return run
+    found = list(takewhile(lambda at: is_credit(at) or describes(at), run))
+    if len(found) != 1 or (heading_follows and found == run):
+        return found
+    # One line alone may be a first speech that lacks its full stop.
+    return [at for at in found if at < listing.start or is_credit(at) or words.AGE.search(cues[at][1])]
 
 
-def _blocks(
-    lines: list[str],
-    gaps: list[bool],
-    cues: dict[int, Cue],
-    headings: dict[int, Heading],
-    play: range,
-    listing: range,
-) -> Iterator[tuple[Kind, tuple[str, ...], str, int, int]]:
-    """Kind, speakers, text, and first and last index. Wrapped lines join the block above them."""
-    spaced = 2 * sum(gaps[at] for at in cues) > len(cues)
-    names = tuple({name for cue in cues.values() for name in cue.speakers})[:200]
-    speakers: tuple[str, ...] = ()
-    waiting = singing = False
-    at, count = 0, len(lines)
-    while at < count:
-        top, line, closed = at, lines[at], False
+class _Page:
+    """Groups lines into blocks, once the cues and headings are known."""
+
+    def __init__(
+        self,
+        lines: list[str],
+        gaps: list[bool],
+        cues: dict[int, Cue],
+        headings: dict[int, Heading],
+        play: range,
+        listing: range,
+    ) -> None:
+        self.lines, self.cues, self.headings, self.play, self.listing = lines, cues, headings, play, listing
+        self.gaps = [*gaps, True]  # the end of the text closes a paragraph
+        self.in_paragraphs = 2 * sum(map(gaps.__getitem__, cues)) > len(cues)
+        self.names = tuple(dict.fromkeys(name for speakers, _ in cues.values() for name in speakers))[:200]
+        self.is_screenplay = any(one.scene.startswith(("S#", "INT.", "EXT.")) for one in headings.values())
+
+    def blocks(self) -> Iterator[tuple[Kind, tuple[str, ...], str, int, int]]:
+        """Kind, speakers, text, and first and last index."""
+        lines, cues = self.lines, self.cues
+        speakers: tuple[str, ...] = ()
+        at, singing = 0, False
         kind: Kind
-        if at in cues:
-            (speakers, line), kind, singing = cues[at], "speech", False
-            waiting = not line or (
-                line[0] in OPENERS
-                and line.find(OPENERS[line[0]]) == len(line) - 1
-                and not lines[at].endswith(" " + line)
-            )
-        elif at in headings:
-            kind, speakers, closed, waiting, singing = "heading", (), True, False, False
-        elif at not in play or at in listing or PAGE_NUMBER.fullmatch(line):
-            kind, closed = "other", True
-        elif line[0] in OPENERS and (last := _bracketed_until(lines, gaps, at, cues)) is not None:
-            kind, line, at, closed = "direction", "\n".join(lines[at : last + 1]), last, True
-            singing = bool(SONG.search(line))
-        elif line[0] in "♪♬" or (_is_verse(lines, gaps, at, cues) and (singing or not speakers)):
-            kind, singing = "song", True
-        elif not speakers or is_narration(line) or (line.startswith(names) and "?" not in line and gaps[at]):
-            kind, singing = "direction", bool(SONG.search(line))
-        else:
-            kind = "continued"
-        parts = [line] if line else []
-        while not closed and (below := at + 1) < play.stop and below not in cues and below not in headings:
-            line = lines[below]
-            bracketed = line[0] in OPENERS and _bracketed_until(lines, gaps, below, cues) is not None
-            if not waiting:
-                stands_alone = (
-                    not spaced and lines[at].endswith(ENDINGS) and is_narration(line) != (kind == "direction")
-                )
-                if (
-                    gaps[below]
-                    or below in listing
-                    or stands_alone
-                    or (bracketed and not (spaced and len(lines[at]) > 50))
-                ):
-                    break
-            parts.append(line)
-            at, waiting = below, waiting and bracketed and not (below + 1 < count and gaps[below + 1])
-        yield kind, speakers if kind in SPOKEN else (), "\n".join(parts), top, at
-        at, waiting = at + 1, False
+        while at < len(lines):
+            text, last = lines[at], at
+            if at in cues:
+                (speakers, text), kind, singing = cues[at], "speech", False
+                if at + 1 not in cues:
+                    last = self.wraps_until(at, kind, waiting=not text or _is_aside_of_cue(text, lines[at]))
+            elif at in self.headings:
+                kind, speakers, singing = "heading", (), False
+            elif at not in self.play or at in self.listing or words.PAGE_NUMBER.fullmatch(text):
+                kind = "other"
+            elif (closed_at := self.bracketed_until(at)) is not None:
+                kind, last = "direction", closed_at
+                singing = any(map(words.SONG.search, lines[at : last + 1]))
+            else:
+                if text[0] in "♪♬" or ((singing or not speakers) and self.is_verse(at)):
+                    kind, singing = "song", True
+                elif not speakers or self.is_action(at):
+                    kind, singing = "direction", bool(words.SONG.search(text))
+                else:
+                    kind = "continued"
+                last = self.wraps_until(at, kind, waiting=False)
+            if last > at:
+                text = "\n".join([text, *lines[at + 1 : last + 1]]).lstrip()
+            yield kind, speakers if kind in SPOKEN else (), text, at, last
+            at = last + 1
+
+    def wraps_until(self, at: int, kind: Kind, waiting: bool) -> int:
+        """The last line of the block that begins here. A cue `waiting` for its words takes the next line."""
+        while (below := at + 1) < self.play.stop and below not in self.cues and below not in self.headings:
+            bracketed = self.bracketed_until(below) is not None
+            if not waiting and self.begins_a_block(below, kind, bracketed):
+                break
+            at, waiting = below, waiting and bracketed and not self.gaps[below + 1]
+        return at
+
+    def begins_a_block(self, at: int, kind_above: Kind, bracketed: bool) -> bool:
+        above = self.lines[at - 1]
+        if self.gaps[at] or at in self.listing:
+            return True
+        if self.in_paragraphs:  # brackets below a full line are only wrapped
+            return bracketed and len(above) <= 50
+        return bracketed or (above.endswith(ENDINGS) and self.is_action(at) != (kind_above == "direction"))
+
+    def is_action(self, at: int) -> bool:
+        """Whether a line with neither cue nor brackets is a direction, not more of the speech above."""
+        line = self.lines[at]
+        if is_narration(line):
+            return True
+        if self.gaps[at]:  # a screenplay never breaks a speech into paragraphs
+            return self.is_screenplay or (line.startswith(self.names) and "?" not in line)
+        is_whole = line.endswith(".") or len(line) < 20
+        return self.is_screenplay and is_whole and not line.isascii() and not words.sounds_spoken(line)
+
+    def bracketed_until(self, at: int) -> int | None:
+        """The last line of a direction in brackets that begins here and has no words after it."""
+        opener, depth = self.lines[at][0], 0
+        if not (closer := OPENERS.get(opener)):
+            return None
+        for last, line in enumerate(self.lines[at : at + LONGEST_DIRECTION_LINES], at):
+            if last in self.cues:
+                break
+            depth += line.count(opener) - line.count(closer)
+            if depth <= 0:
+                after = line.partition(closer)[2].lstrip(". ")
+                speaks = after and after[0] not in OPENERS and after.count(opener) >= after.count(closer)
+                return None if speaks else last
+        return at if self.gaps[at + 1] or at + 1 in self.cues else None
+
+    def is_verse(self, at: int) -> bool:
+        """Two short lines together that are not sentences."""
+        if self.gaps[at + 1] or at + 1 in self.cues or self.lines[at].endswith("."):
+            return False
+        pair = self.lines[at : at + 2]
+        return all(4 < len(one) <= LONGEST_VERSE and ":" not in one and not is_narration(one) for one in pair)
 
 
-def _is_verse(lines: list[str], gaps: list[bool], at: int, cues: dict[int, Cue]) -> bool:
-    """Two short lines together that are not sentences."""
-    pair = lines[at : at + 2]
-    if len(pair) < 2 or gaps[at + 1] or at + 1 in cues or lines[at].endswith("."):
-        return False
-    return all(4 < len(line) <= LONGEST_VERSE and ":" not in line and not is_narration(line) for line in pair)
+def _is_aside_of_cue(said: str, line: str) -> bool:
+    """Whether all that follows the name is one aside, as in `미자(소리):` or `NORA (O.S.)`."""
+    is_one_aside = said[0] in OPENERS and said.find(OPENERS[said[0]]) == len(said) - 1
+    is_capital_cue = line.isascii() and line.isupper()
+    return is_one_aside and (is_capital_cue or not line.endswith(" " + said))

@@ -17,6 +17,8 @@ LABELS = frozenset(
 CREDITS = frozenset(
     ["작가", "연출", "지은이", "글", "저자", "옮긴이", "이름", "author", "director", "translator", "by"]
 )
+SOUND_CUES = ("E", "M", "SE", "BG")  # effects and music in a radio drama
+_SOUND_LINES = tuple(cue + mark for cue in SOUND_CUES for mark in "\t :")
 # What sentences begin with.
 COMMON_WORDS = frozenset(
     """나는 내가 난 너는 네가 넌 저는 제가 우리는 그 그는 그가 그녀는 이 저 그런 이런 그게 이게 그건 이건 그리고 그러나 하지만 그런데
@@ -48,7 +50,17 @@ _ENGLISH_DIRECTION = re.compile(
 _FIRST_OR_SECOND_PERSON = re.compile(
     r"(?:^| )(?:나는|난|내가|내|나도|나를|너는|넌|네가|니가|너|우리|우리는|저는|제가|I|you|my) "
 )
+_SPOKEN_ENDING = re.compile(r"(?:[요어아야지네까죠니라자래게데고군나해줘봐마걸든냐오]|니다)[.…~ ]*$")
 _FINAL_NIEUN, _FINALS = 4, 28
+
+
+def sounds_spoken(line: str) -> bool:
+    """Whether a line asks, exclaims, says I or you, or ends as Korean talk does."""
+    return _is_personal(line) or bool(_SPOKEN_ENDING.search(line[-12:]))
+
+
+def _is_personal(line: str) -> bool:
+    return "?" in line or "!" in line or bool(_FIRST_OR_SECOND_PERSON.search(line, 0, 1000))
 
 
 def is_narration(line: str) -> bool:
@@ -56,7 +68,9 @@ def is_narration(line: str) -> bool:
     bare = line.rstrip(". ")
     if len(bare) < 12 and bare.replace(" ", "").casefold() in LABELS:
         return True
-    if _FIRST_OR_SECOND_PERSON.search(line) or "?" in line or "!" in line:
+    if line.startswith(_SOUND_LINES):
+        return True
+    if _is_personal(line):
         return False
     if bare.endswith("다") and len(bare) > 1:
         return bare[-2] == "있" or (ord(bare[-2]) - ord("가")) % _FINALS == _FINAL_NIEUN
