@@ -147,6 +147,7 @@ def test_a_song_with_no_cue():
         "덕수 천천히 나간다.",
         "3장의 사진을 꺼낸다.",
         "암전.",
+        "― 幕 ―",
     ],
 )
 def test_directions(layout, direction):
@@ -243,16 +244,19 @@ def test_front_matter(front, heading):
 
 
 def test_contents_cast_and_licence_around_an_english_play():
-    front = "Title: The Key\nAuthor: A. Writer\n\nCONTENTS\nACT I\nACT II\n\nCHARACTERS\nNORA, a grocer\nMR. PELL, her lodger\n\n"
+    front = "Title: The Key\nAuthor: A. Writer\n\nCONTENTS\nACT I\nACT II\n\n"
+    front += "CHARACTERS\nNORA, a grocer\nMR. PELL, her lodger\n\n"
     speeches = talk("{}. {}", ENGLISH, "\n\n")
-    text = f"{front}ACT I\n\n{speeches}\nACT II\n\n{speeches}\nTHE END\n\nLicence: free to perform.\nSection 1. Terms\n"
+    text = f"{front}ACT I\n\n{speeches}\nACT II\n\n{speeches}\n"
+    text += "THE END\n\nLicence: free to perform.\nSection 1. Terms\n"
     assert summary(text) == ({"NORA": 6, "MR. PELL": 6}, 2, 0)
     assert parse_text(text).cast == ("NORA", "MR. PELL")
     assert [kind for kind, _, _ in outline(text)[-3:]] == ["other"] * 3
 
 
 def test_a_name_that_ends_a_wrapped_sentence_is_no_cue():
-    wrapped = "\nNora.  I have said it before and I shall say it again, that I could only love an\nEdwin.  It is a fine name.\n"
+    wrapped = "\nNora.  I have said it before and I shall say it again, that I could only love an\n"
+    wrapped += "Edwin.  It is a fine name.\n"
     speeches = talk("{}.  {}", [(name.title(), words) for name, words in ENGLISH], "\n\n")
     assert summary(speeches + wrapped * 2) == ({"Nora": 5, "Mr. Pell": 3}, 0, 0)
 
@@ -278,6 +282,17 @@ def test_a_korean_screenplay(space, between):
     text = between.join(line.strip() for line in lines.replace("|", space).split("\n"))
     assert summary(text) == ({"수진": 4, "박형사": 5}, 0, 2)
     assert [kind for kind, _, _ in outline(text)].count("continued") == 0
+
+
+def test_with_single_spaces_an_aside_marks_someone_who_speaks_once():
+    text = talk("{} {}") + "순경 (문을 두드리며) 계십니까?\n멀리 개 짖는 소리.\n"
+    assert summary(text) == ({"미자": 3, "덕수": 3, "순경": 1}, 0, 0)
+
+
+def test_verse_needs_no_full_stop_before_the_next_cue():
+    text = "Hugh. Who goes there?\nPiers. A friend, and cold,\n  Who seeks a fire.\n"
+    text += "Hugh. Come in and sit thee down beside the blaze\nPiers. I thank thee.\n"
+    assert summary(text) == ({"Hugh": 2, "Piers": 2}, 0, 0)
 
 
 def test_a_radio_drama():

@@ -37,7 +37,7 @@ def short_forms(names: Iterable[str]) -> set[str]:
 def find_cast(lines: list[str], gaps: list[bool], headings: Collection[int]) -> tuple[range, list[str]]:
     """The indexes of the cast list's lines, and its names."""
     headers = (
-        (at, found) for at, line in enumerate(lines[:HEADER_WITHIN]) if (found := CAST_HEADER.match(line))
+        (at, match) for at, line in enumerate(lines[:HEADER_WITHIN]) if (match := CAST_HEADER.match(line))
     )
     start, header = next(headers, (0, None))
     if not header:

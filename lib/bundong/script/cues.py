@@ -76,7 +76,7 @@ class _Reader:
     """Gathers the evidence for each style, and the speakers that the styles borne out so far agree on."""
 
     def __init__(self, lines: list[str], gaps: list[bool], cast: set[str]) -> None:
-        self.lines, self.gaps, self.cast = lines, gaps, cast
+        self.lines, self.gaps, self.cast = lines, [*gaps, True], cast
         self.known: dict[str, str] = {}
         self.cues: _Candidates = {}
         self.styles: Counter[str] = Counter()
@@ -160,7 +160,8 @@ class _Reader:
                 is_cue = at + 1 in open_lines and not self.answers(at, found)
             else:
                 speech_below = at + 1 in open_lines and (name.isupper() or not self.gaps[at + 1])
-                is_wrapped = name.isascii() and not name.isupper() and not self.may_begin(at)
+                runs_on = len(self.lines[at - 1]) > 55 and not self.may_begin(at)  # verse lines are shorter
+                is_wrapped = runs_on and name.isascii() and not name.isupper()
                 is_cue = not is_wrapped and (bool(said) or (speech_below and name.isascii()))
             if is_cue:
                 found[at] = name, _with_aside(match[2], said)
@@ -242,8 +243,13 @@ def _may_speak_once(name: str, style: str) -> bool:
     return style in ALONE and len(name_key(name)) <= 5 and not words.is_narration(name)
 
 
+def _leaves_a_bracket_open(line: str) -> bool:
+    return line[0] in words.OPENERS and words.OPENERS[line[0]] not in line
+
+
 def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
     waiting = {at + 1 for at, (_, said) in reader.cues.items() if not said}
+    waiting |= {at + 1 for at in free if _leaves_a_bracket_open(reader.lines[at]) and not reader.gaps[at + 1]}
     candidates = reader.spaced([at for at in free if at not in waiting and reader.may_begin(at)])
     found, names, support = reader.weigh("space", candidates)
     if len(reader.cues) < UNMARKED_SHARE * paragraphs:
@@ -253,7 +259,11 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
         take_turns = 2 * sum(a[0] != b[0] for a, b in pairwise(kept)) >= len(kept) or len(reader.cast) == 1
         is_story = sum(bool(_STORY_TENSE.search(said[-3:])) for _, said in kept) > 0.7 * len(kept)
         if len(kept) >= 2 * UNMARKED_SHARE * paragraphs and take_turns and not is_story:
-            reader.adopt("space", found, regulars)
+            # Any first word might be a name that speaks once; an aside after it makes that likely.
+            guests = {
+                name for name, said in found.values() if name in names and re.match(r"\(.{1,30}\) ?\w", said)
+            }
+            reader.adopt("space", found, regulars | guests)
             return
     known = reader.known_among(names)
     found = {at: one for at, one in found.items() if one[0] in known and not words.is_narration(one[1])}
@@ -265,7 +275,7 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
 def _resolved(reader: _Reader) -> dict[int, Cue]:
     known, speakers = reader.known, {}
     for name in {name for name, _ in reader.cues.values()}:
-        people = []
+        people: list[str] = []
         for person in _people(name):
             pair = re.fullmatch(r"(.+)[와과] (.+)", person)
             parts = list(pair.groups()) if pair else [_VOICE.sub("", person)]

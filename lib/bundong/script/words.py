@@ -7,11 +7,13 @@ ENDINGS = tuple(".?!…~-—\"'”’)]〕）。")
 
 # Never speakers unless the cast list says so.
 LABELS = frozenset(
-    """때 곳 장소 시간 시대 시기 계절 배경 무대 무대설명 무대장치 시간과장소 때와곳 출연 제목 부제 작 원작 각색 극본 번역 장르
-    인물 등장인물 주 참고 주의 일러두기 줄거리 조명 음악 음향 효과 효과음 자막 영상 소품 의상 지문 사이 긴사이 침묵 정적 암전 막
-    끝 노래 계속 퇴장 등장 잠시후 연락처 이메일 주소 전화번호 성명 작품명 저작권 출처
-    time place setting scene title note notes language date copyright source lights sound music sfx bgm pause beat
-    silence blackout curtain end theend tableau exit exeunt enter aside cutto fadein fadeout continued""".split()  # noqa: SIM905
+    """때 곳 장소 시간 시대 시기 계절 배경 무대 무대설명 무대장치 시간과장소 때와곳
+    출연 제목 부제 작 원작 각색 극본 번역 장르 인물 등장인물 주 참고 주의 일러두기
+    줄거리 조명 음악 음향 효과 효과음 자막 영상 소품 의상 지문 사이 긴사이 침묵 정적
+    암전 막 幕 끝 노래 계속 퇴장 등장 잠시후 연락처 이메일 주소 전화번호 성명 작품명
+    저작권 출처 time place setting scene title note notes language date copyright
+    source lights sound music sfx bgm pause beat silence blackout curtain end theend
+    tableau exit exeunt enter aside cutto fadein fadeout continued""".split()  # noqa: SIM905
 )
 # Credits on a title page, yet also characters in plays about the theatre.
 CREDITS = frozenset(
@@ -21,31 +23,39 @@ SOUND_CUES = ("E", "M", "SE", "BG")  # effects and music in a radio drama
 _SOUND_LINES = tuple(cue + mark for cue in SOUND_CUES for mark in "\t :")
 # What sentences begin with.
 COMMON_WORDS = frozenset(
-    """나는 내가 난 너는 네가 넌 저는 제가 우리는 그 그는 그가 그녀는 이 저 그런 이런 그게 이게 그건 이건 그리고 그러나 하지만 그런데
-    근데 그래서 그래도 그러면 그럼 그러니까 그래 아니 아니요 아니야 네 예 응 아 어 오 야 자 음 왜 뭐 참 또 다시 이제 지금 그때 이때
-    오늘 어제 내일 잠시 한 두 세 안 못 다 더 좀 잘 내 제 정말 그냥 여기 거기 오전 오후
-    i a the and but yes no oh ah well so then now why what he she it we they you please thanks good""".split()  # noqa: SIM905
+    """나는 내가 난 너는 네가 넌 저는 제가 우리는 그 그는 그가 그녀는 이 저 그런
+    이런 그게 이게 그건 이건 그리고 그러나 하지만 그런데 근데 그래서 그래도 그러면
+    그럼 그러니까 그래 아니 아니요 아니야 네 예 응 아 어 오 야 자 음 왜 뭐 참 또
+    다시 이제 지금 그때 이때 오늘 어제 내일 잠시 한 두 세 안 못 다 더 좀 잘 내 제
+    정말 그냥 여기 거기 오전 오후 i a the and but yes no oh ah well so then now why
+    what he she it we they you please thanks good""".split()  # noqa: SIM905
 )
 ABBREVIATION = r"(?i:mr|mrs|ms|dr|mme|mlle|st|rev|hon|prof|capt|col|sgt|lt)\. ?"
 CAST_HEADER = re.compile(
-    r"[\W_\d]{0,6}(?:(?:주요 ?)?등 {0,3}장 {0,3}인 {0,3}물들?(?: ?소개)?|인 {0,6}물(?: ?소개)?|배 {0,3}역|출 {0,3}연진?|登場人物|人物"
-    r"|(?:나오는|무대에 ?오르는) ?(?:사람|이|인물)들?|(?i:(?:the |list of |cast of )?characters(?: in the play)?|(?:the )?cast"
+    r"[\W_\d]{0,6}(?:(?:주요 ?)?등 {0,3}장 {0,3}인 {0,3}물들?(?: ?소개)?"
+    r"|인 {0,6}물(?: ?소개)?|배 {0,3}역|출 {0,3}연진?|登場人物|人物"
+    r"|(?:나오는|무대에 ?오르는) ?(?:사람|이|인물)들?"
+    r"|(?i:(?:the |list of |cast of )?characters(?: in the play)?|(?:the )?cast"
     r"|dramatis person(?:ae|æ)|(?:the )?persons(?: in| of)?(?: the play| represented)?))"
     r"(?:\W{0,6}$|[\])>〉】〕]? {0,9}(?:[:：\t]| {2}|(?<=[\])>〉】〕]) )\s*+(?P<names>.+))"
 )
 AFTER_THE_PLAY = re.compile(
-    r"[\W_]{0,9}(?i:end of (?:the |this )?(?:project|play)|the end\W*$|끝\W*$|copyright\b|all rights|licen[cs]e\b"
-    r"|작가의 ?말|작가 ?(?:노트|후기|소개)|저작권|라이선스|이 (?:저작물|작품|희곡)[은의] .{0,40}(?:저작권|라이선스|퍼블릭))|[©ⓒ]"
+    r"[\W_]{0,9}(?i:end of (?:the |this )?(?:project|play)|the end\W*$|끝\W*$|copyright\b"
+    r"|all rights|licen[cs]e\b"
+    r"|작가의 ?말|작가 ?(?:노트|후기|소개)|저작권|라이선스"
+    r"|이 (?:저작물|작품|희곡)[은의] .{0,40}(?:저작권|라이선스|퍼블릭))|[©ⓒ]"
 )
 PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|[\W_]+(?<![.?!…])")
 SONG = re.compile(r"노래|합창|[♪♬]|(?i:\bsing|\bsong)")
 AGE = re.compile(r"\d ?(?:세|살|대)(?![가-힣])|\b\d0s\b|years old")
 STAGE_ACTION = re.compile(
-    r"[^?!.]{0,60}(?:(?:등장|퇴장)(?:한다)?|들어온다|들어선다|나간다|앉는다|일어선다|일어난다|[라다아]본다|연다|닫는다|다가간다"
+    r"[^?!.]{0,60}(?:(?:등장|퇴장)(?:한다)?|들어온다|들어선다|나간다|앉는다"
+    r"|일어선다|일어난다|[라다아]본다|연다|닫는다|다가간다"
     r"|끄덕인다|웃는다|사라진다|꺼낸다|놓는다|내민다|마신다|멈춘다|돌아선다|쉰다)\.?$"
 )
 _ENGLISH_DIRECTION = re.compile(
-    r"(?:Enter|Exit|Exeunt|Re-enter|Lights?|Blackout|Curtain|They|He|She|A (?:long )?(?:pause|silence))\b[^?!]*$"
+    r"(?:Enter|Exit|Exeunt|Re-enter|Lights?|Blackout|Curtain"
+    r"|They|He|She|A (?:long )?(?:pause|silence))\b[^?!]*$"
 )
 _FIRST_OR_SECOND_PERSON = re.compile(
     r"(?:^| )(?:나는|난|내가|내|나도|나를|너는|넌|네가|니가|너|우리|우리는|저는|제가|I|you|my) "
@@ -66,7 +76,7 @@ def _is_personal(line: str) -> bool:
 def is_narration(line: str) -> bool:
     """Whether a line reads as a bare stage direction: a cue word, or the Korean narrative present."""
     bare = line.rstrip(". ")
-    if len(bare) < 12 and bare.replace(" ", "").casefold() in LABELS:
+    if len(bare) < 12 and bare.strip("-–—―").replace(" ", "").casefold() in LABELS:
         return True
     if line.startswith(_SOUND_LINES):
         return True
