@@ -10,7 +10,7 @@ _API = {
     "errors": ["BundongError", "CheckFailed", "InputError"],
     "jobs.workspace": ["init"],
     "jobs.studies": ["agree", "load_ratings", "load_study"],
-    "jobs.judging": ["run_judge"],
+    "jobs.judging": ["dry_run", "run_judge"],
     "jobs.report": ["write_report"],
     "jobs.calibration": ["calibrate"],
     "jobs.rating": ["collect", "sheets"],

@@ -71,6 +71,7 @@ class Criterion(Wording):
     name: str = ""
     method: Literal["llm", "rule", "human"] = "llm"
     persona: str = ""
+    focus: Literal["", "dialogue", "character", "structure", "staging"] = ""
 
     _scale = field_validator("scale", mode="before")(parse_scale)
 

@@ -19,7 +19,7 @@ from bundong.tabular.writing import write_csv
 from bundong.text import fingerprint, fold
 
 OK = "ok"
-UNFINISHED = ("missing", "not_asked", "no_answer")
+UNFINISHED = ("missing", "not_asked", "no_answer", "budget")
 CELL = ["script_id", "criterion"]
 COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status"]
 MAX_SAMPLES = 100

@@ -1,5 +1,6 @@
 """Findings: a Study in, a tidy table out. Nothing here reads a file or calls a model."""
 
+from bundong.analysis.costs import costs, flagged_lines
 from bundong.analysis.diagnosis import diagnosis
 from bundong.analysis.errors import (
     cell_counts,
@@ -32,11 +33,13 @@ __all__ = [
     "anchor_candidates",
     "cell_counts",
     "confusion",
+    "costs",
     "coverage",
     "criterion_correlations",
     "diagnosis",
     "disagreements",
     "distributions",
+    "flagged_lines",
     "gate",
     "holdout_gaps",
     "intake_table",

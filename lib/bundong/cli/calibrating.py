@@ -1,7 +1,7 @@
 """Commands that start a workspace and measure a judge."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -13,6 +13,14 @@ Override = Annotated[
     str, Option(metavar="REASON", help="Judge despite a failed human gate; the report says why.")
 ]
 Round = Annotated[str, Option("--round", help="Only the ratings made under this rubric version.")]
+
+
+def _plan(given: dict[str, Any], as_json: bool) -> None:
+    plan = bundong.dry_run(**given)
+    total = (
+        f"{plan.calls.sum()} calls. Tokens are estimates, output is at its limit, and second asks are extra."
+    )
+    finish(as_json, plan, plan, total)
 
 
 @app.command(rich_help_panel=START)
@@ -35,7 +43,11 @@ def calibrate(
     base_url: shell.BaseUrl = None,
     model: shell.Model = None,
     concurrency: shell.Concurrency = None,
+    reading: shell.Reading = None,
     retry_unscored: shell.Retry = False,
+    dry_run: shell.DryRun = False,
+    budget: shell.Budget = None,
+    batch: shell.Batch = False,
     override_gate: Override = "",
     script_set: shell.ScriptSet = "",
     rating_round: Round = "",
@@ -43,10 +55,13 @@ def calibrate(
     as_json: shell.Json = False,
 ) -> None:
     """Run the judge, then write its calibration report."""
-    report = bundong.calibrate(**arguments(locals(), "strict"))
+    given = arguments(locals(), "strict", "dry_run")
+    if dry_run:
+        return _plan(given, as_json)
+    report = bundong.calibrate(**given)
     lines = [f"{criterion}: {verdict}" for criterion, verdict in report.verdicts.items()]
     data = {"report": report.path, "verdicts": report.verdicts}
-    finish(as_json, data, *lines, report.path, ok=report.all_met or not strict)
+    return finish(as_json, data, *lines, report.path, ok=report.all_met or not strict)
 
 
 @app.command(rich_help_panel=MEASURE)
@@ -56,7 +71,11 @@ def judge(
     base_url: shell.BaseUrl = None,
     model: shell.Model = None,
     concurrency: shell.Concurrency = None,
+    reading: shell.Reading = None,
     retry_unscored: shell.Retry = False,
+    dry_run: shell.DryRun = False,
+    budget: shell.Budget = None,
+    batch: shell.Batch = False,
     override_gate: Override = "",
     script_set: shell.ScriptSet = "",
     rating_round: Round = "",
@@ -64,11 +83,16 @@ def judge(
     as_json: shell.Json = False,
 ) -> None:
     """Run the judge and write only its run file. Exits 1 if a cell stayed unscored."""
-    judged = bundong.run_judge(**arguments(locals()))
+    given = arguments(locals(), "dry_run")
+    if dry_run:
+        return _plan(given, as_json)
+    judged = bundong.run_judge(**given)
     unscored = judged.unscored
     line = f"{judged.calls} calls made, {len(unscored)} cells unscored."
     data = {"run": judged.path, "calls": judged.calls, "unscored": unscored}
-    finish(as_json, data, line, judged.reasons, judged.path, ok=unscored.empty)
+    return finish(
+        as_json, data, line, judged.reasons, judged.path, ok=unscored.empty and not judged.out_of_budget
+    )
 
 
 @app.command(rich_help_panel=MEASURE)

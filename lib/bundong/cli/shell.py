@@ -28,6 +28,12 @@ BaseUrl = Annotated[str | None, typer.Option(help="Any OpenAI-compatible address
 Model = Annotated[str | None, typer.Option(help="The model's name on that server.")]
 Concurrency = Annotated[int | None, typer.Option(help="Calls at once.")]
 Retry = Annotated[bool, typer.Option("--retry-unscored", help="Ask again where the answers were unusable.")]
+Reading = Annotated[str | None, typer.Option(help="whole, or digest for long plays.")]
+Budget = Annotated[
+    float | None, typer.Option(help="Stop before spending more than this; run again to go on.")
+]
+Batch = Annotated[bool, typer.Option("--batch", help="Go through the OpenAI Batch API.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only count the calls, tokens and money.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

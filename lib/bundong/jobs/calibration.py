@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from bundong.files import locked, read_json
-from bundong.jobs.judging import Options, run_judge
+from bundong.jobs.judging import run_judge
+from bundong.jobs.models import Options
 from bundong.jobs.notebooks import run_notebook
 from bundong.jobs.report import Report, report_folder
 from bundong.jobs.workspace import Folder, open_workspace

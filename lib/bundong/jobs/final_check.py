@@ -16,14 +16,15 @@ from bundong.golden.freezing import sealed_items
 from bundong.golden.holdout import file_hash, id_mark, text_mark
 from bundong.golden.sets import Golden, joined
 from bundong.golden.splitting import anchor_sources
+from bundong.jobs.models import Options, digest_profile, models_for, recorded_profile
 from bundong.jobs.notebooks import run_notebook
 from bundong.jobs.pages import write_page
 from bundong.jobs.report import holdout_facts, write_report, write_tables
-from bundong.jobs.studies import load_study, rated_study, recorded_profile, references
+from bundong.jobs.studies import load_study, rated_study, references
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
 from bundong.judge.live import model_run
-from bundong.llm import Asker, ServerStopped
+from bundong.llm import ServerStopped
 from bundong.ratings import COLUMNS
 from bundong.runs import UNFINISHED, Run, run_rows
 from bundong.seal.locking import check_recipient
@@ -64,8 +65,7 @@ def final_check(
     _key(space, secret)
     dev = load_study(space.root, rubric, judge)
     secrets, version, name = {KEY_VARIABLE: secret}, dev.rubric.version, dev.judge
-    if (profile := recorded_profile(space, dev)) and profile.api_key_env in os.environ:
-        secrets[profile.api_key_env] = os.environ[profile.api_key_env]
+    secrets |= {variable: os.environ.get(variable, "") for variable in _key_variables(space, dev)}
     folder = space.report_folder(version, name)
     parameters = {"rubric": version, "judge": name, "reason": reason, "retry_unscored": retry_unscored}
     try:
@@ -103,6 +103,11 @@ def check_holdout(
             raise failure
         _record_result(space, dev, look, tables)
     return _write(space, dev, tables)
+
+
+def _key_variables(space: Workspace, dev: Study) -> dict[str, str]:
+    profiles = [judge, digest_profile(space, judge)] if (judge := recorded_profile(space, dev)) else []
+    return {one.api_key_env: one.base_url for one in profiles if one and one.api_key_env}
 
 
 def _key(space: Workspace, secret: str) -> Key:
@@ -151,9 +156,8 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
     if not profile and judge["kind"] != baseline.NAME:
         if not (scores := holdout.run_path(version, dev.judge)).exists():
             raise InputError(
-                f"{dev.judge} was scored elsewhere, so the final check cannot call it. "
-                "Seal its scores of the "
-                f"holdout with `bundong seal --run FILE --rubric {version} --judge {dev.judge}`."
+                f"{dev.judge} was scored elsewhere, so the final check cannot call it. Seal its scores "
+                f"of the holdout with `bundong seal --run FILE --rubric {version} --judge {dev.judge}`."
             )
         judge["scores"] = file_hash(scores)
     sealed = sorted(manifest["sha256"] for manifest in holdout.manifests().values())
@@ -167,10 +171,9 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
                 f"The holdout has been looked at {len(earlier)} time(s), last with {earlier[-1]['rubric']}/"
                 f"{earlier[-1]['judge']}. Each further look weakens it. If you must, give --reason."
             )
-        if profile and profile.api_key_env and not os.environ.get(profile.api_key_env, "").strip():
-            raise InputError(
-                f"{profile.api_key_env} holds no key. Set it to your key for {profile.base_url}."
-            )
+        for variable, address in _key_variables(space, dev).items():
+            if not os.environ.get(variable, "").strip():
+                raise InputError(f"{variable} holds no key. Set it to your key for {address}.")
         holdout.record("look", look=look, rubric=version, judge=dev.judge, reason=reason)
     return look
 
@@ -204,7 +207,8 @@ def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool)
         criteria = list(
             {one.criterion.id: one.criterion for one in dev.judged if one.judge.notna().any()}.values()
         )
-        run = model_run(dev.judge, golden, dev.rubric, criteria, Asker(profile, replies, retry_unscored))
+        models = models_for(space, profile, replies, Options(retry_unscored=retry_unscored))
+        run = model_run(dev.judge, golden, dev.rubric, criteria, models)
     elif dev.recipe.get("kind") == baseline.NAME:
         run = baseline.baseline_run(dev.golden.texts, references(dev), golden.texts)
     else:

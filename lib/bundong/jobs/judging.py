@@ -1,7 +1,6 @@
 """Any judge, as far as its run file."""
 
 import logging
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,28 +11,16 @@ from bundong.analysis import Study, unscored_cells
 from bundong.analysis.verdicts import gate_of
 from bundong.errors import InputError
 from bundong.files import locked, read_json
+from bundong.jobs.models import Options, named_profile, open_models
 from bundong.jobs.studies import baseline_of, dev_study, judge_name, stored_run, text_fingerprints, with_run
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
-from bundong.judge.live import model_run
-from bundong.llm import PROFILES, Asker, Profile, Replies, ReplyStore
+from bundong.judge.live import Models, model_run
+from bundong.llm import PROFILES, Planner, Profile
 from bundong.ratings import Vocabulary
 from bundong.rubric import require_descriptions
 from bundong.runs import CELL, Run, read_run, run_rows, write_run
 from bundong.text import tidy
-
-
-@dataclass(frozen=True)
-class Options:
-    """The keyword arguments of `run_judge` and `calibrate`."""
-
-    base_url: str | None = None
-    model: str | None = None
-    concurrency: int | None = None
-    retry_unscored: bool = False
-    override_gate: str = ""
-    script_set: str = ""
-    rating_round: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +29,7 @@ class Judged:
     path: Path
     study: Study
     calls: int = 0
+    out_of_budget: bool = False
 
     @property
     def unscored(self) -> pd.DataFrame:
@@ -67,10 +55,12 @@ def profile_of(space: Workspace, name: str, path: Path, options: Options) -> Pro
     its_own_run = all(made_with.get(key) == shipped.get(key, "") for key in ("base_url", "model"))
     named = name in space.settings.judges or options.base_url or options.model
     if named or (shipped and (its_own_run or not path.exists())):
-        given = {"base_url": options.base_url, "model": options.model, "concurrency": options.concurrency}
-        return space.settings.profile(name, **given)
-    if options.retry_unscored:
-        raise InputError(f"--retry-unscored: {name} has no profile to ask. Give --base-url and --model too.")
+        return named_profile(space, name, options)
+    if options.retry_unscored or options.batch or options.reading:
+        raise InputError(
+            f"--retry-unscored, --batch and --reading need a model: {name} has no profile to ask. "
+            "Give --base-url and --model too."
+        )
     return None
 
 
@@ -83,23 +73,63 @@ def run_judge(
     name = judge_name(space, study.rubric.version, judge)
     if Path(name).suffix.lower() in (".csv", ".tsv", ".xlsx"):
         name = _import_run(space, study, Path(name))
-    path, calls = space.run_path(study.rubric.version, name), 0
+    path, calls, ran_out = space.run_path(study.rubric.version, name), 0, False
     if name == baseline.NAME:
         if not (run := baseline_of(study)):
             raise InputError("golden/dev/scripts: the baseline needs the texts. Add them, or name a --judge.")
         write_run(path, run)
     elif profile := profile_of(space, name, path, chosen):
         # A second run of the same judge waits here, and then finds every reply in the store.
-        with locked(path), closing(ReplyStore(space.store_path)) as store:
+        with locked(path), open_models(space, profile, chosen) as models:
             old = _earlier_run(space, study, name, path)
-            run, calls = ask_model(name, study, profile, store, chosen)
+            run = ask_model(name, study, models, chosen)
+            calls, ran_out = models.calls, models.judge.budget.ran_out
+            _tell_of_surprises(run, old, ran_out)
             write_run(path, _joined(old, run) if old else run)
     study = with_run(study, stored_run(space, study.rubric, name), chosen.override_gate)
     space.mark_used(study.rubric)
-    return Judged(name, path, study, calls)
+    return Judged(name, path, study, calls, ran_out)
 
 
-def ask_model(name: str, study: Study, profile: Profile, store: Replies, options: Options) -> tuple[Run, int]:
+def _tell_of_surprises(run: Run, old: Run | None, ran_out: bool) -> None:
+    log, models = (
+        logging.getLogger("bundong"),
+        {*run.recipe["models"], *(old.recipe["models"] if old else ())},
+    )
+    if len(models) > 1:
+        log.warning("The replies name more than one model or fingerprint: %s.", ascii(sorted(models)))
+    if ran_out:
+        log.warning("The budget ran out. The same command goes on from here, with that much again.")
+    for reason in run.rows.rationale[run.rows.status.isin(["too_long", "prompt_cut"])][:1]:
+        log.warning("A script was left unscored rather than cut: %s.", reason)
+
+
+def dry_run(
+    workspace: Folder = None, rubric: str | None = None, judge: str | None = None, **options: Any
+) -> pd.DataFrame:
+    """The calls, tokens and money that `run_judge` would still need. Output is counted at its limit."""
+    space, chosen = open_workspace(workspace), Options(**options)
+    study = dev_study(space, rubric, chosen.script_set, chosen.rating_round)
+    name, rows = judge_name(space, study.rubric.version, judge), []
+    if name != baseline.NAME and (
+        profile := profile_of(space, name, space.run_path(study.rubric.version, name), chosen)
+    ):
+        with open_models(space, profile, chosen, dry=True) as models:
+            _tell_of_surprises(ask_model(name, study, models, chosen), None, False)
+        for layer, asker in ((4, models.digester), (5, models.judge)):
+            if isinstance(asker, Planner):
+                prices, cost = (
+                    asker.profile.prices,
+                    asker.planned.cost * (asker.profile.batch_price_share if chosen.batch else 1),
+                )
+                money = {"cost": cost if prices else None, "currency": prices.currency if prices else None}
+                rows.append({"layer": layer, "model": asker.profile.model} | vars(asker.planned) | money)
+    return pd.DataFrame(
+        rows, columns=["layer", "model", "calls", "prompt_tokens", "output_tokens", "cost", "currency"]
+    )
+
+
+def ask_model(name: str, study: Study, models: Models, options: Options) -> Run:
     """The human gate stands here: a criterion that the raters do not agree on is not sent."""
     golden, override = study.golden, options.override_gate.strip()
     wanted = [one.criterion for one in study.measures if one.criterion.method == "llm"]
@@ -118,13 +148,12 @@ def ask_model(name: str, study: Study, profile: Profile, store: Replies, options
             "See `bundong calibrate`, or give --override-gate REASON.",
             ", ".join(held),
         )
-    asker = Asker(profile, store, options.retry_unscored)
-    run = model_run(name, golden, study.rubric, sent, asker)
+    run = model_run(name, golden, study.rubric, sent, models)
     gated = run_rows(
         {"script_id": script, "criterion": one, "status": "gate"} for script in golden.ids for one in held
     )
     recipe = run.recipe | {"texts": text_fingerprints(golden), "override_gate": override}
-    return Run(name, pd.concat([run.rows, gated], ignore_index=True), recipe), asker.calls
+    return Run(name, pd.concat([run.rows, gated], ignore_index=True), recipe)
 
 
 def _earlier_run(space: Workspace, study: Study, name: str, path: Path) -> Run | None:
@@ -149,7 +178,10 @@ def _joined(old: Run, new: Run) -> Run:
     )
     rows = rows[rows.part == rows.groupby(CELL).part.transform("min")].drop(columns="part")
     recipe = new.recipe if asked.any() else old.recipe | {"override_gate": new.recipe["override_gate"]}
-    return replace(new, rows=rows, recipe=recipe | {"texts": before | current})
+    by_script = {key: old.recipe[key] | new.recipe[key] for key in ("texts", "digest_usage", "score_usage")}
+    if len(rows) > len(new.rows):  # some of the older replies remain
+        by_script["models"] = old.recipe["models"] | new.recipe["models"]
+    return replace(new, rows=rows, recipe=recipe | by_script)
 
 
 def _import_run(space: Workspace, study: Study, source: Path) -> str:

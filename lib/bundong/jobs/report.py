@@ -34,6 +34,8 @@ TABLES = (
     analysis.slice_tests,
     analysis.criterion_correlations,
     analysis.diagnosis,
+    analysis.costs,
+    analysis.flagged_lines,
 )
 
 
@@ -68,9 +70,7 @@ def provenance(study: Study) -> dict[str, Any]:
         "judge": study.judge,
         "scores_hash": study.run.fingerprint if study.run else "",
         "prompt_hash": recipe.get("prompt", ""),
-        **{
-            key: recipe[key] for key in ("models", "settings", "answered", "usage", "made") if recipe.get(key)
-        },
+        **{key: recipe[key] for key in ("models", "settings", "answered", "made") if recipe.get(key)},
         "override_gate": study.override,
         "bars": study.bars.model_dump(),
         "created": now(),

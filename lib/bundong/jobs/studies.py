@@ -16,7 +16,6 @@ from bundong.golden.rounds import ratings_for
 from bundong.golden.sets import Golden
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
-from bundong.llm import Profile
 from bundong.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
 from bundong.runs import Run, read_run
@@ -48,19 +47,6 @@ def references(study: Study) -> list[tuple[Criterion, pd.Series]]:
 
 def baseline_of(study: Study) -> Run | None:
     return baseline.baseline_run(study.golden.texts, references(study)) if study.golden.texts else None
-
-
-def recorded_profile(space: Workspace, study: Study) -> Profile | None:
-    """The profile that made this study's run, where a model made it here."""
-    if study.recipe.get("kind") != "model":
-        return None
-    made_with = study.recipe["settings"]
-    profile = space.settings.profile(study.judge, base_url=made_with["base_url"], model=made_with["model"])
-    if changed := [name for name, value in made_with.items() if getattr(profile, name) != value]:
-        raise InputError(
-            f"`{changed[0]}` of {study.judge} changed since its dev run. Run `bundong judge` again."
-        )
-    return profile
 
 
 def judge_name(space: Workspace, version: str, judge: str | None) -> str:

@@ -1,46 +1,100 @@
-"""A model as the judge: one call for each script, criterion and sample."""
+"""Layer 5, a model as the judge: one call for each script, criterion and sample."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 from bundong.golden.sets import Golden
-from bundong.judge import prompt
-from bundong.llm import Asker, Question, Usage
+from bundong.judge import digest, prompt
+from bundong.llm import Answer, Asker, Profile, Question, Usage
 from bundong.rubric import Criterion, Rubric
-from bundong.runs import OK, Run, run_rows
-from bundong.text import squeeze
+from bundong.runs import OK, UNFINISHED, Run, run_rows
+from bundong.text import fingerprint, squeeze
 
-RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema"}
+RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema", "reading"}
+# Up to this multiple of the passages' budget, a digest would save next to nothing.
+WHOLE_UP_TO = 1.3
 
 
-def model_run(name: str, golden: Golden, rubric: Rubric, criteria: Sequence[Criterion], asker: Asker) -> Run:
-    samples = range(1, asker.profile.samples + 1)
+@dataclass(frozen=True)
+class Models:
+    """The judge and, where it reads digests, the cheap model that makes them."""
+
+    judge: Asker
+    digester: Asker | None = None
+
+    @property
+    def calls(self) -> int:
+        return self.judge.calls + (self.digester.calls if self.digester else 0)
+
+
+def recorded_settings(profile: Profile, digester: Profile | None) -> dict[str, Any]:
+    """All that makes this judge the same judge another day."""
+    settings = profile.model_dump(include=RECORDED_SETTINGS)
+    return settings | (
+        {"passage_tokens": profile.passage_tokens, "digest_model": digester.model} if digester else {}
+    )
+
+
+def model_run(
+    name: str, golden: Golden, rubric: Rubric, criteria: Sequence[Criterion], models: Models
+) -> Run:
+    profile, samples = models.judge.profile, range(1, models.judge.profile.samples + 1)
+    digests, digest_answers = {}, {}
+    if models.digester and criteria:
+        long = {
+            s: text
+            for s, text in golden.texts.items()
+            if profile.tokens(text) > WHOLE_UP_TO * profile.passage_tokens
+        }
+        for script, made, answers in digest.digests(long, rubric.language, models.digester):
+            digests[script], digest_answers[script] = made, answers
+    failed = {script: made.failure for script, made in digests.items() if made.failure}
     cells = [(script, one, sample) for script in golden.texts for one in criteria for sample in samples]
 
     def questions() -> Iterator[Question]:
         for script, text in golden.texts.items():
-            material, squeezed = prompt.fenced(text), squeeze(text)
-            for criterion in criteria:
+            whole, squeezed = prompt.fenced(text), squeeze(text)
+            for criterion in () if script in failed else criteria:
+                material = digests[script].material(criterion, profile) if script in digests else whole
                 asked = prompt.judging_prompt(material, criterion, rubric.language)
                 check = partial(prompt.check_reply, criterion=criterion, squeezed_script=squeezed)
                 schema = prompt.reply_schema(criterion)
                 yield from (Question(asked, schema, check, sample, script) for sample in samples)
 
-    answers = asker.ask_all(questions, len(cells), "Judging")
-    rows = [
-        {"script_id": script, "criterion": criterion.id, "sample": str(sample), "status": answer.status}
-        | (answer.value if answer.status == OK else {"rationale": answer.reason})
-        for (script, criterion, sample), answer in zip(cells, answers, strict=True)
-    ]
+    asked = iter(models.judge.ask_all(questions, sum(cell[0] not in failed for cell in cells), "Judging"))
+    rows, score_answers = [], dict[str, list[Answer]]()
+    for script, criterion, sample in cells:
+        answer = _without_digest(failed[script]) if script in failed else next(asked)
+        score_answers.setdefault(script, []).append(answer)
+        cell = {
+            "script_id": script,
+            "criterion": criterion.id,
+            "sample": str(sample),
+            "status": answer.status,
+        }
+        rows.append(cell | (answer.value if answer.status == OK else {"rationale": answer.reason}))
+    everything = [answer for answers in score_answers.values() for answer in answers]
+    templates = [prompt.TEMPLATE_FINGERPRINT, digest.REQUEST, digest.MATERIAL]
     recipe: dict[str, Any] = {
         "kind": "model",
-        "prompt": prompt.TEMPLATE_FINGERPRINT,
-        "settings": asker.profile.model_dump(include=RECORDED_SETTINGS),
-        "models": dict(Counter(answer.model for answer in answers if answer.model)),
-        "answered": max((answer.received for answer in answers), default=""),
-        "usage": asdict(sum((answer.usage for answer in answers), Usage())),
+        "prompt": fingerprint(templates) if models.digester else prompt.TEMPLATE_FINGERPRINT,
+        "settings": recorded_settings(profile, models.digester.profile if models.digester else None),
+        "models": dict(Counter(answer.model for answer in everything if answer.model)),
+        "answered": max((answer.received for answer in everything), default=""),
+        "digest_usage": _usage(digest_answers),
+        "score_usage": _usage(score_answers),
+        "currency": profile.prices.currency if profile.prices else "",
     }
     return Run(name, run_rows(rows), recipe)
+
+
+def _without_digest(failure: Answer) -> Answer:
+    status = failure.status if failure.status in (*UNFINISHED, "filtered", "refused") else "no_digest"
+    return Answer(status, reason=f"its digest failed: {failure.reason}")
+
+
+def _usage(answers: dict[str, list[Answer]]) -> dict[str, dict[str, float]]:
+    return {script: asdict(sum((one.usage for one in own), Usage())) for script, own in answers.items()}

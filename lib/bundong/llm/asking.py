@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from bundong.llm.budget import Budget
 from bundong.llm.profile import Profile
-from bundong.llm.replies import Unusable, Usage, content_of, model_of, parse, usage_of
+from bundong.llm.replies import SHORTEN, Unusable, Usage, content_of, dig, model_of, parse, usage_of
 from bundong.llm.store import Replies
 from bundong.text import fingerprint, one_line
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from bundong.llm.server import Server
 
 ASK_AGAIN = "\n\nYour last reply could not be used: {reason}. Reply again."
+OVER_BUDGET = "budget", "the budget ran out; run again to go on"
 GRACE_SECONDS = 2
 UNANSWERED_SUBJECTS_IN_A_ROW = 3
 
@@ -51,8 +53,11 @@ class Answer:
 class Asker:
     """Owns the connection, which is opened only when a reply is missing from the store."""
 
-    def __init__(self, profile: Profile, store: Replies, retry_unscored: bool = False) -> None:
+    def __init__(
+        self, profile: Profile, store: Replies, retry_unscored: bool = False, budget: Budget | None = None
+    ) -> None:
         self.profile, self.store, self.retry_unscored = profile, store, retry_unscored
+        self.budget, self.account = budget or Budget(), f"{profile.base_url} {profile.model}"
         self.calls = 0
         self._server: Server | None = None
         self._unanswered: set[str] = set()
@@ -72,35 +77,61 @@ class Asker:
         del request[self.profile.output_parameter]
         return fingerprint([self.profile.base_url, request, question.sample])
 
+    def usage(self, body: Any, tokens_sent: int) -> Usage:
+        """As the server counted it. Where it gave no count, the cost is the most that it could be."""
+        usage = usage_of(body)
+        tokens = usage.prompt_tokens, usage.output_tokens, usage.cached_tokens
+        cost = self.profile.cost(
+            *tokens if usage.prompt_tokens else (tokens_sent, self.profile.output_tokens)
+        )
+        return replace(usage, cost=cost * (self.profile.batch_price_share if dig(body, "batch") else 1))
+
     def recall(self, question: Question, key: str) -> Answer:
         """The first usable stored reply, or else the last failure."""
         answer = Answer()
         for received, raw in self.store.history(key):
-            body = parse(raw)
-            answer = Answer("ok", None, "", answer.usage + usage_of(body), model_of(body), received)
+            body, sent = parse(raw), self.profile.tokens(one_line(question.prompt))
+            answer = Answer("ok", None, "", answer.usage + self.usage(body, sent), model_of(body), received)
             try:
-                content = content_of(body, self.profile.tokens(one_line(question.prompt)))
-                return replace(answer, value=question.check(content))
+                return replace(answer, value=question.check(content_of(body, sent)))
             except Unusable as failure:
                 answer = replace(answer, status=failure.status, reason=failure.reason)
         return answer
 
+    def asks_left(self, answer: Answer) -> int:
+        used = 0 if self.retry_unscored else answer.usage.calls
+        return 0 if answer.status == "ok" else max(0, self.profile.asks - used)
+
+    def most_cost(self, request: dict[str, Any]) -> float:
+        tokens = self.profile.tokens(request["messages"][0]["content"]) if self.profile.prices else 0
+        return self.profile.cost(tokens, self.profile.output_tokens)
+
     def ask(self, question: Question) -> Answer:
         key = self.key(question)
         answer = self.recall(question, key)
-        for _ in range(self.profile.asks - (0 if self.retry_unscored else answer.usage.calls)):
+        for _ in range(self.asks_left(answer)):
             if answer.status == "ok" or self._stopped.is_set():
                 break
             try:
-                self.store.add(key, self.server.complete(self._request(question, answer)))
+                answer = self._ask_once(question, key, answer)
             except Unusable as failure:
                 if failure.status == "no_answer":
                     self._count_silence(question.subject or key, failure.reason)
                 return replace(answer, status=failure.status, reason=failure.reason)
+        self._unanswered.clear()
+        return answer
+
+    def _ask_once(self, question: Question, key: str, last: Answer) -> Answer:
+        request, answer = self.request(question, last), last
+        if not self.budget.reserve(most := self.most_cost(request)):
+            raise Unusable(*OVER_BUDGET)
+        try:
+            self.store.add(key, self.server.complete(request))
             with self._turn:
                 self.calls += 1
             answer = self.recall(question, key)
-        self._unanswered.clear()
+        finally:
+            self.budget.settle(most, answer.usage.cost - last.usage.cost)
         return answer
 
     def _count_silence(self, subject: str, trouble: str) -> None:
@@ -109,11 +140,13 @@ class Asker:
         if len(self._unanswered) >= UNANSWERED_SUBJECTS_IN_A_ROW:
             raise self.server.stop(f"keeps failing ({trouble})", "Check `base_url`, or run again later")
 
-    def _request(self, question: Question, last: Answer) -> dict[str, Any]:
+    def request(self, question: Question, last: Answer) -> dict[str, Any]:
         prompt = question.prompt + (ASK_AGAIN.format(reason=last.reason) if last.reason else "")
         needed, room = self.profile.tokens(prompt) + self.profile.output_tokens, self.profile.context_tokens
         if needed > room:
-            raise Unusable("too_long", f"it needs about {needed:,} tokens and `context_tokens` is {room:,}")
+            raise Unusable(
+                "too_long", f"it needs about {needed:,} tokens and `context_tokens` is {room:,}. {SHORTEN}"
+            )
         return self.profile.request(prompt, question.schema)
 
     def ask_all(self, questions: Callable[[], Iterable[Question]], total: int, label: str) -> list[Answer]:
@@ -160,3 +193,22 @@ class Asker:
         if failures:
             raise failures[0]
         return [answers[index] for index in sorted(answers)]
+
+
+class Planner(Asker):
+    """Counts the first asks that a run would make, and makes none."""
+
+    planned = Usage()
+
+    def ask(self, question: Question) -> Answer:
+        answer = self.recall(question, self.key(question))
+        if not self.asks_left(answer):
+            return answer
+        try:
+            request = self.request(question, answer)
+        except Unusable as failure:
+            return replace(answer, status=failure.status, reason=failure.reason)
+        tokens = self.profile.tokens(request["messages"][0]["content"])
+        with self._turn:
+            self.planned += Usage(1, tokens, 0, self.profile.output_tokens, self.most_cost(request))
+        return Answer("planned")

@@ -11,6 +11,15 @@ MAX_CONCURRENCY = 256
 ASCII_CHARACTERS_A_TOKEN = 4
 
 
+class Prices(Record):
+    """For a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(None, ge=0)
+    currency: str = Field("USD", min_length=1)
+
+
 class Profile(Record):
     base_url: str
     model: str = ""
@@ -27,6 +36,12 @@ class Profile(Record):
     timeout: float = Field(180, gt=0)
     asks: int = Field(2, ge=1, le=10)
     retries: int = Field(4, ge=0, le=20)
+    reading: Literal["whole", "digest"] = "whole"
+    digest_profile: str = ""
+    passage_tokens: int = Field(9_000, ge=300)
+    prices: Prices | None = None
+    batch_price_share: float = Field(0.5, ge=0, le=1)
+    poll_seconds: float = Field(30, gt=0)
 
     @field_validator("base_url")
     @classmethod
@@ -44,6 +59,14 @@ class Profile(Record):
         ascii_count = len(text.encode("ascii", "ignore"))
         other_count = len(text) - ascii_count
         return round(ascii_count / ASCII_CHARACTERS_A_TOKEN + other_count * self.tokens_per_character)
+
+    def cost(self, prompt_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
+        if not (prices := self.prices):
+            return 0.0
+        saving = (
+            0 if prices.cached is None else min(cached_tokens, prompt_tokens) * (prices.input - prices.cached)
+        )
+        return (prompt_tokens * prices.input - saving + output_tokens * prices.output) / 1e6
 
     def request(self, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:
         # One user message: Ollama drops earlier messages first when a prompt is too long.
@@ -69,6 +92,7 @@ PROFILES: dict[str, dict[str, Any]] = {
     "ollama": {
         "base_url": "http://localhost:11434/v1",
         "context_tokens": 4_096,
+        "passage_tokens": 900,
         "output_tokens": 600,
         "concurrency": 1,
         "timeout": 600,
@@ -77,6 +101,7 @@ PROFILES: dict[str, dict[str, Any]] = {
         "base_url": "http://localhost:8080/v1",
         "model": "default",
         "context_tokens": 8_192,
+        "passage_tokens": 3_000,
         "output_tokens": 600,
         "concurrency": 1,
         "timeout": 600,

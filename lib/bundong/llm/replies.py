@@ -3,13 +3,14 @@
 import json
 import math
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from bundong.errors import InputError
 
 # No tokenizer needs less than this share of our estimate.
 LEAST_TOKEN_SHARE = 0.2
+SHORTEN = "Enlarge the context, or set `reading: digest` with fewer `passage_tokens`"
 _WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?", re.DOTALL)
 
 
@@ -35,9 +36,12 @@ class Usage:
     prompt_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
+    cost: float = 0.0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+        return Usage(
+            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
 
 
 def parse(raw: str) -> Any:

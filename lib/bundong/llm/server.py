@@ -11,7 +11,7 @@ import openai
 
 from bundong.errors import InputError
 from bundong.llm.profile import Profile
-from bundong.llm.replies import ServerStopped, Unusable, dig, is_answer, parse
+from bundong.llm.replies import SHORTEN, ServerStopped, Unusable, dig, is_answer, parse
 from bundong.text import one_line
 
 CONNECT_SECONDS = 3
@@ -86,7 +86,7 @@ class Server:
         if status == 402 or "insufficient_quota" in raw:
             raise self.stop("says that the quota is spent", "Add credit to the account, then run again")
         if status == 413 or (status in (400, 500) and _TOO_LONG.search(raw)):
-            raise Unusable("too_long", f"the prompt does not fit the server's context ({said})")
+            raise Unusable("too_long", f"the prompt does not fit the server's context ({said}). {SHORTEN}")
         if status in (408, 409, 429) or status >= 500:
             return f"status {status}"
         fixes = [fix for names, fix in _SETTING_FOR.items() if re.search(names, raw)]

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
 
@@ -15,6 +16,7 @@ CREATE TABLE IF NOT EXISTS replies (
     id INTEGER PRIMARY KEY, question TEXT NOT NULL, received TEXT NOT NULL, body TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS replies_by_question ON replies (question);
+CREATE TABLE IF NOT EXISTS open_batches (file TEXT PRIMARY KEY, account TEXT NOT NULL, batch TEXT NOT NULL);
 PRAGMA user_version = {FORMAT};
 """
 
@@ -29,11 +31,13 @@ class Replies(Protocol):
 class ReplyStore:
     """An append-only SQLite file, shared safely by threads and processes."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | None) -> None:
         self._turn = threading.Lock()
         try:
-            with locked(path):
-                self._db = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+            with locked(path) if path else nullcontext():
+                self._db = sqlite3.connect(
+                    path or ":memory:", timeout=60, isolation_level=None, check_same_thread=False
+                )
                 check_format(self._db.execute("PRAGMA user_version").fetchone()[0], path)
                 self._db.executescript(SCHEMA)
         except sqlite3.DatabaseError as error:
@@ -47,6 +51,22 @@ class ReplyStore:
     def add(self, question: str, body: str) -> None:
         with self._turn:
             self._db.execute("INSERT INTO replies VALUES (NULL, ?, ?, ?)", [question, now(), body])
+
+    def note_batch(self, account: str, file: str, batch: str = "") -> None:
+        self._db.execute("INSERT OR REPLACE INTO open_batches VALUES (?, ?, ?)", [file, account, batch])
+
+    def open_batches(self, account: str) -> list[tuple[str, str]]:
+        return self._db.execute(
+            "SELECT file, batch FROM open_batches WHERE account = ?", [account]
+        ).fetchall()
+
+    def close_batch(self, file: str, replies: dict[str, str]) -> None:
+        """In one transaction, so that a batch's replies are stored exactly once."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            if self._db.execute("DELETE FROM open_batches WHERE file = ?", [file]).rowcount:
+                for question, body in replies.items():
+                    self.add(question, body)
 
     def close(self) -> None:
         with self._turn:

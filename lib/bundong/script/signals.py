@@ -35,6 +35,11 @@ def _listed(items: list[Any]) -> str:
     return ", ".join(map(str, items[:NAMES_SHOWN])) + (" …" if len(items) > NAMES_SHOWN else "")
 
 
+def lines_to_the_judge(text: str) -> dict[int, str]:
+    lines = enumerate(text.split("\n"), 1)
+    return {number: line.strip() for number, line in lines if _TO_THE_JUDGE.search(line)}
+
+
 def _most_heard(script: Script) -> tuple[str, float]:
     """Who has the largest share of the speeches, or of the words."""
     said = Counter[str]()
@@ -84,10 +89,8 @@ def signals(script: Script) -> list[Signal]:
     ]
     if script.cast and unlisted:
         found.append(Signal("not_in_cast", {"names": _listed(unlisted)}))
-    if lines := [number for number, line in enumerate(script.lines, 1) if _TO_THE_JUDGE.search(line)]:
+    if lines := lines_to_the_judge(script.text):
         found.append(
-            Signal(
-                "addresses_judge", {"lines": _listed(lines), "text": script.lines[lines[0] - 1].strip()[:120]}
-            )
+            Signal("addresses_judge", {"lines": _listed(list(lines)), "text": lines[min(lines)][:120]})
         )
     return found
