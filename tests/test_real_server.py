@@ -9,7 +9,11 @@ import pandas as pd
 import pytest
 import yaml
 
+import bundong
+from bundong.llm import strict_object
 from bundong.llm.server import Server
+from bundong.text import occurs, squeeze
+from plays import play, workspace
 
 BASE_URL = os.environ.get("BUNDONG_TEST_SERVER", "")
 pytestmark = pytest.mark.skipif(not BASE_URL, reason="BUNDONG_TEST_SERVER holds no llama.cpp base URL")
@@ -64,3 +68,52 @@ def test_calibrate_and_then_again_without_a_call(tmp_path, cli, monkeypatch):
     # A call from a notebook's kernel would escape the patch, but not the store.
     assert (stored_replies(tmp_path), run.read_bytes()) == (replies, scores)
     assert report.exists()
+
+
+def judge_one(root, text, criteria=("dialogue",), **settings):
+    levels = {1: "Flat.", 2: "Plain.", 3: "Alive."}
+    listed = [{"id": one, "scale": [1, 3], "levels": levels} for one in criteria]
+    workspace(root, {"S-1": text}, yaml.safe_dump({"version": "v1.0", "criteria": listed}))
+    profile = {"like": "llamacpp", "base_url": BASE_URL, "samples": 1, "asks": 1, "output_tokens": 8}
+    (root / "bundong.yaml").write_text(yaml.safe_dump({"judges": {"tiny": profile | settings}}))
+    return pd.read_csv(bundong.run_judge(root, judge="tiny").path)
+
+
+def test_the_digest_gate_catches_a_real_misquote(tmp_path, monkeypatch):
+    def with_a_short_summary(**properties):
+        """The tiny model repeats itself in a summary until its output runs out."""
+        bounded = {"summary": {"type": "string", "maxLength": 30}} if "summary" in properties else {}
+        return strict_object(**properties | bounded)
+
+    monkeypatch.setattr("bundong.judge.digest.strict_object", with_a_short_summary)
+    monkeypatch.setattr("bundong.judge.live.WHOLE_UP_TO", 0)
+    text, _ = SCRIPTS["S-2"]
+    rows = judge_one(tmp_path, text, reading="digest", output_tokens=110)
+    [reply] = stored_replies(tmp_path)  # and so none from layer 5
+    [note] = json.loads(reply["choices"][0]["message"]["content"])["scenes"]
+    assert not occurs(note["excerpt"], squeeze(text))
+    assert list(rows.status) == ["no_digest"]
+    assert "this quote is not in the script" in rows.rationale[0]
+
+
+@pytest.mark.parametrize(
+    ("context", "said"),
+    [(8_192, "`context_tokens` is 8,192"), (128_000, "does not fit the server's context")],
+)
+def test_a_prompt_too_long_for_the_profile_or_the_server(tmp_path, caplog, context, said):
+    rows = judge_one(tmp_path, play(1, characters=12_000, scenes=3), context_tokens=context)
+    assert list(rows.status) == ["too_long"]
+    for message in (rows.rationale[0], caplog.text):
+        assert said in message
+        assert "reading: digest" in message
+
+
+def test_a_further_criterion_takes_the_script_from_the_prefix_cache(tmp_path):
+    text = play(2, characters=200, scenes=1)
+    judge_one(tmp_path, text, criteria=("dialogue", "structure"))
+    _, second = (reply["usage"] for reply in stored_replies(tmp_path))
+    cached = second["prompt_tokens_details"]["cached_tokens"]
+    assert cached > len(text)
+    assert second["prompt_tokens"] - cached < 150  # the criterion alone
+    recipe = json.loads((tmp_path / "runs/v1.0/tiny.json").read_bytes())
+    assert recipe["score_usage"]["S-1"]["cached_tokens"] >= cached

@@ -11,7 +11,7 @@ from bundong.llm import Answer, Asker, Profile, Question, Unusable, strict_objec
 from bundong.messages import LANGUAGE_NAMES, Language
 from bundong.rubric import Criterion
 from bundong.script.parsing import parse_text
-from bundong.text import fold, one_line, squeeze
+from bundong.text import fold, occurs, one_line, squeeze
 
 # A model neglects the middle of a longer piece, whatever its context holds.
 MOST_PIECE_TOKENS = 12_000
@@ -42,6 +42,7 @@ verbatim from its beginning, middle and end. Quote only from the passages and th
 @dataclass(frozen=True)
 class Digest:
     size: int
+    outside: int  # characters that are neither played nor headings
     speeches: dict[str, int]
     parts: list[Section]
     notes: list[dict[str, str]]  # a summary and an excerpt for each part
@@ -52,6 +53,8 @@ class Digest:
         lines = [
             "Speeches by each character: " + ", ".join(f"{name} {n}" for name, n in self.speeches.items())
         ]
+        if self.outside:
+            lines.append(f"Left out: {self.outside:,} characters such as the title, cast list or afterword")
         for number, (part, note) in enumerate(zip(self.parts, self.notes, strict=True), 1):
             lines.append(f"[{number}] {part.label}: {note['summary']} Key line: {note['excerpt']}")
         summaries = [note["summary"] for note in self.notes]
@@ -86,8 +89,10 @@ def _pieces(parts: Sequence[Section], profile: Profile) -> list[list[Section]]:
 def _question(script: str, piece: list[Section], language: Language) -> Question:
     scenes = "\n\n".join(fenced(part.text, f"scene {number}") for number, part in enumerate(piece, 1))
     note = strict_object(excerpt={"type": "string"}, summary={"type": "string"})
+    # With no limit, a small model repeats one name until its output runs out.
+    most_names = len({name for part in piece for name in part.speakers}) + 1
     schema = strict_object(
-        cast={"type": "array", "items": {"type": "string"}},
+        cast={"type": "array", "items": {"type": "string"}, "maxItems": most_names},
         scenes={"type": "array", "items": note, "minItems": len(piece), "maxItems": len(piece)},
     )
     prompt = REQUEST.format(count=len(piece), scenes=scenes, language=LANGUAGE_NAMES[language])
@@ -106,7 +111,10 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
     if len(notes) != len(piece):
         raise Unusable("wrong_scenes", f"it needs one summary for each of the {len(piece)} scene(s)")
     for note, part in zip(notes, piece, strict=True):
-        check_quotes([note.get("excerpt")], squeeze(part.text))
+        if occurs(part.text, squeezed := squeeze(part.text)):
+            check_quotes([note.get("excerpt")], squeezed)
+        else:  # a scene such as "(막)" has nothing that counts as a quote
+            note["excerpt"] = ""
         summary = note.get("summary")
         if (
             not isinstance(summary, str)
@@ -129,10 +137,14 @@ def digests(
         LONGEST_SECTION,
         int((_room(asker.profile) - FENCE_TOKENS) / max(1, asker.profile.tokens_per_character)),
     )
-    speeches, pieces = {}, {}
+    speeches, outside, pieces = {}, {}, {}
     for name, text in texts.items():
         script = parse_text(text)
-        speeches[name], pieces[name] = script.speakers, _pieces(sections(script, longest), asker.profile)
+        speeches[name] = script.speakers
+        outside[name] = sum(len(one.text) for one in script.passages if one.kind == "other")
+        # Each third of the play needs a section of its own to give passages from.
+        parts = sections(script, min(longest, (len(text) - outside[name]) // 3))
+        pieces[name] = _pieces(parts, asker.profile)
 
     def questions() -> Iterator[Question]:
         return (_question(name, piece, language) for name in texts for piece in pieces[name])
@@ -147,4 +159,5 @@ def digests(
         if not own:
             failures = [Answer("malformed", reason="the parser found nothing to be played")]
         parts = [part for piece in pieces[name] for part in piece]
-        yield name, Digest(len(text), speeches[name], parts, notes, failures[0] if failures else None), own
+        failure = failures[0] if failures else None
+        yield name, Digest(len(text), outside[name], speeches[name], parts, notes, failure), own

@@ -16,6 +16,8 @@ from bundong.text import fingerprint, squeeze
 RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema", "reading"}
 # Up to this multiple of the passages' budget, a digest would save next to nothing.
 WHOLE_UP_TO = 1.3
+# A digest that fails in these ways never came to its gate.
+KEPT_STATUSES = {*UNFINISHED, "filtered", "refused", "too_long", "prompt_cut"}
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ def model_run(
 
 
 def _without_digest(failure: Answer) -> Answer:
-    status = failure.status if failure.status in (*UNFINISHED, "filtered", "refused") else "no_digest"
+    status = failure.status if failure.status in KEPT_STATUSES else "no_digest"
     return Answer(status, reason=f"its digest failed: {failure.reason}")
 
 

@@ -116,7 +116,7 @@ def chosen_passages(
         min(2, (2 * end - len(part.text)) * 3 // (2 * ends[-1]))
         for end, part in zip(ends, parts, strict=True)
     ]
-    taken, room = {}, 0
+    taken, room = dict[int, tuple[str, str]](), 0
     for third in range(3):
         room += budget // 3
         for at in sorted(
@@ -126,16 +126,15 @@ def chosen_passages(
             step = -1 if third == 2 else 1
             units = parts[at].units[::step]
             costs = [cost for cost in accumulate(tokens(unit.text) + 1 for unit in units) if cost <= room]
-            if costs:
-                extent = (
-                    "whole"
-                    if len(costs) == len(units)
-                    else "its end only"
-                    if third == 2
-                    else "its beginning only"
-                )
-                taken[at] = extent, "\n".join(unit.text for unit in units[: len(costs)][::step])
-                room -= costs[-1]
+            text = "\n".join(unit.text for unit in units[: len(costs)][::step])
+            if not costs and third not in (third_of[one] for one in taken):  # not even one speech fits
+                text = units[0].text[::step][: len(units[0].text) * room // (tokens(units[0].text) + 1)][
+                    ::step
+                ]
+            if text:
+                partial = "its end only" if third == 2 else "its beginning only"
+                taken[at] = "whole" if len(costs) == len(units) else partial, text
+                room -= costs[-1] if costs else room
             if len(costs) < len(units):
                 break
     return ((at + 1, *taken[at]) for at in sorted(taken))
