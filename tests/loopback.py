@@ -107,10 +107,12 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.answer(Request(self.path, headers, body))
-        if reply is DROP:
+        self.send(reply if reply is DROP or isinstance(reply, Raw) else completion(body, reply))
+
+    def send(self, raw: Any) -> None:
+        if raw is DROP:
             self.close_connection = True
             return
-        raw = reply if isinstance(reply, Raw) else completion(body, reply)
         data = raw.body if isinstance(raw.body, str | bytes) else json.dumps(raw.body)
         data = data.encode() if isinstance(data, str) else data
         self.send_response(raw.status)

@@ -76,6 +76,12 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
+def revise(workspace, old, new):
+    path = workspace / "rubrics/v1.1.yaml"
+    path.write_bytes((workspace / "rubrics/v1.0.yaml").read_bytes().replace(b"v1.0", b"v1.1"))
+    edit(path, old, new)
+
+
 def make_raters_disagree_on_structure(workspace):
     path = workspace / "golden/dev/ratings.csv"
     ratings = pd.read_csv(path)
@@ -133,7 +139,7 @@ def test_a_null_temperature_is_left_out_and_recorded(judge, server):
     assert set(server.requests[0].body) == {"model", "messages", "max_tokens"}
     assert recipe(judged)["settings"]["temperature"] is None
     assert recipe(judged)["models"] == {"m": CELLS}
-    assert recipe(judged)["usage"]["calls"] == CELLS
+    assert sum(one["calls"] for one in recipe(judged)["score_usage"].values()) == CELLS
 
 
 # What is usable
@@ -256,7 +262,7 @@ def test_only_what_changed_is_asked_afresh(judge, small):
     judge()
     edit(small / "golden/dev/scripts/S-2.txt", "그만해", "됐어")
     assert judge().calls == 2
-    edit(small / "rubrics/v1.0.yaml", "Nothing happens.", "No event at all.")
+    revise(small, "Nothing happens.", "No event at all.")
     assert judge().calls == 6
     assert judge(model="another").calls == CELLS
 
@@ -265,7 +271,7 @@ def test_another_set_is_kept_unless_the_rubric_has_changed(judge, small):
     edit(small / "golden/dev/scripts.csv", "genre", "set")
     judge(script_set="희극", override_gate="three scripts")
     assert len(rows(judge(script_set="사실주의", override_gate="three scripts"))) == CELLS
-    edit(small / "rubrics/v1.0.yaml", "Nothing happens.", "No event at all.")
+    revise(small, "Nothing happens.", "No event at all.")
     judged = judge(script_set="희극", override_gate="three scripts")
     assert set(rows(judged).script_id) == {"S-1", "S-3", "S-5"}
 

@@ -1,5 +1,6 @@
 """Many questions at once, none of them paid for twice."""
 
+import json
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -103,7 +104,8 @@ class Asker:
         return 0 if answer.status == "ok" else max(0, self.profile.asks - used)
 
     def most_cost(self, request: dict[str, Any]) -> float:
-        tokens = self.profile.tokens(request["messages"][0]["content"]) if self.profile.prices else 0
+        """A bound, where `Profile.tokens` is an estimate: no token is shorter than a byte."""
+        tokens = len(json.dumps(request, ensure_ascii=False).encode(errors="replace"))
         return self.profile.cost(tokens, self.profile.output_tokens)
 
     def ask(self, question: Question) -> Answer:
@@ -209,6 +211,7 @@ class Planner(Asker):
         except Unusable as failure:
             return replace(answer, status=failure.status, reason=failure.reason)
         tokens = self.profile.tokens(request["messages"][0]["content"])
+        output = self.profile.output_tokens
         with self._turn:
-            self.planned += Usage(1, tokens, 0, self.profile.output_tokens, self.most_cost(request))
+            self.planned += Usage(1, tokens, 0, output, self.profile.cost(tokens, output))
         return Answer("planned")

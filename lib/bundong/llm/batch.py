@@ -11,13 +11,14 @@ from dataclasses import replace
 from typing import Any
 
 from bundong.llm.asking import OVER_BUDGET, Answer, Asker, Question
-from bundong.llm.replies import Unusable, dig, is_answer, parse
+from bundong.llm.replies import Unusable, dig, is_answer, parse, usage_of
 from bundong.llm.store import ReplyStore
 
 ENDPOINT = "/v1/chat/completions"
 # Half of the API's 200 MB, which keeps memory modest.
 MOST_REQUESTS, MOST_BYTES = 50_000, 100 * 2**20
 ENDED = ("completed", "expired", "cancelled", "failed")
+NOT_RETURNED = Unusable("no_answer", "the batch ended without it")
 
 
 class BatchAsker(Asker):
@@ -25,38 +26,43 @@ class BatchAsker(Asker):
 
     def ask_all(self, questions: Callable[[], Iterable[Question]], total: int, label: str) -> list[Answer]:
         """One round of batches for each ask; a later round holds only what failed or never came back."""
-        self._collect(label)
-        unsent: dict[str, Answer] = {}
+        failures: dict[str, Unusable] = {}
+        self._collect(label, failures)
         for _ in range(self.profile.asks):
-            reserved = self._submit(questions(), unsent)
-            cost = self._collect(label)
-            for at, most in enumerate(reserved):
-                self.budget.settle(most, 0 if at else cost)
+            reserved = self._submit(questions(), failures)
+            costs = self._collect(label, failures)
+            for key, most in reserved.items():
+                self.budget.settle(most, costs.get(key, most))
             if not reserved:
                 break
         answers = []
         for question in questions():
             answer = self.recall(question, key := self.key(question))
-            if answer.status == "not_asked":
-                answer = Answer("no_answer", reason="the batch ended without it")
-            answers.append(unsent.get(key, answer))
+            failure = failures.get(key, NOT_RETURNED if answer.status == "not_asked" else None)
+            if failure and answer.status != "ok":
+                answer = replace(answer, status=failure.status, reason=failure.reason)
+            answers.append(answer)
         return answers
 
-    def _submit(self, questions: Iterable[Question], unsent: dict[str, Answer]) -> list[float]:
+    def _submit(self, questions: Iterable[Question], failures: dict[str, Unusable]) -> dict[str, float]:
         reserved: dict[str, float] = {}
         lines: list[bytes] = []
         size = 0
         for question in questions:
             answer = self.recall(question, key := self.key(question))
-            if key in reserved or key in unsent or not self.asks_left(answer):
+            too_long = key in failures and failures[key].status == "too_long"
+            if key in reserved or too_long or not self.asks_left(answer):
                 continue
+            failures.pop(key, None)
             try:
                 request = self.request(question, answer)
                 most = self.most_cost(request) * self.profile.batch_price_share
                 if not self.budget.reserve(most, wait=False):
                     raise Unusable(*OVER_BUDGET)
             except Unusable as failure:
-                unsent[key] = replace(answer, status=failure.status, reason=failure.reason)
+                failures[key] = Unusable(
+                    failure.status, failure.reason
+                )  # without the frames, which hold the prompt
                 continue
             line = {"custom_id": key, "method": "POST", "url": ENDPOINT, "body": request}
             encoded = json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n"
@@ -67,7 +73,7 @@ class BatchAsker(Asker):
             reserved[key], size = most, size + len(encoded)
         if lines:
             self._upload(lines)
-        return list(reserved.values())
+        return reserved
 
     def _api(self, send: Callable[[Any], Any], is_whole: Callable[[Any], bool] = lambda body: True) -> str:
         try:
@@ -87,38 +93,54 @@ class BatchAsker(Asker):
         """Looks for a batch of this file before each try, since a crash or a lost reply may hide one."""
 
         def send(api: Any) -> Any:
-            listed = dig(parse(api.batches.list(limit=100).text), "data") or []
+            listing = api.batches.list(limit=100)
+            if not isinstance(listed := dig(parse(listing.text), "data"), list):
+                return listing  # which is no batch, so it is tried again
             if started := [batch["id"] for batch in listed if batch.get("input_file_id") == file]:
                 return api.batches.retrieve(started[0])
-            return api.batches.create(input_file_id=file, endpoint=ENDPOINT, completion_window="24h")
+            try:
+                return api.batches.create(input_file_id=file, endpoint=ENDPOINT, completion_window="24h")
+            except Exception as error:
+                if getattr(error, "status_code", 0) in (400, 401, 402, 403, 404, 422):
+                    self.store.close_batch(file, {})  # nothing was started, so nothing is left to resume
+                raise
 
         self.store.note_batch(self.account, file, batch := self._object(send)["id"])
         return batch
 
-    def _collect(self, label: str) -> float:
-        """Waits for every open batch, stores what it returned, and gives the cost."""
+    def _collect(self, label: str, failures: dict[str, Unusable]) -> dict[str, float]:
+        """Waits for every open batch, stores its replies, notes its failures, and gives each known cost."""
         started = {file: batch or self._start(file) for file, batch in self.store.open_batches(self.account)}
-        cost = 0.0
+        costs: dict[str, float] = {}
         for file, batch in started.items():
             state = self._wait_for(batch, label)
-            results = [
-                line for name in ("output_file_id", "error_file_id") for line in self._lines(state.get(name))
-            ]
-            bodies = {line["custom_id"]: dig(line, "response", "body") for line in results}
+            results = self._results(state)
+            bodies = {key: dig(line, "response", "body") for key, line in results.items()}
             replies = {key: body | {"batch": batch} for key, body in bodies.items() if is_answer(body)}
-            self.store.close_batch(
-                file, {key: json.dumps(body, ensure_ascii=False) for key, body in replies.items()}
-            )
+            # Escaped, since SQLite refuses half of a surrogate pair.
+            self.store.close_batch(file, {key: json.dumps(body) for key, body in replies.items()})
             self.calls += len(replies)
-            cost += sum(self.usage(body, 0).cost for body in replies.values())
-            if not replies and state["status"] != "expired":
-                why = dig(state, "errors", "data", 0, "message") or dig(
-                    list(bodies.values()), 0, "error", "message"
-                )
+            costs |= {
+                key: self.usage(body, 0).cost for key, body in replies.items() if usage_of(body).prompt_tokens
+            }
+            if state["status"] in ("failed", "cancelled"):
+                why = dig(state, "errors", "data", 0, "message") or "no reason given"
                 raise self.server.stop(
                     f"ended {batch} as {state['status']} ({why})", "Mend that, and run again"
                 )
-        return cost
+            for key in results.keys() - replies.keys():
+                failures[key], costs[key] = self._failure(results[key]), 0
+        return costs
+
+    def _failure(self, line: dict[str, Any]) -> Unusable:
+        """A line of the error file means what the same response to a single call would."""
+        status, body = dig(line, "response", "status_code"), dig(line, "response", "body")
+        if not isinstance(status, int) or status == 200:
+            return NOT_RETURNED
+        try:
+            return Unusable("no_answer", self.server.passing_trouble(status, json.dumps(body)))
+        except Unusable as failure:
+            return failure
 
     def _wait_for(self, batch: str, label: str) -> dict[str, Any]:
         told = None
@@ -129,9 +151,13 @@ class BatchAsker(Asker):
             time.sleep(self.profile.poll_seconds)
         return state
 
-    def _lines(self, file: str | None) -> list[dict[str, Any]]:
-        text = self._api(lambda api: api.files.content(file)) if file else ""
-        lines = [parse(line) for line in text.split("\n") if line.strip()]
-        if not all(isinstance(dig(line, "custom_id"), str) for line in lines):
+    def _results(self, state: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        files = filter(None, (state.get("output_file_id"), state.get("error_file_id")))
+        lines = [parse(line) for file in files for line in self._content(file).split("\n") if line.strip()]
+        promised = dig(state, "request_counts", "completed") if state.get("output_file_id") else 0
+        if len(lines) < (promised or 0) or not all(isinstance(dig(line, "custom_id"), str) for line in lines):
             raise self.server.stop("sent a batch's results incomplete", "Run again to fetch them")
-        return lines
+        return {line["custom_id"]: line for line in lines}
+
+    def _content(self, file: str) -> str:
+        return self._api(lambda api: api.files.content(file))

@@ -46,8 +46,12 @@ class Server:
 
     def complete(self, body: dict[str, Any]) -> str:
         """The raw answer to a request."""
-        create = self.client.chat.completions.with_raw_response.create
-        return self.call(lambda: create(**body).text, is_answer)
+        # `chat.completions.create` would walk the body against its type hints on every call.
+        options: openai.RequestOptions = {"security": {"bearer_auth": True}}
+        post = self.client.post
+        return self.call(
+            lambda: post("/chat/completions", body=body, cast_to=str, options=options), is_answer
+        )
 
     def call(self, send: Callable[[], str], is_whole: Callable[[Any], bool]) -> str:
         """Send until a whole reply comes, waiting longer each time. Raises Unusable when none does."""
@@ -63,7 +67,7 @@ class Server:
                 raw = self._without_key(error.response.text)
                 if is_answer(parse(raw)):
                     return raw
-                trouble = self._passing_trouble(error.status_code, raw)
+                trouble = self.passing_trouble(error.status_code, raw)
                 asked = error.response.headers.get("retry-after", "")
                 wait = float(asked) if re.fullmatch(r"\d+(\.\d+)?", asked) else wait
             except openai.APIConnectionError as error:
@@ -77,7 +81,7 @@ class Server:
                 break
         raise Unusable("no_answer", trouble)
 
-    def _passing_trouble(self, status: int, raw: str) -> str:
+    def passing_trouble(self, status: int, raw: str) -> str:
         """Describes a failure that may pass, and raises for one that will not."""
         said = one_line(str(dig(parse(raw), "error", "message") or raw))[:300]
         if status in (401, 403):

@@ -9,7 +9,7 @@ from typing import Protocol
 from bundong.errors import InputError
 from bundong.files import FORMAT, check_format, locked, now
 
-SCHEMA = f"""
+SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS replies (
@@ -17,7 +17,6 @@ CREATE TABLE IF NOT EXISTS replies (
 );
 CREATE INDEX IF NOT EXISTS replies_by_question ON replies (question);
 CREATE TABLE IF NOT EXISTS open_batches (file TEXT PRIMARY KEY, account TEXT NOT NULL, batch TEXT NOT NULL);
-PRAGMA user_version = {FORMAT};
 """
 
 
@@ -38,8 +37,10 @@ class ReplyStore:
                 self._db = sqlite3.connect(
                     path or ":memory:", timeout=60, isolation_level=None, check_same_thread=False
                 )
-                check_format(self._db.execute("PRAGMA user_version").fetchone()[0], path)
+                check_format(found := self._db.execute("PRAGMA user_version").fetchone()[0], path)
                 self._db.executescript(SCHEMA)
+                if found != FORMAT:  # setting it rewrites the file, which a dry run must not
+                    self._db.execute(f"PRAGMA user_version = {FORMAT}")
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}. Restore it, or move it away to ask afresh.") from None
 
