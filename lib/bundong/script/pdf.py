@@ -1,0 +1,54 @@
+"""The pages of a PDF as one text, without page numbers and running heads or feet."""
+
+import re
+import textwrap
+from collections import Counter
+
+from bundong.text import one_line
+
+EDGE_LINES = 3
+_NUMBER = r"[-–—(\[<]? ?(?:page |p\. ?|페이지 )?(\d{1,4})(?: ?(?:/|of) ?\d{1,4})? ?(?:쪽|페이지|[-–—)\]>.])?"
+# Alone, or set off from a title: the number in "Scene 2" is no page number, even on page 2.
+_PAGE_NUMBER = re.compile(rf"(?:^|  | [|·/–—-] ){_NUMBER}$|^{_NUMBER}(?:  | [|·–—-] )", re.IGNORECASE)
+
+
+def join_pages(texts: list[str]) -> str:
+    pages = [text.strip("\n").split("\n") for text in texts]
+    filled = [[line.strip() for line in page if line.strip()] for page in pages]
+    body = [line for page in filled for line in page[2:-2]]
+    cues, words = Counter(map(_cue, body)), Counter(line.split()[0] for line in body)
+
+    def is_cued(line: str) -> bool:
+        return cues[_cue(line)] > 1 or words[line.split()[0]] > max(2, len(body) / 8)
+
+    for edge, inward in [(0, 1), (-1, -2)] * EDGE_LINES:
+        keys = {at: _key(page[edge], at + 1) for at, page in enumerate(pages) if page and page[edge].strip()}
+        counts = Counter(keys.values())
+        for at, (rest, offset) in keys.items():
+            page, count = pages[at], counts[rest, offset]
+            often = count >= max(2, 0.4 * len(pages))  # odd and even pages may differ
+            if offset is not None:
+                running = often or (not rest and (count > 1 or offset == 0))
+            else:
+                apart = len(page) > 1 and not page[inward].strip() and not rest.endswith(tuple(".?!…)"))
+                running = (count >= max(3, 0.8 * len(pages)) or (often and apart)) and not is_cued(
+                    page[edge].strip()
+                )
+            if running:
+                page.pop(edge)
+                while page and not page[edge].strip():
+                    page.pop(edge)
+    return "\n".join(textwrap.dedent("\n".join(page)) for page in pages if any(page))
+
+
+def _key(line: str, page: int) -> tuple[str, int | None]:
+    """What a running line has in common from page to page: its words, and its number less the page's."""
+    line = re.sub(r"\s{2,}", "  ", line.strip())
+    found = _PAGE_NUMBER.search(line)
+    if not found:
+        return one_line(line), None
+    return one_line(line.replace(found[0], "", 1)), int(found[1] or found[2]) - page
+
+
+def _cue(line: str) -> str:
+    return re.split(r"[:：.(]|\s\s", line, maxsplit=1)[0].strip()
