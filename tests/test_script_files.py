@@ -14,7 +14,7 @@ from docx.oxml.ns import nsdecls
 from hwpx import HwpxDocument
 from hwpx.hwp5 import cfb, records
 from PIL import Image
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pypdf.generic import ArrayObject, DecodedStreamObject, DictionaryObject, NameObject, NumberObject
 
 from bundong.errors import InputError
 from bundong.files import MAX_FILE_BYTES, MEGABYTE, write_file
@@ -150,6 +150,20 @@ def test_lines_of_the_play_stay_at_page_edges(edge):
     edges = [edge.format(at + 1) if edge != "1987" or at == 1 else f"Sheet {at}" for at in range(4)]
     pages = ["\n".join([line, "", *speeches(at), "", line]) for at, line in enumerate(edges)]
     assert join_pages(pages) == "\n".join(pages)
+
+
+def test_pdf_keeps_word_gaps_in_a_hangul_font_with_no_space(tmp_path):
+    writer = pypdf.PdfWriter(io.BytesIO(pdf([["x"]])))
+    letters, content = DecodedStreamObject(), DecodedStreamObject()
+    letters.set_data(b"1 beginbfrange\n<01> <28> <AC00>\nendbfrange")
+    content.set_data(b"BT /F 10 Tf 50 800 Td [<0101> -319 <0120>] TJ ET")
+    widths = ArrayObject(map(NumberObject, [0] + [940] * 40))
+    subset = {"/FirstChar": NumberObject(0), "/Widths": widths, "/ToUnicode": letters}
+    subset |= {"/BaseFont": NameObject("/Nanum"), "/Subtype": NameObject("/TrueType")}
+    writer.pages[0]["/Resources"]["/Font"]["/F"].update({NameObject(key): one for key, one in subset.items()})
+    writer.pages[0].replace_contents(content)
+    writer.write(tmp_path / "a.pdf")
+    assert read_document(tmp_path / "a.pdf") == "가가 가" + chr(0xAC00 + 31)
 
 
 def test_pdf_passwords(tmp_path):

@@ -238,9 +238,24 @@ def _pdf(data: bytes) -> str:
             pictures = pictures or bool(re.search(rb"/[^\s/]+\s+Do\b|\bBI\s+/", content))
         texts, length = [], 0
         for page in pages:
+            _give_fonts_a_space(page)
             # Layout mode sees no text that is turned or wrapped in a form.
             texts.append(page.extract_text(extraction_mode="layout") or page.extract_text())
             _refuse_if((length := length + len(texts[-1])) > MAX_TEXT_BYTES, "too_large")
     text = join_pages(texts)
     outlined = size > 10_000 and not text.strip()  # letters drawn as shapes
     return _unless_scanned(text, pictures or outlined, max(LEAST_LETTERS, LEAST_LETTERS_A_PAGE * len(texts)))
+
+
+def _give_fonts_a_space(page: Any) -> None:
+    """In LibreOffice's Hangul subsets, pypdf takes glyph 32 for the space and so runs words together."""
+    from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject
+
+    resources = page.get("/Resources", DictionaryObject()).get_object()
+    for font in resources.get("/Font", DictionaryObject()).get_object().values():
+        font = font.get_object()
+        subset = font.get("/FirstChar") == 0 and "/ToUnicode" in font and "/Encoding" not in font
+        if subset and font.get("/Subtype") != "/Type3" and "/Widths" in font:
+            font["/Widths"][:1] = [NumberObject(300)]  # glyph 0 is never drawn
+            space = ArrayObject([NumberObject(0), NameObject("/space")])
+            font[NameObject("/Encoding")] = DictionaryObject({NameObject("/Differences"): space})
