@@ -9,7 +9,7 @@ from typing import Any
 _API = {
     "errors": ["BundongError", "CheckFailed", "InputError"],
     "jobs.workspace": ["init"],
-    "jobs.studies": ["agree", "load_ratings", "load_study"],
+    "jobs.studies": ["agree", "load_ratings", "load_study", "next_batch"],
     "jobs.judging": ["dry_run", "run_judge"],
     "jobs.report": ["write_report"],
     "jobs.calibration": ["calibrate"],
@@ -17,6 +17,9 @@ _API = {
     "jobs.sealing": ["freeze", "keygen", "seal_pool", "seal_run"],
     "jobs.final_check": ["check_holdout", "final_check"],
     "jobs.intake": ["parse", "parse_folder"],
+    "jobs.comparing": ["compare", "load_comparison"],
+    "jobs.revising": ["lint", "stability", "suggest"],
+    "jobs.drift": ["collect_spot_check", "draw_spot_check", "drift"],
     "jobs.notebooks": ["notebook_display"],
 }
 _HOMES = {name: module for module, names in _API.items() for name in names}

@@ -77,8 +77,8 @@ def _short(label: object) -> str:
     return str(label) if len(str(label)) <= LONGEST_LABEL else f"{str(label)[: LONGEST_LABEL - 1]}…"
 
 
-def _label(study: Study, criterion: str) -> str:
-    return _short(study.labels.get(criterion, criterion))
+def _label(study: Study | None, criterion: str) -> str:
+    return _short(study.labels.get(criterion, criterion) if study else criterion)
 
 
 def _panels(
@@ -140,7 +140,7 @@ def overview(agreement: pd.DataFrame, study: Study) -> Plot:
 
 
 @styled
-def intervals(table: pd.DataFrame, study: Study, by: str | list[str], line: float = 0) -> Plot:
+def intervals(table: pd.DataFrame, study: Study | None, by: str | list[str], line: float = 0) -> Plot:
     """Any table of estimates with their intervals, against a line."""
     columns = [by] if isinstance(by, str) else by
     shown = (

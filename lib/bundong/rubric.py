@@ -65,6 +65,13 @@ class Wording(Record):
         }
 
 
+class RatingsFrom(Record):
+    """How ratings made under an earlier shape count for this criterion: levels are mapped, then averaged."""
+
+    criteria: tuple[str, ...] | None = None
+    levels: dict[int, int] = {}
+
+
 class Criterion(Wording):
     id: str = Field(min_length=1)
     scale: Scale
@@ -73,11 +80,16 @@ class Criterion(Wording):
     persona: str = ""
     focus: Literal["", "dialogue", "character", "structure", "staging"] = ""
 
+    branches: dict[str, Wording] = Field({}, max_length=30)
+    ratings_from: RatingsFrom | None = None
+
     _scale = field_validator("scale", mode="before")(parse_scale)
 
     @model_validator(mode="after")
     def _levels_on_the_scale(self) -> Self:
-        if stray := [level for level in self.levels if level not in self.steps]:
+        named = [level for wording in (self, *self.branches.values()) for level in wording.levels]
+        named += self.ratings_from.levels.values() if self.ratings_from else ()
+        if stray := [level for level in named if level not in self.steps]:
             raise ValueError(f"level {stray[0]} is outside the scale {self.scale[0]}-{self.scale[1]}")
         return self
 
@@ -91,7 +103,41 @@ class Criterion(Wording):
 
     @property
     def anchors(self) -> list[Anchor]:
-        return [anchor for level in self.levels.values() for anchor in level.anchors]
+        wordings: list[Wording] = [self, *self.branches.values()]
+        return [
+            anchor for wording in wordings for level in wording.levels.values() for anchor in level.anchors
+        ]
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The criteria whose earlier ratings count for this one."""
+        return (
+            (self.id,)
+            if not self.ratings_from or self.ratings_from.criteria is None
+            else self.ratings_from.criteria
+        )
+
+    @property
+    def wording(self) -> dict[str, str]:
+        parts = {"name": self.name, "question": self.question, "persona": self.persona}
+        parts["scale"] = f"{self.scale[0]}-{self.scale[1]}"
+        for number, level in sorted(self.levels.items()):
+            parts[str(number)] = level.description
+            parts[f"{number} anchors"] = "\n".join(anchor.text for anchor in level.anchors)
+        return parts
+
+    def branch_for(self, genre: str) -> str:
+        return next((branch for branch in self.branches if genre and fold(branch) == fold(genre)), "")
+
+    def for_genre(self, genre: str) -> "Criterion":
+        """With that genre's question and levels in place of the general ones, where it has its own."""
+        own = self.branches.get(self.branch_for(genre), Wording())
+        changes = {
+            "question": own.question or self.question,
+            "levels": self.levels | own.levels,
+            "branches": {},
+        }
+        return self.model_copy(update=changes)
 
     @property
     def anchor_scripts(self) -> set[str]:
@@ -117,6 +163,11 @@ class Rubric(Record):
                 if label in taken:
                     raise ValueError(f"{criterion.id} shares its id or name with {taken[label]}; rename it")
                 taken[label] = f"the criterion {criterion.id}"
+        lone = [one.sources[0] for one in self.criteria if len(one.sources) == 1]
+        if split := [source for source in lone if lone.count(source) > 1]:
+            raise ValueError(
+                f"the ratings of {split[0]} cannot stand for two criteria; rate the parts in a new round"
+            )
         return self
 
     @property

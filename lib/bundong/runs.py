@@ -21,7 +21,7 @@ from bundong.text import fingerprint, fold
 OK = "ok"
 UNFINISHED = ("missing", "not_asked", "no_answer", "budget")
 CELL = ["script_id", "criterion"]
-COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status"]
+COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status", "branch"]
 MAX_SAMPLES = 100
 _MEANS_OK = {
     "",
@@ -64,13 +64,13 @@ class Run:
 
 
 def run_rows(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    blank = {"sample": "1", "score": math.nan, "rationale": "", "quote": "", "status": OK}
+    blank = {"sample": "1", "score": math.nan, "rationale": "", "quote": "", "status": OK, "branch": ""}
     table = pd.DataFrame([{**blank, **row} for row in rows], columns=COLUMNS)
     return table.astype(dict.fromkeys(COLUMNS, str) | {"score": float})
 
 
 def write_run(path: Path, run: Run) -> Path:
-    write_csv(path, run.rows)
+    write_csv(path, run.rows if run.rows.branch.any() else run.rows.drop(columns="branch"))
     write_json(path.with_suffix(".json"), run.recipe | {"scores": run.fingerprint})
     return path
 
@@ -97,7 +97,7 @@ def read_run(path: Path, known: Vocabulary) -> Run:
             )
         else:
             cell = {"script_id": script, "criterion": criterion, "sample": sample}
-            words = {"rationale": entry["rationale"], "quote": entry["quote"]}
+            words = {"rationale": entry["rationale"], "quote": entry["quote"], "branch": entry["branch"]}
             rows[script, criterion, sample] = cell | words | _outcome(entry, known.scale_of(criterion, ""))
     for name, entry in list(strangers.items())[:1000]:
         if (hint := scripts.hint(name)) or not rows:

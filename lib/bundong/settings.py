@@ -20,6 +20,8 @@ class Bars(Record):
     smd: float = Field(0.15, gt=0)
     degradation: float = Field(-0.10, ge=-2, le=2)
     gap: float = Field(0.10, ge=0)
+    spot_correlation: float = Field(0.70, ge=-1, le=1)
+    spot_bias: float = Field(0.25, ge=0)
 
 
 class Settings(Record):
@@ -29,6 +31,7 @@ class Settings(Record):
     demo: bool = False
     judges: dict[str, dict[str, Any]] = {}
     bars: Bars = Bars()
+    recalibrate_days: int = Field(92, gt=0)
     limits: Limits = Limits()
 
     @field_validator("judges")

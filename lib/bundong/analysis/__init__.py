@@ -1,7 +1,9 @@
 """Findings: a Study in, a tidy table out. Nothing here reads a file or calls a model."""
 
+from bundong.analysis.comparison import Comparison, cautions, differences, moved, wording_changes
 from bundong.analysis.costs import costs, flagged_lines
 from bundong.analysis.diagnosis import diagnosis
+from bundong.analysis.drift import outside_coverage, spot_check
 from bundong.analysis.errors import (
     cell_counts,
     confusion,
@@ -12,7 +14,9 @@ from bundong.analysis.errors import (
     unscored_reasons,
     worst_misses,
 )
+from bundong.analysis.evidence import quote_agreement
 from bundong.analysis.holdout import holdout_gaps
+from bundong.analysis.planning import next_batch, plan, stability
 from bundong.analysis.raters import (
     anchor_candidates,
     disagreements,
@@ -27,16 +31,19 @@ from bundong.analysis.study import Study
 from bundong.analysis.verdicts import against_baseline, agreement, gate, summary
 
 __all__ = [
+    "Comparison",
     "Study",
     "against_baseline",
     "agreement",
     "anchor_candidates",
+    "cautions",
     "cell_counts",
     "confusion",
     "costs",
     "coverage",
     "criterion_correlations",
     "diagnosis",
+    "differences",
     "disagreements",
     "distributions",
     "flagged_lines",
@@ -44,18 +51,26 @@ __all__ = [
     "holdout_gaps",
     "intake_table",
     "levels_without_example",
+    "moved",
+    "next_batch",
     "notices",
+    "outside_coverage",
     "pairwise",
     "panel",
+    "plan",
     "presence",
+    "quote_agreement",
     "scene_table",
     "score_pairs",
     "severity",
     "signal_table",
     "slice_errors",
     "slice_tests",
+    "spot_check",
+    "stability",
     "summary",
     "unscored_cells",
     "unscored_reasons",
+    "wording_changes",
     "worst_misses",
 ]

@@ -26,9 +26,11 @@ ARMS_FOR_POWER = 1.43
 
 def holdout_gaps(dev: Study, holdout: Study) -> pd.DataFrame:
     """QWK on dev minus QWK on the holdout. `not_met` is overfitting: the whole interval is above the bar."""
+    held = {one.id: one.of_judge["qwk"] for one in holdout.judged}
     pairs = {
-        a.id: (a.of_judge["qwk"], b.of_judge["qwk"], is_blocked(dev, a))
-        for a, b in zip(dev.judged, holdout.judged, strict=True)
+        one.id: (one.of_judge["qwk"], held[one.id], is_blocked(dev, one))
+        for one in dev.judged
+        if one.id in held
     }
     both = [pair for pair in pairs.values() if pair[0].value is not None and pair[1].value is not None]
     pairs[OVERALL] = (

@@ -26,8 +26,8 @@ def raters_words(study: Study, measure: Measure, script: str) -> str:
 
 def _agreed_levels(measure: Measure) -> pd.Series:
     """The level of each script on which two or more raters all agree."""
-    ratings = measure.ratings
-    return ratings.min(axis=1)[(ratings.count(axis=1) > 1) & (ratings.min(axis=1) == ratings.max(axis=1))]
+    ratings, lowest = measure.ratings, measure.ratings.min(axis=1)
+    return lowest[(ratings.count(axis=1) > 1) & (lowest == ratings.max(axis=1)) & (lowest % 1 == 0)]
 
 
 def anchor_candidates(study: Study, per_level: int = 2) -> pd.DataFrame:
@@ -65,7 +65,7 @@ def disagreements(study: Study, most: int = 8) -> pd.DataFrame:
         if width > 0
     ]
     widest = sorted(splits, key=lambda split: -split[0])[:most]
-    rows = [(one.id, script, int(width), raters_words(study, one, script)) for width, one, script in widest]
+    rows = [(one.id, script, width, raters_words(study, one, script)) for width, one, script in widest]
     return pd.DataFrame(rows, columns=["criterion", "script_id", "spread", "raters_said"])
 
 

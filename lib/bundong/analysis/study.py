@@ -90,7 +90,25 @@ class Study:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        return [self._measure(criterion) for criterion in self.rubric.criteria]
+        """One for each criterion; and one for each genre's branch of it, on that genre's scripts alone."""
+        genres, found = pd.Series(self.golden.column("genre"), dtype=str).rename_axis("script_id"), []
+        for criterion in self.rubric.criteria:
+            branches = genres.map(criterion.branch_for)
+            general = [""] if (branches == "").any() or not criterion.branches else []
+            found += [
+                self._measure(criterion.for_genre(name), name, branches == name)
+                for name in [*general, *criterion.branches]
+            ]
+        return found
+
+    @property
+    def name(self) -> str:
+        return f"{self.rubric.version}/{self.judge}"
+
+    @property
+    def scored_criteria(self) -> list[Criterion]:
+        scored = {one.criterion.id for one in self.judged if one.judge.notna().any()}
+        return [criterion for criterion in self.rubric.criteria if criterion.id in scored]
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -105,11 +123,13 @@ class Study:
     def cells(self) -> pd.DataFrame:
         return (self.run or Run("", run_rows([]))).cells.set_index(["script_id", "criterion"])
 
-    def _measure(self, criterion: Criterion) -> Measure:
+    def _measure(self, criterion: Criterion, branch: str, asked: pd.Series) -> Measure:
         ids = pd.Index(self.golden.ids, name="script_id")
 
         def spread(rows: pd.DataFrame, across: str) -> pd.DataFrame:
-            rows = rows[rows.criterion == criterion.id].dropna(subset="score")
+            rows = rows[(rows.criterion == criterion.id) & rows.script_id.isin(ids[asked])].dropna(
+                subset="score"
+            )
             return rows.pivot(index="script_id", columns=across, values="score").reindex(ids).astype(float)
 
         def samples(run: Run | None) -> pd.DataFrame:
@@ -122,7 +142,9 @@ class Study:
         ratings = everyone.drop(columns=CONSENSUS, errors="ignore")
         reference = everyone.reindex(columns=[CONSENSUS])[CONSENSUS].fillna(ratings.mean(axis=1))
         baseline = samples(self.baseline).median(axis=1) if self.baseline else None
-        asked = pd.Series(True, ids)
-        return Measure(
-            criterion.id, criterion.label, criterion, ratings, reference, samples(self.run), baseline, asked
+        names = (
+            (f"{criterion.id}[{branch}]", f"{criterion.label} ({branch})")
+            if branch
+            else (criterion.id, criterion.label)
         )
+        return Measure(*names, criterion, ratings, reference, samples(self.run), baseline, asked)

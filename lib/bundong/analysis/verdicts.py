@@ -12,7 +12,7 @@ from bundong.settings import Bars
 
 Gate = Literal["passed", "rate_more", "mend", "one_rater", "unrated"]
 COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verdict", "note"]
-FIGURES = ("estimate", "ci_low", "ci_high", "p", "p_holm", "dev", "holdout", "detectable")
+FIGURES = ("estimate", "ci_low", "ci_high", "p", "p_holm", "dev", "holdout", "detectable", "calibrated")
 WORST_FIRST = ("blocked", "not_met", "undecided", "met")
 ADVISORY = ("smd", "qwk_over_baseline")
 NEED_TWO_RATERS = ("human_alpha", "degradation")

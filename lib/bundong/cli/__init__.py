@@ -1,15 +1,18 @@
 """The command line. It parses, calls one function of the library, and prints."""
 
+import io
 import sys
 
-from bundong.cli import calibrating, golden, working
+from bundong.cli import calibrating, golden, improving, working
 from bundong.cli.shell import app, printable
 from bundong.errors import BundongError
 
-__all__ = ["app", "calibrating", "golden", "main", "working"]
+__all__ = ["app", "calibrating", "golden", "improving", "main", "working"]
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a pipe's default may have no Hangul
     try:
         app(prog_name="bundong")
     except BundongError as error:

@@ -12,7 +12,6 @@ from bundong.cli.shell import MEASURE, START, app, arguments, finish
 Override = Annotated[
     str, Option(metavar="REASON", help="Judge despite a failed human gate; the report says why.")
 ]
-Round = Annotated[str, Option("--round", help="Only the ratings made under this rubric version.")]
 
 
 def _plan(given: dict[str, Any], as_json: bool) -> None:
@@ -50,7 +49,7 @@ def calibrate(
     batch: shell.Batch = False,
     override_gate: Override = "",
     script_set: shell.ScriptSet = "",
-    rating_round: Round = "",
+    rating_round: shell.Round = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
@@ -78,7 +77,7 @@ def judge(
     batch: shell.Batch = False,
     override_gate: Override = "",
     script_set: shell.ScriptSet = "",
-    rating_round: Round = "",
+    rating_round: shell.Round = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:

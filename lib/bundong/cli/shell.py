@@ -19,6 +19,7 @@ START, GOLDEN, MEASURE = "1. Start", "2. Build the golden set", "3. Measure the 
 IMPROVE, WORK = "4. Revise, then check once", "5. Put it to work"
 
 ScriptSet = Annotated[str, typer.Option("--set", help="Only this named set of scripts.")]
+Round = Annotated[str, typer.Option("--round", help="Only the ratings made under this rubric version.")]
 Workspace = Annotated[Path | None, typer.Option(help="The workspace, if not the current folder.")]
 Rubric = Annotated[
     str | None, typer.Option(help="A rubric version. Default: from bundong.yaml, or the newest.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from bundong.errors import InputError
@@ -33,7 +34,7 @@ def ratings_for(
     usable = pd.concat(
         [ratings[:0]]
         + [
-            _carried(ratings[ratings["round"] == name], versions.get(name, rubric), criterion)
+            _carried(ratings[ratings["round"] == name], versions.get(name, rubric), rubric, criterion)
             for name in preferred
             for criterion in rubric.criteria
         ],
@@ -42,7 +43,30 @@ def ratings_for(
     return usable[usable["round"] == usable.groupby(["script_id", "criterion"])["round"].transform("first")]
 
 
-def _carried(ratings: pd.DataFrame, rated_under: Rubric, criterion: Criterion) -> pd.DataFrame:
+def _carried(
+    ratings: pd.DataFrame, rated_under: Rubric, rubric: Rubric, criterion: Criterion
+) -> pd.DataFrame:
     """One round's ratings as ratings of this criterion, where they can be."""
-    old = rated_under.criterion(criterion.id)
-    return ratings[(ratings.criterion == criterion.id) & (old is not None and old.scale == criterion.scale)]
+    mapping, same = criterion.ratings_from, rated_under.criterion(criterion.id)
+    later = natural_order(rated_under.version) >= natural_order(rubric.version)
+    if same and same.scale == criterion.scale and (later or not mapping or same.ratings_from == mapping):
+        return ratings[ratings.criterion == criterion.id]
+    sources = [found for source in criterion.sources if (found := rated_under.criterion(source))]
+    if not mapping or not sources or len(sources) < len(criterion.sources):
+        return ratings[:0]
+    levels = dict(sorted(mapping.levels.items())) or {level: level for level in criterion.steps}
+    if unfit := [one for one in sources if list(one.steps) != list(levels)]:
+        raise InputError(
+            f"rubrics/{rubric.version}.yaml, criterion {criterion.id}: {unfit[0].id} was rated from "
+            f"{unfit[0].scale[0]} to {unfit[0].scale[1]}. "
+            "Map each of those levels under ratings_from > levels."
+        )
+    old = ratings[ratings.criterion.isin(criterion.sources)]
+    old = old.assign(score=np.interp(old.score, list(levels), list(levels.values())))
+    merged = old.groupby(["script_id", "rater", "round"], as_index=False).agg(
+        score=("score", "mean"),
+        parts=("score", "count"),
+        rationale=("rationale", " ".join),
+        quote=("quote", "\n".join),
+    )
+    return merged[merged.parts == len(sources)].drop(columns="parts").assign(criterion=criterion.id)

@@ -23,7 +23,7 @@ from bundong.text import fingerprint, fold, tidy
 MAX_SCRIPTS = 50_000
 MAIN_SET = "main"
 ORIGINAL_RATINGS = "ratings.original.csv"
-METADATA = ("title", "genre", "translated", "length", "set", "author")
+METADATA = ("title", "genre", "translated", "length", "set", "author", "file", "monologue")
 _TRANSLATED = YES_NO | {"1": 1.0, "0": 0.0, "번역": 1.0, "번역극": 1.0, "창작": 0.0, "창작극": 0.0}
 
 
@@ -131,7 +131,7 @@ def read_script_list(path: Path) -> pd.DataFrame:
 
 
 def _tidied(column: str, cell: str, spellings: Names) -> str:
-    if column == "translated" and fold(cell) in _TRANSLATED:
+    if column in ("translated", "monologue") and fold(cell) in _TRANSLATED:
         return "yes" if _TRANSLATED[fold(cell)] else "no"
     if column == "length" and (number := parse_score(cell.replace(",", "").replace(" ", "").rstrip("자"))):
         return f"{number:.10g}".replace("nan", "")

@@ -37,10 +37,10 @@ def rater_workbook(
     put_row(sheet, 4, [t("sheet.how")], wrap=False)
     put_row(sheet, HEADER_ROW, [t(f"sheet.{name}") for name in HEADERS], bold=True)
     choices = _dropdowns(book, rubric, criteria)
-    titles, row = golden.column("title"), HEADER_ROW
+    titles, genres, row = golden.column("title"), golden.column("genre"), HEADER_ROW
     for script in sorted(golden.ids, key=lambda script: fingerprint([rubric.version, rater, script])):
-        for criterion in criteria:
-            row += 1
+        for general in criteria:
+            criterion, row = general.for_genre(genres[script]), row + 1
             levels = [f"{number}: {level.description}" for number, level in sorted(criterion.levels.items())]
             guide = list(filter(None, [criterion.question, *levels]))
             cells = put_row(
@@ -66,9 +66,16 @@ def _dropdowns(book: Any, rubric: Rubric, criteria: Sequence[Criterion]) -> dict
     put_row(
         guide, 1, [t("sheet.criterion"), t("sheet.score"), t("sheet.levels"), t("sheet.anchors")], bold=True
     )
-    for criterion in criteria:
+    for criterion, genre in [
+        (one.for_genre(genre), genre) for one in criteria for genre in ["", *one.branches]
+    ]:
         first = guide.max_row + 2
-        put_row(guide, first - 1, [criterion.label, None, criterion.question], bold=True)
+        put_row(
+            guide,
+            first - 1,
+            [f"{criterion.label} ({genre})" if genre else criterion.label, None, criterion.question],
+            bold=True,
+        )
         for row, number in enumerate(criterion.steps, first):
             level = criterion.levels.get(number)
             # Without an anchor's script id, which would tell that script's score.
@@ -76,7 +83,8 @@ def _dropdowns(book: Any, rubric: Rubric, criteria: Sequence[Criterion]) -> dict
             put_row(guide, row, [None, number, *words])
         put_row(guide, guide.max_row + 1, [None, t("sheet.cannot_judge")])
         listed = f"'{guide.title}'!$B${first}:$B${guide.max_row}"
-        choices[criterion.id] = DataValidation("list", listed, allow_blank=True, showErrorMessage=True)
-        book.active.add_data_validation(choices[criterion.id])
+        if not genre:
+            choices[criterion.id] = DataValidation("list", listed, allow_blank=True, showErrorMessage=True)
+            book.active.add_data_validation(choices[criterion.id])
     set_widths(guide, (16, 13, 60, 90))
     return choices

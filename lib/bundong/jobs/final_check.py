@@ -204,11 +204,8 @@ def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool)
         # Replies quote the scripts, so they are for those who can open every set, whoever was added since.
         readers = set.intersection(*(set(one["recipients"]) for one in space.holdout.manifests().values()))
         replies = SealedReplies(space.holdout.folder / "replies", key, sorted(readers))
-        criteria = list(
-            {one.criterion.id: one.criterion for one in dev.judged if one.judge.notna().any()}.values()
-        )
         models = models_for(space, profile, replies, Options(retry_unscored=retry_unscored))
-        run = model_run(dev.judge, golden, dev.rubric, criteria, models)
+        run = model_run(dev.judge, golden, dev.rubric, dev.scored_criteria, models)
     elif dev.recipe.get("kind") == baseline.NAME:
         run = baseline.baseline_run(dev.golden.texts, references(dev), golden.texts)
     else:

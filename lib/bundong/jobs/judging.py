@@ -132,26 +132,23 @@ def dry_run(
 def ask_model(name: str, study: Study, models: Models, options: Options) -> Run:
     """The human gate stands here: a criterion that the raters do not agree on is not sent."""
     golden, override = study.golden, options.override_gate.strip()
-    wanted = [one.criterion for one in study.measures if one.criterion.method == "llm"]
-    stopped = {
-        one.criterion.id for one in study.measures if gate_of(one, study.bars) not in ("passed", "one_rater")
-    }
-    sent = [one for one in wanted if override or one.id not in stopped]
+    wanted = [one for one in study.measures if one.criterion.method == "llm"]
+    sent = [one for one in wanted if override or gate_of(one, study.bars) in ("passed", "one_rater")]
     if sent and (textless := [script for script in golden.ids if not golden.texts.get(script, "").strip()]):
         raise InputError(
             f"golden/dev/scripts: no text for {', '.join(textless[:5])}. A model judge needs each one."
         )
-    require_descriptions(study.rubric, sent)
-    if held := [one.id for one in wanted if one not in sent]:
+    require_descriptions(study.rubric, [one.criterion for one in sent])
+    if held := [one for one in wanted if one not in sent]:
         logging.getLogger("bundong").warning(
             "The human gate failed, so these were not sent: %s. "
             "See `bundong calibrate`, or give --override-gate REASON.",
-            ", ".join(held),
+            ", ".join(one.id for one in held),
         )
-    run = model_run(name, golden, study.rubric, sent, models)
-    gated = run_rows(
-        {"script_id": script, "criterion": one, "status": "gate"} for script in golden.ids for one in held
-    )
+    cells = dict.fromkeys((script, one.criterion.id) for one in held for script in one.asked.index[one.asked])
+    criteria = [one for one in study.rubric.criteria if one.method == "llm"]
+    run = model_run(name, golden, study.rubric, criteria, models, cells)
+    gated = run_rows({"script_id": script, "criterion": one, "status": "gate"} for script, one in cells)
     recipe = run.recipe | {"texts": text_fingerprints(golden), "override_gate": override}
     return Run(name, pd.concat([run.rows, gated], ignore_index=True), recipe)
 

@@ -1,5 +1,6 @@
 """The calibration report: its tables, its page and its record."""
 
+import logging
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -9,11 +10,14 @@ import pandas as pd
 
 from bundong import analysis, plots
 from bundong.analysis import Study
-from bundong.analysis.verdicts import bars_of
-from bundong.files import file_name, now, write_json
+from bundong.analysis.verdicts import bars_of, tabulate
+from bundong.errors import InputError
+from bundong.files import file_name, now, read_json, write_json
 from bundong.jobs.pages import write_page
+from bundong.jobs.studies import next_batch
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
-from bundong.tabular.writing import write_csv
+from bundong.rubric import OVERALL
+from bundong.tabular.writing import as_records, write_csv
 
 TABLES = (
     analysis.summary,
@@ -34,6 +38,8 @@ TABLES = (
     analysis.slice_tests,
     analysis.criterion_correlations,
     analysis.diagnosis,
+    analysis.quote_agreement,
+    analysis.plan,
     analysis.costs,
     analysis.flagged_lines,
 )
@@ -107,7 +113,7 @@ def write_report(
     tables = {make.__name__: make(study) for make in TABLES}
     items = [(key, _readable(value)) for key, value in record.items() if value]
     tables["provenance"] = pd.DataFrame(items, columns=["item", "value"])
-    facts = holdout_facts(space)
+    tables["next_batch"], facts = _next_batch(space), holdout_facts(space)
     write_tables(folder, tables | {"looks": facts["looks"], "holdout_gaps": study.holdout_gaps})
     verdicts = dict(zip(tables["summary"].criterion, tables["summary"].verdict, strict=True))
     path = write_page(
@@ -126,8 +132,41 @@ def write_report(
         script_set=script_set,
         **tables,
     )
+    mean = tables["agreement"].query(f"criterion == '{OVERALL}' and statistic == 'qwk'")
+    outcome = {"verdicts": verdicts, "qwk": as_records(mean[["estimate", "ci_low", "ci_high", "n"]])}
     write_json(
-        folder / "run.json",
-        record | {"verdicts": verdicts, "frozen": study.golden.frozen, "looks": len(facts["looks"])},
+        folder / "run.json", record | outcome | {"frozen": study.golden.frozen, "looks": len(facts["looks"])}
     )
+    write_index(space)
     return Report(path, verdicts)
+
+
+def _next_batch(space: Workspace) -> pd.DataFrame:
+    try:
+        return next_batch(space.root)
+    except InputError as error:  # a pool in the making is no reason to withhold a report
+        logging.getLogger("bundong").warning("%s", error)
+        return pd.DataFrame(columns=["script_id", "adds_to"])
+
+
+def write_index(space: Workspace) -> Path:
+    """Every rubric version and judge that has a run, so that no try is forgotten."""
+    rows = []
+    for rubric in space.rubrics:
+        for judge in space.judges(rubric.version):
+            record = read_json(space.report_folder(rubric.version, judge) / "run.json")
+            row = {"rubric": rubric.version, "judge": judge, "verdicts": record.get("verdicts", {})}
+            rows.append(row | next(iter(record.get("qwk", [])), {}))
+    tries = tabulate(rows, ["rubric", "judge", "estimate", "ci_low", "ci_high", "n", "verdicts"])
+    tries["trend"] = tries.groupby(["judge", "n"]).estimate.diff()
+    reports = space.root / "reports"
+    page = {"tries": tries, "plots": plots, "bar": space.settings.bars.qwk, "demo": space.settings.demo}
+    comparisons = sorted(path.parent.name for path in reports.glob("comparisons/*/report.html"))
+    return write_page(
+        reports / "index.html",
+        "index",
+        space.language,
+        comparisons=comparisons,
+        **page,
+        **holdout_facts(space),
+    )

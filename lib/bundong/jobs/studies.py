@@ -13,12 +13,12 @@ from bundong.analysis.verdicts import tabulate
 from bundong.errors import InputError, refuse
 from bundong.golden.freezing import is_frozen
 from bundong.golden.rounds import ratings_for
-from bundong.golden.sets import Golden
+from bundong.golden.sets import Golden, joined
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
 from bundong.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
-from bundong.runs import Run, read_run
+from bundong.runs import OK, Run, read_run
 from bundong.tabular.scores import Names
 from bundong.text import fingerprint, natural_order
 
@@ -82,6 +82,19 @@ def with_run(study: Study, run: Run, override_gate: str = "") -> Study:
     scored, current = run.recipe.get("texts", {}), text_fingerprints(study.golden)
     if changed := [script for script, mark in current.items() if scored.get(script, mark) != mark]:
         raise InputError(f"The script {changed[0]} changed after {run.judge} scored it. Run the judge again.")
+    genres, branched = (
+        study.golden.column("genre"),
+        {one.id: one for one in study.rubric.criteria if one.branches},
+    )
+    for row in (
+        run.rows[run.rows.criterion.isin(branched) & (run.rows.status == OK)].itertuples() if scored else ()
+    ):
+        if row.script_id in genres and row.branch != branched[row.criterion].branch_for(
+            genres[row.script_id]
+        ):
+            raise InputError(
+                f"The genre of {row.script_id} changed after it was scored. Run the judge again."
+            )
     beside = None if run.recipe.get("kind") == baseline.NAME else baseline_of(study)
     override = override_gate.strip() or run.recipe.get("override_gate", "")
     return replace(study, run=run, baseline=beside, override=override)
@@ -113,6 +126,14 @@ def load_study(
     ]
     gaps = tabulate(checked[-1]["gaps"] if checked else [], GAP_COLUMNS)
     return replace(with_run(study, run, override_gate), holdout_gaps=gaps)
+
+
+def next_batch(workspace: Folder = None, count: int = 10) -> pd.DataFrame:
+    """The unrated scripts, in dev or the pool, that would widen the set's coverage most."""
+    space = open_workspace(workspace)
+    both = joined(space.dev, space.pool)
+    rated = set(both.ratings.script_id)
+    return analysis.next_batch(both.only(rated), both.only(set(both.ids) - rated), count)
 
 
 def agree(

@@ -1,7 +1,7 @@
 """Layer 5, a model as the judge: one call for each script, criterion and sample."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from bundong.rubric import Criterion, Rubric
 from bundong.runs import OK, UNFINISHED, Run, run_rows
 from bundong.text import fingerprint, squeeze
 
-RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema", "reading"}
+RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema", "reading", "epoch"}
 # Up to this multiple of the passages' budget, a digest would save next to nothing.
 WHOLE_UP_TO = 1.3
 # A digest that fails in these ways never came to its gate.
@@ -41,25 +41,34 @@ def recorded_settings(profile: Profile, digester: Profile | None) -> dict[str, A
 
 
 def model_run(
-    name: str, golden: Golden, rubric: Rubric, criteria: Sequence[Criterion], models: Models
+    name: str,
+    golden: Golden,
+    rubric: Rubric,
+    criteria: Sequence[Criterion],
+    models: Models,
+    gated: Collection[tuple[str, str]] = (),
 ) -> Run:
+    """`gated` are the cells, as script and criterion, that are not to be sent."""
+    genres = golden.column("genre")
+    wanted = {script: [one for one in criteria if (script, one.id) not in gated] for script in golden.texts}
     profile, samples = models.judge.profile, range(1, models.judge.profile.samples + 1)
     digests, digest_answers = {}, {}
-    if models.digester and criteria:
+    if models.digester:
         long = {
             s: text
             for s, text in golden.texts.items()
-            if profile.tokens(text) > WHOLE_UP_TO * profile.passage_tokens
+            if wanted[s] and profile.tokens(text) > WHOLE_UP_TO * profile.passage_tokens
         }
         for script, made, answers in digest.digests(long, rubric.language, models.digester):
             digests[script], digest_answers[script] = made, answers
     failed = {script: made.failure for script, made in digests.items() if made.failure}
-    cells = [(script, one, sample) for script in golden.texts for one in criteria for sample in samples]
+    cells = [(script, one, sample) for script in golden.texts for one in wanted[script] for sample in samples]
 
     def questions() -> Iterator[Question]:
         for script, text in golden.texts.items():
             whole, squeezed = prompt.fenced(text), squeeze(text)
-            for criterion in () if script in failed else criteria:
+            for general in () if script in failed else wanted[script]:
+                criterion = general.for_genre(genres[script])
                 material = digests[script].material(criterion, profile) if script in digests else whole
                 asked = prompt.judging_prompt(material, criterion, rubric.language)
                 check = partial(prompt.check_reply, criterion=criterion, squeezed_script=squeezed)
@@ -76,6 +85,7 @@ def model_run(
             "criterion": criterion.id,
             "sample": str(sample),
             "status": answer.status,
+            "branch": criterion.branch_for(genres[script]),
         }
         rows.append(cell | (answer.value if answer.status == OK else {"rationale": answer.reason}))
     everything = [answer for answers in score_answers.values() for answer in answers]

@@ -76,7 +76,7 @@ class Asker:
         request = self.profile.request(question.prompt, question.schema)
         # A higher output limit is how a truncated reply is mended; it must not discard the good ones.
         del request[self.profile.output_parameter]
-        return fingerprint([self.profile.base_url, request, question.sample])
+        return fingerprint([self.profile.base_url, request, question.sample, self.profile.epoch])
 
     def usage(self, body: Any, tokens_sent: int) -> Usage:
         """As the server counted it. Where it gave no count, the cost is the most that it could be."""

@@ -25,14 +25,18 @@ from .agreement import (
 )
 from .decide import Bar, Verdict, group_test, holm, scripts_to_settle, verdict
 from .estimate import Estimate, average, difference, gap, projected
+from .panel import alpha_with_another_rater, coefficient_with_another_rater
+from .swap import swap_test
 
 __all__ = [
     "Bar",
     "Estimate",
     "Verdict",
     "adjacent",
+    "alpha_with_another_rater",
     "average",
     "bias",
+    "coefficient_with_another_rater",
     "degradation",
     "difference",
     "exact",
@@ -58,5 +62,6 @@ __all__ = [
     "scripts_to_settle",
     "smd",
     "spearman",
+    "swap_test",
     "verdict",
 ]

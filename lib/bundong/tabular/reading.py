@@ -21,7 +21,7 @@ from bundong.text import tidy
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 HEADER_WITHIN = 30
-SCRIPT_KEYS = ("script_id", "id", "serial")
+SCRIPT_KEYS = ("script_id", "id", "file", "serial")
 
 Row = tuple[int, list[str]]
 

@@ -81,7 +81,7 @@ def parse_score(written: str, scale: tuple[int, int] | None = None) -> float | N
 
 
 def entries(table: Table, criteria: Names) -> Iterator[Entry]:
-    singles = ("criterion", "rater", "round", "sample", "status")
+    singles = ("criterion", "rater", "round", "sample", "status", "branch")
     shared = {role: at for role in singles if (at := table.column(role)) is not None}
     shared = {role: at for role, at in shared.items() if not criteria.find(table.header[at])}
     shared["script_id"] = table.key

@@ -1,0 +1,148 @@
+"""Two versions on the same scripts: B minus A."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bundong import stats
+from bundong.analysis.slices import LEVEL
+from bundong.analysis.study import OF_PAIRS, Measure, Study
+from bundong.analysis.verdicts import COLUMNS, explain, fails_gate, figure, tabulate
+from bundong.rubric import OVERALL
+
+# These count levels, so they cannot be compared across two scales.
+IN_LEVELS = ("bias", "mae", "exact", "adjacent")
+
+
+class Pair(NamedTuple):
+    """One criterion in both versions.
+
+    `scores` has judge and reference of A, then of B, where all four exist.
+    """
+
+    a: Measure
+    b: Measure
+    scores: pd.DataFrame
+
+    def estimate(self, statistic: str, side: str) -> stats.Estimate:
+        return getattr(stats, statistic)(*self.scores[[f"judge_{side}", f"reference_{side}"]].to_numpy().T)
+
+    def on_one_scale(self, side: str) -> np.ndarray:
+        low, high = (self.a if side == "a" else self.b).criterion.scale
+        return (self.scores[[f"judge_{side}", f"reference_{side}"]].to_numpy() - low) / (high - low)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    a: Study
+    b: Study
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.b.name} minus {self.a.name})"
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        before, found = {one.id: one for one in self.a.judged}, []
+        for b in self.b.judged:
+            if a := before.get(b.id):
+                columns = {
+                    "judge_a": a.judge,
+                    "reference_a": a.reference,
+                    "judge_b": b.judge,
+                    "reference_b": b.reference,
+                }
+                scores = pd.DataFrame(columns)
+                found.append(Pair(a, b, scores.dropna().reindex(scores.index)))
+        return found
+
+
+def differences(comparison: Comparison) -> pd.DataFrame:
+    """A `qwk` row is `better` or `worse` only when its interval and its swap test both say so."""
+    pairs, study = comparison.pairs, comparison.b
+    a, b = (np.stack([pair.on_one_scale(side) for pair in pairs], 1) for side in "ab")
+    *own, overall = stats.swap_test(a, b)
+    p_values = dict(zip([*(pair.b.id for pair in pairs), OVERALL], [*stats.holm(own), overall], strict=True))
+    found = {
+        (pair.b.id, name): stats.difference(pair.estimate(name, "b"), pair.estimate(name, "a"))
+        for pair in pairs
+        for name in OF_PAIRS
+        if name not in IN_LEVELS or pair.a.criterion.scale == pair.b.criterion.scale
+    }
+    parts = {
+        name: [one for key, one in found.items() if key[1] == name and one.value is not None]
+        for name in OF_PAIRS
+    }
+    found |= {(OVERALL, name): stats.average(defined) for name, defined in parts.items()}
+    rows = []
+    for (criterion, name), estimate in found.items():
+        p = p_values[criterion] if name == "qwk" else None
+        unchanged = name == "qwk" and p is None and estimate.value == 0
+        notes = [study.say("note.mean_of", count=len(parts[name]))] if criterion == OVERALL else []
+        notes.append(study.say("note.unchanged") if unchanged else explain(study, estimate))
+        rows.append(
+            {
+                "criterion": criterion,
+                "statistic": name,
+                **figure(estimate),
+                "note": " ".join(notes).strip(),
+                "p": p,
+            }
+            | {"verdict": _verdict(estimate, p) if name == "qwk" else None}
+        )
+    return tabulate(rows, [*COLUMNS, "p"])
+
+
+def _verdict(difference: stats.Estimate, p: float | None) -> str:
+    if p is None or p >= LEVEL or difference.low is None or difference.high is None:
+        return "undecided"
+    return "better" if difference.low > 0 else "worse" if difference.high < 0 else "undecided"
+
+
+def moved(comparison: Comparison) -> pd.DataFrame:
+    """The scripts whose error changed, largest change first. `closer` is how much smaller it became."""
+    parts = []
+    for pair in comparison.pairs:
+        span = pair.b.criterion.scale[1] - pair.b.criterion.scale[0]
+        before, after = (np.abs(np.diff(pair.on_one_scale(side))[:, 0]) * span for side in "ab")
+        scores = pair.scores.assign(criterion=pair.b.id, closer=(before - after).round(9)).reset_index()
+        parts.append(
+            scores[scores.closer.notna() & ((scores.closer != 0) | (scores.judge_a != scores.judge_b))]
+        )
+    table = pd.concat(parts).sort_values("closer", key=abs, ascending=False, kind="stable", ignore_index=True)
+    return table.rename(columns={"reference_b": "reference"})[
+        ["criterion", "script_id", "reference", "judge_a", "judge_b", "closer"]
+    ]
+
+
+def wording_changes(comparison: Comparison) -> pd.DataFrame:
+    before, after = (
+        {(one.id, part): words for one in study.measures for part, words in one.criterion.wording.items()}
+        for study in (comparison.a, comparison.b)
+    )
+    rows = [
+        (*key, before.get(key, ""), after.get(key, ""))
+        for key in before | after
+        if before.get(key) != after.get(key)
+    ]
+    return pd.DataFrame(rows, columns=["criterion", "part", "words_a", "words_b"])
+
+
+def cautions(comparison: Comparison) -> Iterator[str]:
+    a, b = comparison.a, comparison.b
+    if failed := [one.label for study in (a, b) for one in study.judged if fails_gate(one, study.bars)]:
+        yield b.say("compare.gate", criteria=", ".join(dict.fromkeys(failed)))
+    if rerated := [
+        pair.b.label
+        for pair in comparison.pairs
+        if not pair.scores.reference_a.equals(pair.scores.reference_b)
+    ]:
+        yield b.say("compare.other_ratings", criteria=", ".join(rerated))
+    shared = {pair.b.id for pair in comparison.pairs}
+    if alone := [one.label for study in (a, b) for one in study.judged if one.id not in shared]:
+        yield b.say("compare.unmatched", criteria=", ".join(alone))
+    if not b.golden.frozen:
+        yield b.say("report.unfrozen")

@@ -1,0 +1,1 @@
+"""Signals that do not come from the judge."""

@@ -1,0 +1,70 @@
+"""New scripts, with what the submission list says of each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from bundong.errors import InputError
+from bundong.golden.sets import Golden, read_script_list
+from bundong.jobs.intake import documents
+from bundong.ratings import no_ratings
+from bundong.tabular.scores import Names
+from bundong.text import one_line, tidy
+
+Paths = str | Path | Iterable[str | Path]
+LIST_NAMES = ("submissions", "접수목록", "접수 목록", "scripts")
+TABLES = (".csv", ".tsv", ".xlsx")
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: str
+    path: Path
+    listed: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.listed.get(column, "")
+
+
+def read_submissions(paths: Paths, listing: str | Path | None = None) -> list[Submission]:
+    """A script's id is its file's name. The list is `submissions.csv` or `.xlsx` among them, unless given."""
+    files = documents(paths)
+    tables = [path for path in files if path.suffix.lower() in TABLES]
+    if not listing:
+        beside = [one for folder in {path.parent for path in files} for one in sorted(folder.iterdir())]
+        lists = sorted(
+            one for one in beside if one.suffix.lower() in TABLES and tidy(one.stem).lower() in LIST_NAMES
+        )
+        if len(lists) > 1:
+            raise InputError(f"{lists[0]} and {lists[1]} are both submission lists. Choose one with --list.")
+        listing = lists[0] if lists else None
+    rows = (
+        {row["script_id"]: row for row in read_script_list(Path(listing)).to_dict("records")}
+        if listing
+        else {}
+    )
+    names = Names(rows, {row["file"]: script for script, row in rows.items() if row.get("file")})
+    scripts = [path for path in files if path not in tables]
+    stems = pd.Series([tidy(path.stem).casefold() for path in scripts], dtype=str).duplicated(keep=False)
+    found, taken = list[Submission](), set()
+    for path, shares_stem in zip(scripts, stems, strict=True):
+        name, stem = tidy(path.name), tidy(path.stem)
+        key = names.find(name) or names.find(stem)
+        script = one_line(name if shares_stem else stem if key in (None, name) else str(key)) or name
+        script = script if script not in taken else f"{script} ({tidy(path.parent.name)}, {len(found) + 1})"
+        taken.add(script)
+        found.append(Submission(script, path, rows.get(key or "", {})))
+    return found
+
+
+def as_golden(submissions: Iterable[Submission], texts: dict[str, str]) -> Golden:
+    """Those that have a text, as an unrated set."""
+    rows = [
+        {"script_id": one.id, "title": one["title"], "genre": one["genre"]}
+        for one in submissions
+        if one.id in texts
+    ]
+    scripts = pd.DataFrame(rows, columns=["script_id", "title", "genre"], dtype=str)
+    return Golden(scripts.sort_values("script_id", ignore_index=True), no_ratings(), texts)
