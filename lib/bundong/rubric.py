@@ -87,7 +87,7 @@ class Criterion(Wording):
 
     @model_validator(mode="after")
     def _levels_on_the_scale(self) -> Self:
-        named = [level for wording in (self, *self.branches.values()) for level in wording.levels]
+        named = [*self.levels, *(level for branch in self.branches.values() for level in branch.levels)]
         named += self.ratings_from.levels.values() if self.ratings_from else ()
         if stray := [level for level in named if level not in self.steps]:
             raise ValueError(f"level {stray[0]} is outside the scale {self.scale[0]}-{self.scale[1]}")

@@ -82,6 +82,11 @@ def _levels(criterion: Criterion, golden: Golden) -> Iterator[Remark]:
                 yield Remark(criterion.id, str(number), "anchor_not_in_script", message)
 
 
+def _mentions(words: str, name: str) -> bool:
+    """A Korean particle or a plural may follow, but "realistic" does not name "realist"."""
+    return bool(re.search(rf"(?i)(?<![a-z0-9]){re.escape(name)}s?(?![a-z0-9])", words))
+
+
 def _narrowing(criterion: Criterion, previous: Rubric, golden: Golden) -> Iterator[Remark]:
     """An anchor may name a script, and a branch a genre; the general wording may do neither."""
     before = old.wording if (old := previous.criterion(criterion.id)) else {}
@@ -90,9 +95,7 @@ def _narrowing(criterion: Criterion, previous: Rubric, golden: Golden) -> Iterat
     names = dict.fromkeys(filter(None, [*golden.column("genre").values(), *GENRES.split(), *ids, *titles]))
     for part, words in criterion.wording.items():
         added = [
-            name
-            for name in names
-            if name.casefold() in words.casefold() and name.casefold() not in before.get(part, "").casefold()
+            name for name in names if _mentions(words, name) and not _mentions(before.get(part, ""), name)
         ]
         if added and "anchors" not in part:
             message = f"Naming {added[0]!r} narrows the rubric. Sharpen the level, or branch by genre."

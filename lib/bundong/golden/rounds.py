@@ -31,6 +31,8 @@ def ratings_for(
     earlier = [name for name in rounds if natural_order(name) <= natural_order(rubric.version)]
     preferred = [only] if only else [*reversed(earlier), *rounds[len(earlier) :]]
     versions = {one.version: one for one in rubrics}
+    for criterion in rubric.criteria:
+        _check_map(rubric, criterion, [versions[name] for name in earlier if name in versions])
     usable = pd.concat(
         [ratings[:0]]
         + [
@@ -43,6 +45,31 @@ def ratings_for(
     return usable[usable["round"] == usable.groupby(["script_id", "criterion"])["round"].transform("first")]
 
 
+def _levels(criterion: Criterion) -> dict[int, int]:
+    declared = criterion.ratings_from.levels if criterion.ratings_from else {}
+    return dict(sorted(declared.items())) or {level: level for level in criterion.steps}
+
+
+def _check_map(rubric: Rubric, criterion: Criterion, rated_under: Sequence[Rubric]) -> None:
+    """A map must fit one round. Rounds on still other scales are left out."""
+    rounds = [
+        [found for name in criterion.sources if (found := one.criterion(name))]
+        for one in rated_under
+        if one.version != rubric.version
+    ]
+    unfit = [
+        [one for one in sources if list(one.steps) != list(_levels(criterion))]
+        for sources in rounds
+        if len(sources) == len(criterion.sources)
+    ]
+    if criterion.ratings_from and unfit and all(unfit):
+        source = unfit[0][0]
+        raise InputError(
+            f"rubrics/{rubric.version}.yaml, criterion {criterion.id}: {source.id} was rated from "
+            f"{source.scale[0]} to {source.scale[1]}. Map each of those levels under ratings_from > levels."
+        )
+
+
 def _carried(
     ratings: pd.DataFrame, rated_under: Rubric, rubric: Rubric, criterion: Criterion
 ) -> pd.DataFrame:
@@ -52,15 +79,10 @@ def _carried(
     if same and same.scale == criterion.scale and (later or not mapping or same.ratings_from == mapping):
         return ratings[ratings.criterion == criterion.id]
     sources = [found for source in criterion.sources if (found := rated_under.criterion(source))]
-    if not mapping or not sources or len(sources) < len(criterion.sources):
+    levels = _levels(criterion)
+    fit = [one for one in sources if list(one.steps) == list(levels)]
+    if not mapping or not fit or len(fit) < len(criterion.sources):
         return ratings[:0]
-    levels = dict(sorted(mapping.levels.items())) or {level: level for level in criterion.steps}
-    if unfit := [one for one in sources if list(one.steps) != list(levels)]:
-        raise InputError(
-            f"rubrics/{rubric.version}.yaml, criterion {criterion.id}: {unfit[0].id} was rated from "
-            f"{unfit[0].scale[0]} to {unfit[0].scale[1]}. "
-            "Map each of those levels under ratings_from > levels."
-        )
     old = ratings[ratings.criterion.isin(criterion.sources)]
     old = old.assign(score=np.interp(old.score, list(levels), list(levels.values())))
     merged = old.groupby(["script_id", "rater", "round"], as_index=False).agg(

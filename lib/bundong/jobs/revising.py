@@ -76,7 +76,7 @@ def suggest(
     space, chosen = open_workspace(workspace), Options(**options)
     study = load_study(space.root, rubric, judge)
     proposal = {one.id: {"anchor_candidates": _candidates(study, one)} for one in study.judged}
-    if drafter or chosen.base_url:
+    if drafter or chosen.base_url or chosen.model:
         cases = {one: text for one in study.judged if (text := _cases(study, one))}
         questions = [
             draft_question(one.criterion, text, study.golden.texts, study.rubric.language)

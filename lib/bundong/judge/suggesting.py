@@ -53,6 +53,8 @@ def _check(reply: dict[str, Any], criterion: Criterion, texts: dict[str, str]) -
         patterns = reply["patterns"]
     except (KeyError, TypeError):
         raise Unusable("malformed", 'it needs the lists "patterns", "wording" and "anchors"') from None
+    if not isinstance(patterns, list) or not all(isinstance(one, str) for one in patterns):
+        raise Unusable("malformed", '"patterns" must be a list of texts')
     if any(level not in criterion.steps for level in [*wording, *(anchor["level"] for anchor in anchors)]):
         raise Unusable("off_scale", "a level is not on the scale")
     for anchor in anchors:
