@@ -126,7 +126,7 @@ def wording_changes(comparison: Comparison) -> pd.DataFrame:
     rows = [
         (*key, before.get(key, ""), after.get(key, ""))
         for key in before | after
-        if before.get(key) != after.get(key)
+        if before.get(key, "") != after.get(key, "")
     ]
     return pd.DataFrame(rows, columns=["criterion", "part", "words_a", "words_b"])
 

@@ -88,7 +88,8 @@ def _middle_pile(study: Study) -> Iterator[Finding]:
             continue
         # Single ratings: a mean of several is always nearer to the middle.
         rated = one.ratings.isin(middle).sum(axis=1) / one.ratings.count(axis=1)
-        for source, shares in (("raters", rated), ("judge", levels_of(one.judge).isin(middle))):
+        judged = levels_of(one.judge).isin(middle).astype(float).where(one.judge.notna())
+        for source, shares in (("raters", rated), ("judge", judged)):
             share, bar = stats.mean(shares.to_numpy(float)), PILES[len(middle)]
             if bar.holds(share.value):
                 who, levels = study.say(f"source.{source}"), ", ".join(map(str, middle))

@@ -8,6 +8,7 @@ import pandas as pd
 from bundong import analysis, plots
 from bundong.analysis import Comparison, Study
 from bundong.errors import InputError
+from bundong.files import file_name
 from bundong.jobs.pages import write_page
 from bundong.jobs.report import holdout_facts, write_index, write_tables
 from bundong.jobs.studies import load_study
@@ -37,8 +38,8 @@ def load_comparison(
         sets = [", ".join(sorted(_sets(one))) or "none" for one in (first, second)]
         raise InputError(
             f"{first.name} was run on the set(s) {sets[0]} and {second.name} on {sets[1]}: "
-            "different golden sets "
-            "cannot be compared. Run both on the same one, or name a shared one with --set."
+            "different golden sets cannot be compared. "
+            "Run both on the same one, or name a shared one with --set."
         )
     comparison = Comparison(first, second)
     if not any(pair.scores.notna().any().any() for pair in comparison.pairs):
@@ -57,7 +58,10 @@ def compare(
     tables = {
         make.__name__: make(both) for make in (analysis.differences, analysis.moved, analysis.wording_changes)
     }
-    folder = space.root / "reports" / "comparisons" / f"{both.a.name}--{both.b.name}".replace("/", "-")
+    only = {"set": script_set, "round": rating_round}
+    parts = [file_name(f"{kind}-{name}", f"a {kind}") for kind, name in only.items() if name]
+    title = "--".join([both.a.name, both.b.name, *parts]).replace("/", "-")
+    folder = space.root / "reports" / "comparisons" / title
     page = {"both": both, "labels": both.a.labels | both.b.labels, "cautions": list(analysis.cautions(both))}
     write_tables(folder, tables)
     facts = {"demo": space.settings.demo, "plots": plots, **holdout_facts(space)}
