@@ -65,7 +65,10 @@ def differences(comparison: Comparison) -> pd.DataFrame:
     pairs, study = comparison.pairs, comparison.b
     a, b = (np.stack([pair.on_one_scale(side) for pair in pairs], 1) for side in "ab")
     *own, overall = stats.swap_test(a, b)
-    p_values = dict(zip([*(pair.b.id for pair in pairs), OVERALL], [*stats.holm(own), overall], strict=True))
+    # Where several criteria changed, they and their mean are two looks at the data and share the error rate.
+    looks = 2 if sum(p is not None for p in own) > 1 else 1
+    corrected = [p and min(1, looks * p) for p in [*stats.holm(own), overall]]
+    p_values = dict(zip([*(pair.b.id for pair in pairs), OVERALL], corrected, strict=True))
     found = {
         (pair.b.id, name): stats.difference(pair.estimate(name, "b"), pair.estimate(name, "a"))
         for pair in pairs

@@ -11,6 +11,7 @@ import pandas as pd
 from bundong import analysis, plots
 from bundong.analysis import Study
 from bundong.analysis.verdicts import bars_of, tabulate
+from bundong.text import fingerprint
 from bundong.errors import InputError
 from bundong.files import file_name, now, read_json, write_json
 from bundong.jobs.pages import write_page
@@ -133,9 +134,9 @@ def write_report(
         **tables,
     )
     mean = tables["agreement"].query(f"criterion == '{OVERALL}' and statistic == 'qwk'")
-    outcome = {"verdicts": verdicts, "qwk": as_records(mean[["estimate", "ci_low", "ci_high", "n"]])}
-    write_json(
-        folder / "run.json", record | outcome | {"frozen": study.golden.frozen, "looks": len(facts["looks"])}
+    outcome: dict[str, Any] = {"verdicts": verdicts, "qwk": as_records(mean[["estimate", "ci_low", "ci_high", "n"]])}
+    outcome["scripts_hash"] = fingerprint([study.golden.ids, study.golden.texts])
+    write_json(folder / "run.json", record | outcome | {"frozen": study.golden.frozen, "looks": len(facts["looks"])}
     )
     write_index(space)
     return Report(path, verdicts)
@@ -156,9 +157,10 @@ def write_index(space: Workspace) -> Path:
         for judge in space.judges(rubric.version):
             record = read_json(space.report_folder(rubric.version, judge) / "run.json")
             row = {"rubric": rubric.version, "judge": judge, "verdicts": record.get("verdicts", {})}
+            row["scripts"] = record.get("scripts_hash", "")
             rows.append(row | next(iter(record.get("qwk", [])), {}))
-    tries = tabulate(rows, ["rubric", "judge", "estimate", "ci_low", "ci_high", "n", "verdicts"])
-    tries["trend"] = tries.groupby(["judge", "n"]).estimate.diff()
+    tries = tabulate(rows, ["rubric", "judge", "estimate", "ci_low", "ci_high", "n", "verdicts", "scripts"])
+    tries["trend"] = tries.groupby(["judge", "scripts"]).estimate.diff()
     reports = space.root / "reports"
     page = {"tries": tries, "plots": plots, "bar": space.settings.bars.qwk, "demo": space.settings.demo}
     comparisons = sorted(path.parent.name for path in reports.glob("comparisons/*/report.html"))
