@@ -8,7 +8,7 @@ from typing import Any
 
 _API = {
     "errors": ["BundongError", "CheckFailed", "InputError"],
-    "jobs.workspace": ["init"],
+    "jobs.workspace": ["init", "workspace_root"],
     "jobs.studies": ["agree", "load_ratings", "load_study", "next_batch"],
     "jobs.judging": ["dry_run", "run_judge"],
     "jobs.report": ["write_report"],
@@ -20,6 +20,7 @@ _API = {
     "jobs.comparing": ["compare", "load_comparison"],
     "jobs.revising": ["lint", "stability", "suggest"],
     "jobs.drift": ["collect_spot_check", "draw_spot_check", "drift"],
+    "jobs.archiving": ["archive_add", "archive_list", "archive_remove", "archive_search", "overlap"],
     "jobs.notebooks": ["notebook_display"],
 }
 _HOMES = {name: module for module, names in _API.items() for name in names}

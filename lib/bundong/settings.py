@@ -2,12 +2,14 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
 from bundong.errors import InputError
 from bundong.files import FORMAT, Record, check_format, read_yaml, validate
 from bundong.llm import PROFILES, Profile
+from bundong.llm.embedding import Embeddings, field_validator
 from bundong.script.intake import Limits
 
 FILE_NAME = "bundong.yaml"
@@ -33,6 +35,18 @@ class Settings(Record):
     bars: Bars = Bars()
     recalibrate_days: int = Field(92, gt=0)
     limits: Limits = Limits()
+    archive: str = ""
+    embeddings: Embeddings | None = None
+
+    @field_validator("archive")
+    @classmethod
+    def _url_without_secret(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if url and (
+            parts.scheme not in ("postgresql", "postgres") or parts.password or "password" in parts.query
+        ):
+            raise ValueError("write postgresql://USER@HOST/DATABASE, and put the password in PGPASSWORD")
+        return url
 
     @field_validator("judges")
     @classmethod

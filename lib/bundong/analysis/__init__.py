@@ -16,6 +16,7 @@ from bundong.analysis.errors import (
 )
 from bundong.analysis.evidence import quote_agreement
 from bundong.analysis.holdout import holdout_gaps
+from bundong.analysis.overlaps import overlap_table, passage_table
 from bundong.analysis.planning import next_batch, plan, stability
 from bundong.analysis.raters import (
     anchor_candidates,
@@ -55,8 +56,10 @@ __all__ = [
     "next_batch",
     "notices",
     "outside_coverage",
+    "overlap_table",
     "pairwise",
     "panel",
+    "passage_table",
     "plan",
     "presence",
     "quote_agreement",

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import pandas as pd
-
+from bundong.archive.index import near_copies
 from bundong.golden.sets import Golden
 from bundong.rubric import Criterion, Rubric
 from bundong.text import fold, occurs, squeeze
@@ -29,7 +28,7 @@ class Remark(NamedTuple):
     message: str
 
 
-def lint(rubric: Rubric, previous: Rubric | None, golden: Golden) -> pd.DataFrame:
+def lint(rubric: Rubric, previous: Rubric | None, golden: Golden) -> list[Remark]:
     remarks = [*_size(rubric)]
     for criterion in rubric.criteria:
         remarks += _levels(criterion, golden)
@@ -45,7 +44,22 @@ def lint(rubric: Rubric, previous: Rubric | None, golden: Golden) -> pd.DataFram
                 remarks.append(Remark(criterion.id, "", "unknown_genre", f"No script has the genre {genre}."))
         if previous:
             remarks += _narrowing(criterion, previous, golden)
-    return pd.DataFrame(remarks, columns=list(Remark._fields))
+    return remarks
+
+
+def copies(rubric: Rubric, dev: Golden) -> Iterator[Remark]:
+    """Near-copies within dev, and anchors that come from a dev script without saying so."""
+    for a, b, letters in near_copies(dev.texts):
+        yield Remark("", "", "near_copy", f"{a} and {b} share {letters:,} letters. See `bundong overlap`.")
+    anchors = {
+        str(at): pair
+        for at, pair in enumerate((one, anchor) for one in rubric.criteria for anchor in one.anchors)
+    }
+    for script, at, _ in near_copies(dev.texts, {at: anchor.text for at, (_, anchor) in anchors.items()}):
+        criterion, anchor = anchors[at]
+        if script not in criterion.anchor_scripts:
+            message = f"{anchor.text[:40]!r} is in {script}. Name it as the anchor's `script`."
+            yield Remark(criterion.id, "", "anchor_from_dev", message)
 
 
 def _size(rubric: Rubric) -> Iterator[Remark]:

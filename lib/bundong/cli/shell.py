@@ -35,6 +35,9 @@ Budget = Annotated[
 ]
 Batch = Annotated[bool, typer.Option("--batch", help="Go through the OpenAI Batch API.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only count the calls, tokens and money.")]
+Listing = Annotated[
+    Path | None, typer.Option("--list", help="The submission list. Default: submissions.csv.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from bundong import analysis, plots
 from bundong.analysis import Study
+from bundong.archive.index import near_copies
 from bundong.errors import BundongError, CheckFailed, InputError
 from bundong.files import locked, read_json, read_text, write_json
 from bundong.golden.freezing import sealed_items
@@ -94,6 +95,7 @@ def check_holdout(
             held = _holdout_study(space, dev, key, retry_unscored)
             tables = {"gaps": analysis.holdout_gaps(dev, held), "agreement": analysis.agreement(held)}
             tables["cell_counts"] = analysis.cell_counts(held)
+            copies = len({script for _, script, _ in near_copies(dev.golden.texts, held.golden.texts)})
         except Exception as error:
             failure = _without_content(error)
         finally:
@@ -102,7 +104,7 @@ def check_holdout(
         if failure:
             raise failure
         _record_result(space, dev, look, tables)
-    return _write(space, dev, tables)
+    return _write(space, dev, tables, copies)
 
 
 def _key_variables(space: Workspace, dev: Study) -> dict[str, str]:
@@ -195,7 +197,8 @@ def _record_result(space: Workspace, dev: Study, look: str, tables: dict[str, pd
 def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool) -> Study:
     parts = [key.open(space.holdout.sealed_path(name)) for name in space.holdout.manifests()]
     golden = joined(*map(_unpacked, parts))
-    if anchor_sources(golden, [dev.rubric]):
+    anchors = {anchor.text: anchor.text for criterion in dev.rubric.criteria for anchor in criterion.anchors}
+    if anchor_sources(golden, [dev.rubric]) or any(near_copies(golden.texts, anchors)):
         raise Contaminated(
             "An anchor of this rubric comes from a holdout script. Replace it, in a new version."
         )
@@ -233,10 +236,12 @@ def _without_content(error: Exception) -> BundongError:
     )
 
 
-def _write(space: Workspace, dev: Study, tables: dict[str, pd.DataFrame]) -> FinalCheck:
+def _write(space: Workspace, dev: Study, tables: dict[str, pd.DataFrame], copies: int) -> FinalCheck:
     folder, verdicts = space.report_folder(dev.rubric.version, dev.judge) / "final", tables["gaps"].verdict
     outcome = next(one for one in ("not_met", "undecided", "blocked", "met") if one in set(verdicts))
     advice, facts = dev.say(f"final.{outcome}"), holdout_facts(space)
+    if copies:
+        advice += " " + dev.say("final.near_copies", count=copies)
     write_tables(folder, tables | {"looks": facts["looks"]})
     write_json(
         folder / "result.json", {"outcome": outcome, "advice": advice, "gaps": as_records(tables["gaps"])}

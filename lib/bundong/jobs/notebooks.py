@@ -28,6 +28,7 @@ def run_notebook(
     from jupyter_client.manager import AsyncKernelManager
 
     keys = {profile.get("api_key_env") for profile in [*PROFILES.values(), *space.settings.judges.values()]}
+    keys |= {"PGPASSWORD", space.settings.embeddings and space.settings.embeddings.api_key_env}
     inherited = {k: v for k, v in os.environ.items() if k not in keys and not k.startswith("BUNDONG_")}
     spec = KernelSpec(
         argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]

@@ -11,7 +11,7 @@ import pandas as pd
 from bundong import analysis, plots
 from bundong.analysis import Study
 from bundong.analysis.verdicts import bars_of, tabulate
-from bundong.text import fingerprint
+from bundong.archive.index import near_copies
 from bundong.errors import InputError
 from bundong.files import file_name, now, read_json, write_json
 from bundong.jobs.pages import write_page
@@ -19,6 +19,7 @@ from bundong.jobs.studies import next_batch
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.rubric import OVERALL
 from bundong.tabular.writing import as_records, write_csv
+from bundong.text import fingerprint
 
 TABLES = (
     analysis.summary,
@@ -114,6 +115,9 @@ def write_report(
     tables = {make.__name__: make(study) for make in TABLES}
     items = [(key, _readable(value)) for key, value in record.items() if value]
     tables["provenance"] = pd.DataFrame(items, columns=["item", "value"])
+    tables["near_copies"] = pd.DataFrame(
+        near_copies(study.golden.texts), columns=["script_id", "other", "letters"]
+    )
     tables["next_batch"], facts = _next_batch(space), holdout_facts(space)
     write_tables(folder, tables | {"looks": facts["looks"], "holdout_gaps": study.holdout_gaps})
     verdicts = dict(zip(tables["summary"].criterion, tables["summary"].verdict, strict=True))
@@ -134,9 +138,13 @@ def write_report(
         **tables,
     )
     mean = tables["agreement"].query(f"criterion == '{OVERALL}' and statistic == 'qwk'")
-    outcome: dict[str, Any] = {"verdicts": verdicts, "qwk": as_records(mean[["estimate", "ci_low", "ci_high", "n"]])}
+    outcome: dict[str, Any] = {
+        "verdicts": verdicts,
+        "qwk": as_records(mean[["estimate", "ci_low", "ci_high", "n"]]),
+    }
     outcome["scripts_hash"] = fingerprint([study.golden.ids, study.golden.texts])
-    write_json(folder / "run.json", record | outcome | {"frozen": study.golden.frozen, "looks": len(facts["looks"])}
+    write_json(
+        folder / "run.json", record | outcome | {"frozen": study.golden.frozen, "looks": len(facts["looks"])}
     )
     write_index(space)
     return Report(path, verdicts)

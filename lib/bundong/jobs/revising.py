@@ -35,8 +35,11 @@ def lint(workspace: Folder = None, rubric: str | None = None) -> pd.DataFrame:
     """A row for each fault in a rubric version."""
     space = open_workspace(workspace)
     at = space.rubrics.index(space.rubric(rubric))
-    return linting.lint(
+    faults = linting.lint(
         space.rubrics[at], space.rubrics[at - 1] if at else None, joined(space.dev, space.pool)
+    )
+    return pd.DataFrame(
+        [*faults, *linting.copies(space.rubrics[at], space.dev)], columns=list(linting.Remark._fields)
     )
 
 

@@ -1,6 +1,7 @@
 """From the pool to a dev set and a sealed holdout, and freezing them."""
 
 import base64
+import logging
 import os
 import re
 import uuid
@@ -13,6 +14,7 @@ from typing import Any
 import pandas as pd
 
 from bundong import analysis
+from bundong.archive.index import near_copies
 from bundong.errors import InputError, refuse
 from bundong.files import locked, now, read_json, write_file, write_json
 from bundong.golden import freezing
@@ -100,6 +102,7 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
         _validate(space, pool, name)
         count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
         held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
+        _warn_of_copies(joined(space.dev, pool.only(set(pool.ids) - set(held.ids))), held)
         originals = [files[one] for one in held.texts] + [folder / one for one in POOL_TABLES]
         if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
             path.replace(path.with_suffix(f".{file_hash(path)[:8]}.old"))
@@ -120,6 +123,12 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
         "copies": _plain_copies(space, held_ids),
         "used": {one.relative_to(folder).as_posix(): file_hash(one) for one in used if one.exists()},
     }
+
+
+def _warn_of_copies(dev: Golden, held: Golden) -> None:
+    for a, b, letters in near_copies(dev.texts, held.texts):
+        note = "%s in dev shares %d letters with %s in the holdout, which will flatter the final check."
+        logging.getLogger("bundong").warning(note, a, letters, b)
 
 
 def _set_name(pool: Golden) -> str:

@@ -138,6 +138,10 @@ def open_workspace(folder: Folder = None) -> Workspace:
     )
 
 
+def workspace_root(folder: Folder = None) -> Path:
+    return open_workspace(folder).root
+
+
 def init(folder: str | Path, demo: bool = False) -> Path:
     """Make a workspace, with a rubric to start from or with the whole demo. Nothing is overwritten."""
     root = Path(folder)

@@ -1,0 +1,19 @@
+"""Tables of what a search of the archive found."""
+
+import pandas as pd
+
+from bundong.archive.index import Search
+
+
+def overlap_table(search: Search) -> pd.DataFrame:
+    rows = [
+        {"work": hit.work.id, "same_author": hit.same_author, "passages": len(hit.overlap.passages)}
+        | {"jaccard": hit.overlap.jaccard, **hit.overlap.containment}
+        for hit in search.hits
+    ]
+    return pd.DataFrame(rows, columns=["work", "same_author", "passages", "jaccard", "a_in_b", "b_in_a"])
+
+
+def passage_table(search: Search) -> pd.DataFrame:
+    rows = [{"work": hit.work.id, **vars(one)} for hit in search.hits for one in hit.overlap.passages]
+    return pd.DataFrame(rows, columns=["work", "letters", "a_lines", "text", "b_lines", "b_place", "b_text"])

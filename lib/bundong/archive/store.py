@@ -1,0 +1,190 @@
+"""The archive's tables, in SQLite or in PostgreSQL with pgvector."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bundong.errors import InputError
+from bundong.files import FORMAT, check_format, now
+
+TABLES = (
+    "recipe (only_row INTEGER PRIMARY KEY, content TEXT NOT NULL)",
+    "works (number {serial}, id TEXT UNIQUE NOT NULL, title TEXT NOT NULL, author TEXT NOT NULL,"
+    " added TEXT NOT NULL, characters INTEGER NOT NULL, sketch {bytes} NOT NULL, body {bytes} NOT NULL)",
+    "shingles (hash BIGINT NOT NULL, work INTEGER NOT NULL, PRIMARY KEY (hash, work)) {compact}",
+    # Part 0 is the whole work.
+    "vectors (model TEXT NOT NULL, part INTEGER NOT NULL, work INTEGER NOT NULL, label TEXT NOT NULL,"
+    " vector {vector} NOT NULL, PRIMARY KEY (model, work, part))",
+)
+SQLITE = {
+    "serial": "INTEGER PRIMARY KEY",
+    "bytes": "BLOB",
+    "compact": "WITHOUT ROWID",
+    "vector": "BLOB",
+    "listed": "(SELECT value FROM json_each(?))",
+    "distance": "cosine_distance(vector, ?)",
+    "begin": "BEGIN IMMEDIATE",
+}
+POSTGRES = {
+    "serial": "SERIAL PRIMARY KEY",
+    "bytes": "BYTEA",
+    "compact": "",
+    "vector": "vector",
+    "listed": "(SELECT value::bigint FROM json_array_elements_text(?::json))",
+    "distance": "(vector <=> ?::vector)",
+    "begin": "BEGIN; SELECT pg_advisory_xact_lock(hashtext('bundong'))",
+}
+
+
+class Work(NamedTuple):
+    number: int
+    id: str
+    title: str
+    author: str
+    added: str
+    characters: int
+
+
+def _cosine_distance(a: bytes, b: bytes) -> float:
+    return 1 - float(np.frombuffer(a, "<f4") @ np.frombuffer(b, "<f4"))  # both have unit length
+
+
+class Store:
+    """At a path, at a PostgreSQL URL, or with None in memory. It refuses an index made by another recipe."""
+
+    def __init__(self, place: Path | str | None, recipe: dict[str, Any]) -> None:
+        self._place, self._words = place, POSTGRES if isinstance(place, str) else SQLITE
+        self._db, self._error = (
+            self._connect_postgres(place) if isinstance(place, str) else self._connect_sqlite(place)
+        )
+        with self.transaction():
+            if self._words is POSTGRES:
+                self._run("CREATE EXTENSION IF NOT EXISTS vector")
+            for table in TABLES:
+                self._run(f"CREATE TABLE IF NOT EXISTS {table}")
+            wanted = {"format": FORMAT, **recipe}
+            self._run("INSERT INTO recipe VALUES (1, ?) ON CONFLICT DO NOTHING", json.dumps(wanted))
+            found = json.loads(self._run("SELECT content FROM recipe")[0][0])
+        check_format(found["format"], place)
+        if found != wanted:
+            raise InputError(
+                f"{place}: indexed by another recipe ({found}). Add the scripts to a new archive."
+            )
+
+    @staticmethod
+    def _connect_sqlite(path: Path | None) -> tuple[Any, type[Exception]]:
+        db = sqlite3.connect(path or ":memory:", timeout=120, isolation_level=None)
+        db.create_function("cosine_distance", 2, _cosine_distance)
+        # No temporary file, since an archive in memory may hold the holdout.
+        db.executescript("PRAGMA temp_store = MEMORY")
+        return db, sqlite3.DatabaseError
+
+    @staticmethod
+    def _connect_postgres(url: str) -> tuple[Any, type[Exception]]:
+        try:
+            import psycopg
+        except ImportError:
+            raise InputError(
+                "A PostgreSQL archive needs the extra `postgres`: pip install '.[postgres]'."
+            ) from None
+        try:
+            return psycopg.connect(url, autocommit=True, connect_timeout=5), psycopg.Error
+        except psycopg.Error as error:
+            raise InputError(
+                f"{url}: {str(error).splitlines()[0]}. Check `archive` in bundong.yaml."
+            ) from None
+
+    def _run(self, query: str, *values: object) -> list[Any]:
+        query = query.format(**self._words)
+        try:
+            cursor = self._db.execute(
+                query.replace("?", "%s") if self._words is POSTGRES else query, *[values] * bool(values)
+            )
+            return cursor.fetchall() if cursor.description else []
+        except self._error as error:
+            raise InputError(f"The archive {self._place} failed: {str(error).splitlines()[0]}.") from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One writer at a time; all of it happens, or none."""
+        self._run("{begin}")
+        try:
+            yield
+        except BaseException:
+            self._db.rollback()
+            raise
+        self._run("COMMIT")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def works(self, numbers: Sequence[int] | None = None) -> list[Work]:
+        query = f"SELECT {', '.join(Work._fields)} FROM works"
+        rows = (
+            self._run(query)
+            if numbers is None
+            else self._run(query + " WHERE number IN {listed}", json.dumps(numbers))
+        )
+        return sorted(map(Work._make, rows))
+
+    def find(self, script: str) -> Work | None:
+        return next(
+            map(Work._make, self._run(f"SELECT {', '.join(Work._fields)} FROM works WHERE id = ?", script)),
+            None,
+        )
+
+    def text(self, number: int) -> str:
+        return zlib.decompress(self._run("SELECT body FROM works WHERE number = ?", number)[0][0]).decode(
+            "utf-16"
+        )
+
+    def sketches(self) -> dict[int, bytes]:
+        return dict(self._run("SELECT number, sketch FROM works"))
+
+    def insert(
+        self, script: str, title: str, author: str, text: str, sketch: bytes, hashes: list[int]
+    ) -> int:
+        body = zlib.compress(text.encode("utf-16", "replace"))  # two bytes a Hangul syllable, not three
+        columns = "id, title, author, added, characters, sketch, body"
+        query = f"INSERT INTO works ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING number"
+        number = self._run(query, script, title, author, now(), len(text), sketch, body)[0][0]
+        self._run("INSERT INTO shingles SELECT value, ? FROM {listed} AS hashes", number, json.dumps(hashes))
+        return number
+
+    def describe(self, number: int, title: str, author: str) -> None:
+        self._run("UPDATE works SET title = ?, author = ? WHERE number = ?", title, author, number)
+
+    def delete(self, number: int) -> None:
+        for table, column in (("shingles", "work"), ("vectors", "work"), ("works", "number")):
+            self._run(f"DELETE FROM {table} WHERE {column} = ?", number)
+
+    def holders(self, hashes: list[int]) -> list[tuple[int, int]]:
+        """Each hash with each work that holds it."""
+        return self._run("SELECT hash, work FROM shingles WHERE hash IN {listed}", json.dumps(hashes))
+
+    def _vector(self, vector: np.ndarray) -> object:
+        return json.dumps(vector.tolist()) if self._words is POSTGRES else vector.astype("<f4").tobytes()
+
+    def insert_vectors(self, model: str, number: int, parts: list[tuple[str, np.ndarray]]) -> None:
+        for part, (label, vector) in enumerate(parts):
+            query = "INSERT INTO vectors VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            self._run(query, model, part, number, label, self._vector(vector))
+
+    def embedded(self, model: str) -> set[int]:
+        """The works that have vectors of this model, at any width."""
+        rows = self._run("SELECT model, work FROM vectors WHERE part = 0")
+        return {work for key, work in rows if key.rpartition(" ")[0] == model}
+
+    def nearest_works(self, model: str, vector: np.ndarray, count: int) -> list[tuple[int, float]]:
+        query = "SELECT work, {distance} AS far FROM vectors WHERE model = ? AND part = 0 ORDER BY far, work LIMIT ?"
+        return self._run(query, self._vector(vector), model, count)
+
+    def nearest_scene(self, model: str, vector: np.ndarray, number: int) -> tuple[float, str]:
+        query = "SELECT {distance} AS far, label FROM vectors WHERE model = ? AND work = ? AND part > 0 ORDER BY far LIMIT 1"
+        return self._run(query, self._vector(vector), model, number)[0]

@@ -1,0 +1,104 @@
+"""Vectors for text: from any OpenAI-compatible endpoint, or from sentence-transformers on this computer."""
+
+import textwrap
+import threading
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from bundong.errors import InputError
+from bundong.files import Record, validate
+from bundong.llm.profile import Profile
+from bundong.llm.replies import Unusable, dig, parse
+
+# Far inside the API's 2,048 inputs and 300,000 tokens a request.
+INPUTS_A_REQUEST = 32
+
+
+class Embeddings(Record):
+    """With no `base_url`, the model is run here."""
+
+    model: str = Field(min_length=1)
+    base_url: str = ""
+    api_key_env: str = ""
+    piece_characters: int = Field(400, ge=50, le=4_000)
+
+
+class Embedder:
+    """Owns the model or the connection, and opens it on first use."""
+
+    def __init__(self, settings: Embeddings) -> None:
+        self.settings, self.name = settings, f"{settings.model} {settings.piece_characters}"
+
+    @cached_property
+    def _local(self) -> Any:
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ImportError:
+            raise InputError("Local embeddings need the extra `local`: pip install '.[local]'.") from None
+        try:
+            return SentenceTransformer(self.settings.model)
+        except (OSError, ValueError):
+            raise InputError(
+                f"The model {self.settings.model} cannot be loaded. Check `embeddings`."
+            ) from None
+
+    @cached_property
+    def _server(self) -> Any:
+        from bundong.llm.server import Server
+
+        fields = self.settings.model_dump(exclude={"piece_characters"})
+        return Server(validate(Profile, fields, "bundong.yaml, at embeddings"), threading.Event())
+
+    def pieces(self, text: str) -> list[str]:
+        """A local model drops whatever lies past its window without a word, so pieces are halved until they fit."""
+        return [
+            one
+            for piece in textwrap.wrap(text, self.settings.piece_characters)
+            for one in self._fitted(piece)
+        ]
+
+    def _fitted(self, piece: str) -> list[str]:
+        if (
+            self.settings.base_url
+            or len(self._local.tokenizer(piece, verbose=False).input_ids) <= self._local.max_seq_length
+        ):
+            return [piece]
+        middle = piece.rfind(" ", len(piece) // 4, len(piece) // 2 + 1)
+        middle = middle if middle > 0 else len(piece) // 2
+        return [*self._fitted(piece[:middle]), *self._fitted(piece[middle:])]
+
+    def vectors(self, pieces: list[str]) -> np.ndarray:
+        if self.settings.base_url:
+            batches = (pieces[at : at + INPUTS_A_REQUEST] for at in range(0, len(pieces), INPUTS_A_REQUEST))
+            found = np.concatenate([self._fetch(batch) for batch in batches])
+        else:
+            found = self._local.encode(pieces, show_progress_bar=False)
+        return found / np.linalg.norm(found, axis=1, keepdims=True)
+
+    def _fetch(self, batch: list[str]) -> np.ndarray:
+        def table(body: Any) -> np.ndarray | None:
+            try:
+                rows = sorted(dig(body, "data"), key=lambda row: row["index"])
+                found = np.array([row["embedding"] for row in rows], float)
+            except (TypeError, KeyError, ValueError):
+                return None
+            usable = (
+                found.ndim == 2
+                and len(found) == len(batch)
+                and np.isfinite(found).all()
+                and found.any(axis=1).all()
+            )
+            return found if usable else None
+
+        create = self._server.client.embeddings.with_raw_response.create
+        request = {"model": self.settings.model, "input": batch, "encoding_format": "float"}
+        try:
+            raw = self._server.call(lambda: create(**request).text, lambda body: table(body) is not None)
+        except Unusable as failure:
+            raise self._server.stop(f"gave no embeddings ({failure.reason})", "Check `embeddings`") from None
+        if (found := table(parse(raw))) is None:
+            raise self._server.stop("refused to embed this text", "Use another model")
+        return found
