@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from bundong.errors import InputError
 from bundong.files import FORMAT, Record, check_format, read_yaml, validate
 from bundong.llm import PROFILES, Profile
-from bundong.llm.embedding import Embeddings, field_validator
+from bundong.llm.embedding import Embeddings
 from bundong.script.intake import Limits
 
 FILE_NAME = "bundong.yaml"
