@@ -46,6 +46,10 @@ def _minhash(**given: Any) -> Any:
     return MinHash(**SKETCH, hashfunc=int, **given)
 
 
+def _in_order(hashes: np.ndarray) -> list[int]:
+    return list(dict.fromkeys(np.sort(hashes).tolist()))
+
+
 def add(
     store: Store, script: str, letters: Letters, title: str = "", author: str = "", replace: bool = False
 ) -> str:
@@ -71,9 +75,7 @@ def add(
 def hold(
     store: Store, script: str, letters: Letters, author: str = "", title: str = "", sketch: bytes = b""
 ) -> None:
-    store.insert(
-        script, title, author, letters.script.text, sketch, sorted(set(letters.fingerprints[0].tolist()))
-    )
+    store.insert(script, title, author, letters.script.text, sketch, _in_order(letters.fingerprints[0]))
 
 
 def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -> Search:
@@ -82,7 +84,7 @@ def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -
         return Search([], too_short=True)
     hashes, places = letters.fingerprints
     holders = defaultdict(set)
-    for value, number in store.holders(sorted(set(hashes.tolist()))):
+    for value, number in store.holders(_in_order(hashes)):
         holders[value].add(number)
     works = {work.number: work for work in store.works(sorted(set().union(*holders.values())))}
     for work in [
@@ -90,11 +92,7 @@ def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -
     ]:
         del works[work.number]
     owners = {number: fold(work.author) or number for number, work in works.items()}
-    common = {
-        value
-        for value, held in holders.items()
-        if len({owners[n] for n in held if n in works}) >= COMMON_FROM
-    }
+    common = _common(store, holders, owners)
     is_common = np.isin(hashes, list(common))
     if is_common.mean() > MOST_DISCOUNTED:
         common, is_common = set(), np.zeros_like(is_common)
@@ -113,6 +111,29 @@ def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -
             hits.append(Hit(works[number], same_author, overlap(letters, other, spans)))
     hits.sort(key=lambda hit: -sum(passage.letters for passage in hit.overlap.passages))
     return Search(hits, float(is_common.mean()))
+
+
+def _common(store: Store, holders: Mapping[int, set[int]], owners: Mapping[int, object]) -> set[int]:
+    """The hashes that many authors have, in many works: one work under many names counts once."""
+    groups = {
+        value: frozenset(held & owners.keys()) for value, held in holders.items() if len(held) >= COMMON_FROM
+    }
+    sketches = store.sketches() if groups else {}
+
+    def is_many(numbers: frozenset[int]) -> bool:
+        distinct: list[np.ndarray] = []
+        for number in sorted(numbers):
+            sketch = np.frombuffer(sketches.get(number, b""), "<u8")
+            if not any(
+                len(sketch) == len(one) > 0 and (sketch == one).mean() >= SAME_WORK for one in distinct
+            ):
+                distinct.append(sketch)
+            if len(distinct) >= COMMON_FROM:
+                return len({owners[one] for one in numbers}) >= COMMON_FROM
+        return False
+
+    many = set(filter(is_many, set(groups.values())))
+    return {value for value, numbers in groups.items() if numbers in many}
 
 
 def _is_common(start: int, end: int, places: np.ndarray, is_common: np.ndarray) -> bool:

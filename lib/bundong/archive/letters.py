@@ -13,19 +13,22 @@ from bundong.script.model import PLAYED, Passage, Script
 from bundong.text import fold
 
 SHORTEST_PASSAGE = 50
-# Winnowing keeps a shingle of every shared run of SHINGLE + WINDOW - 1 letters. That is ten under
-# SHORTEST_PASSAGE, to leave room for masked names.
-SHINGLE, WINDOW, KEPT_BITS = 25, 16, 40
+# Winnowing keeps a shingle of every shared run of SHINGLE + WINDOW - 1 letters, which is SHORTEST_PASSAGE.
+# Masking shortens a passage, so the window is narrower around a name.
+SHINGLE, WINDOW, WINDOW_AT_NAMES, KEPT_BITS = 20, 31, 21, 40
 RECIPE = {
     "letters": 1,
     "shingle": SHINGLE,
     "window": WINDOW,
+    "window_at_names": WINDOW_AT_NAMES,
     "bits": KEPT_BITS,
     "hash": "polynomial-splitmix",
 }
 MASK, MOST_NAMES = "\x01", 300
 _PUNCTUATION = re.compile(r"[^\w\s]+|_")
 _BASE, _MIXER = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
+_LETTER, _SPACE, _SIGN = 1, 2, 3
+_KINDS = np.zeros(0x110000, np.uint8)
 # A particle's form follows the name's last sound, so it changes when the name does.
 _PARTICLE = "(?:이(?=[가는를랑]))?[은는이가을를아야와과]?"
 
@@ -34,9 +37,28 @@ def words(text: str) -> list[str]:
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", text).casefold()).split()
 
 
-def shingle_hashes(letters: str, size: int) -> np.ndarray:
+def _codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
+
+
+def _kinds(codes: np.ndarray) -> np.ndarray:
+    """What `words` takes each character for. Each distinct one is looked at once."""
+    kinds = _KINDS[codes]
+    if unseen := set(codes[kinds == 0].tolist()):
+        for code in unseen:
+            _KINDS[code] = _LETTER if chr(code).isalnum() else _SPACE if chr(code).isspace() else _SIGN
+        kinds = _KINDS[codes]
+    return kinds
+
+
+def _mixed(hashes: np.ndarray) -> np.ndarray:
+    hashes = (hashes ^ (hashes >> np.uint64(29))) * np.uint64(_MIXER)
+    return hashes ^ (hashes >> np.uint64(32))
+
+
+def shingle_hashes(letters: str | np.ndarray, size: int) -> np.ndarray:
     """A hash of the `size` letters at each position: a polynomial modulo 2⁶⁴, built up by doubling."""
-    block = np.frombuffer(letters.encode("utf-32-le", "replace"), "<u4").astype(np.uint64)
+    block = (_codes(letters) if isinstance(letters, str) else letters).astype(np.uint64)
     count, width, done = len(block) - size + 1, 1, 0
     hashes = np.zeros(max(count, 0), np.uint64)
     while count > 0 and width <= size:
@@ -44,8 +66,7 @@ def shingle_hashes(letters: str, size: int) -> np.ndarray:
         if size & width:
             hashes, done = hashes * power + block[done : done + count], done + width
         block, width = block[:-width] * power + block[width:], 2 * width
-    hashes = (hashes ^ (hashes >> np.uint64(29))) * np.uint64(_MIXER)
-    return hashes ^ (hashes >> np.uint64(32))
+    return _mixed(hashes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +80,17 @@ class View:
     def fingerprints(self) -> tuple[np.ndarray, np.ndarray]:
         """The least hash in each window, with its place among the plain letters."""
         hashes = (shingle_hashes(self.text, SHINGLE) >> np.uint64(64 - KEPT_BITS)).astype(np.int64)
-        if len(hashes) < WINDOW:
-            return hashes[:0], hashes[:0]
-        least = sliding_window_view(hashes, WINDOW).argmin(axis=1) + np.arange(len(hashes) - WINDOW + 1)
-        kept = least[np.diff(least, prepend=-1) != 0]
-        return hashes[kept], self.origin[kept]
+        kept = np.zeros(len(hashes), bool)
+        if len(hashes) >= WINDOW:
+            kept[sliding_window_view(hashes, WINDOW).argmin(axis=1) + np.arange(len(hashes) - WINDOW + 1)] = (
+                True
+            )
+        if len(hashes) >= WINDOW_AT_NAMES and MASK in self.text:
+            names = np.append(0, np.cumsum(_codes(self.text) == ord(MASK)))
+            reach = SHINGLE + WINDOW_AT_NAMES - 1
+            starts = np.flatnonzero(names[reach:] > names[:-reach])
+            kept[sliding_window_view(hashes, WINDOW_AT_NAMES)[starts].argmin(axis=1) + starts] = True
+        return hashes[kept], self.origin[np.flatnonzero(kept)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,20 +104,38 @@ class Letters:
         return [passage for passage in self.script.passages if passage.kind in PLAYED]
 
     @cached_property
-    def _by_passage(self) -> list[list[str]]:
-        return [words(passage.text) for passage in self.passages]
+    def _characters(self) -> tuple[np.ndarray, np.ndarray]:
+        """Codes and kinds. A newline ends each passage, and stands nowhere else."""
+        text = "".join(
+            unicodedata.normalize("NFKC", one.text).replace("\n", " ") + "\n" for one in self.passages
+        )
+        codes = _codes(text.casefold())
+        return codes, _kinds(codes)
 
     @cached_property
     def words(self) -> list[str]:
-        return [word for passage in self._by_passage for word in passage]
+        return [word for passage in self.passages for word in words(passage.text)]
+
+    @cached_property
+    def word_hashes(self) -> np.ndarray:
+        """One for each of `words`, without making them."""
+        codes, kinds = self._characters
+        is_letter = kinds == _LETTER
+        starts = np.flatnonzero(np.diff(np.cumsum(kinds == _SPACE)[is_letter], prepend=-1))
+        letters = codes[is_letter].astype(np.uint64)
+        within = np.arange(len(letters)) - np.repeat(starts, np.diff(starts, append=len(letters)))
+        signs = (letters | (within.astype(np.uint64) << np.uint64(21))) * np.uint64(_BASE)
+        return np.add.reduceat(_mixed(signs), starts)
 
     @cached_property
     def ends(self) -> np.ndarray:
-        return np.cumsum([sum(map(len, passage)) for passage in self._by_passage], dtype=int)
+        codes, kinds = self._characters
+        return np.cumsum(kinds == _LETTER)[codes == ord("\n")]
 
     @cached_property
     def plain(self) -> View:
-        text = "".join(self.words)
+        codes, kinds = self._characters
+        text = codes[kinds == _LETTER].tobytes().decode("utf-32-le")
         return View(text, np.arange(len(text) + 1))
 
     @cached_property
@@ -100,14 +145,14 @@ class Letters:
             (name for name in forms if len(name) > 1 + name.isascii()), key=lambda name: (-len(name), name)
         )
         pattern = re.compile(f"(?:{'|'.join(map(re.escape, names))}){_PARTICLE}" if names else "(?!)")
-        kept = np.ones(len(self.plain.origin), bool)
-        for match in pattern.finditer(self.plain.text):
+        text, kept = self.plain.text, np.ones(len(self.plain.origin), bool)
+
+        def hide(match: re.Match[str]) -> str:
             kept[match.start() + 1 : match.end()] = False
-        return (
-            View(pattern.sub(MASK, self.plain.text), self.plain.origin[kept])
-            if not kept.all()
-            else self.plain
-        )
+            return MASK
+
+        hidden = pattern.sub(hide, text)
+        return self.plain if hidden == text else View(hidden, self.plain.origin[kept])
 
     @property
     def too_short(self) -> bool:

@@ -63,9 +63,12 @@ def _runs(a: View, b: View, size: int) -> Iterator[Span]:
     ours, theirs = shingle_hashes(a.text, size), shingle_hashes(b.text, size)
     # A table of bits passes over nearly every position before anything is sorted.
     bits = np.uint64(64 - max(16, len(theirs).bit_length() + 5))
-    seen = np.zeros((2, 1 << (64 - int(bits))), bool)
-    seen[0, ours >> bits], seen[1, theirs >> bits] = True, True
-    starts, order = np.flatnonzero(seen[1, ours >> bits]), np.flatnonzero(seen[0, theirs >> bits])
+    seen = np.zeros(1 << (64 - int(bits)), np.uint8)
+    our_slots, their_slots = (ours >> bits).view(np.int64), (theirs >> bits).view(np.int64)
+    seen[their_slots] = 1
+    starts = np.flatnonzero(seen[our_slots])
+    seen[our_slots[starts]] = 2
+    order = np.flatnonzero(seen[their_slots] == 2)
     order = order[np.argsort(theirs[order], kind="stable")]
     first, last = (np.searchsorted(theirs[order], ours[starts], side) for side in ("left", "right"))
     starts, first, last = (one[last > first] for one in (starts, first, last))
@@ -91,9 +94,8 @@ def _chained(spans: list[Span]) -> list[Span]:
             and abs((span.b_start - last.b_end) - (span.a_start - last.a_end)) <= GAP
         ):
             added = span.letters - max(0, last.a_end - span.a_start)
-            chains[-1] = Span(
-                last.a_start, span.a_end, last.b_start, max(span.b_end, last.b_end), last.letters + added
-            )
+            in_b = min(span.b_start, last.b_start), max(span.b_end, last.b_end)
+            chains[-1] = Span(last.a_start, span.a_end, *in_b, last.letters + added)
         else:
             chains.append(span)
     return chains
@@ -119,15 +121,14 @@ def _distinct(hashes: np.ndarray) -> np.ndarray:
 
 def _shared_and_sizes(a: np.ndarray, b: np.ndarray) -> tuple[int, int, int]:
     a, b = _distinct(a), _distinct(b)
-    return len(a) + len(b) - len(_distinct(np.concatenate([a, b]))), len(a), len(b)
+    both = np.sort(np.concatenate([a, b]), kind="stable")  # merges the two sorted halves
+    return int((both[1:] == both[:-1]).sum()), len(a), len(b)
 
 
 def overlap(a: Letters, b: Letters, spans: list[Span] | None = None) -> Overlap:
     if a.too_short or b.too_short:
         return Overlap(None, {"a_in_b": None, "b_in_a": None}, [])
-    # A sign for each distinct word turns word 5-grams into shingles of five signs.
-    signs = {word: chr(0x10000 + at) for at, word in enumerate({*a.words, *b.words})}
-    grams = (shingle_hashes("".join(map(signs.__getitem__, one.words)), WORDS_A_GRAM) for one in (a, b))
+    grams = (shingle_hashes(one.word_hashes, WORDS_A_GRAM) for one in (a, b))
     shared, in_a, in_b = _shared_and_sizes(*grams)
     views = {(a.plain, b.plain), (a.masked, b.masked)}
     counts = [
