@@ -1,12 +1,14 @@
 """The archive's tables, in SQLite or in PostgreSQL with pgvector."""
 
 import json
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -63,6 +65,13 @@ class Store:
         self._db, self._error = (
             self._connect_postgres(place) if isinstance(place, str) else self._connect_sqlite(place)
         )
+        try:
+            self._prepare(recipe)
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self, recipe: dict[str, Any]) -> None:
         with self.transaction():
             if self._words is POSTGRES:
                 self._run("CREATE EXTENSION IF NOT EXISTS vector")
@@ -71,15 +80,18 @@ class Store:
             wanted = {"format": FORMAT, **recipe}
             self._run("INSERT INTO recipe VALUES (1, ?) ON CONFLICT DO NOTHING", json.dumps(wanted))
             found = json.loads(self._run("SELECT content FROM recipe")[0][0])
-        check_format(found["format"], place)
+        check_format(found["format"], self._place)
         if found != wanted:
             raise InputError(
-                f"{place}: indexed by another recipe ({found}). Add the scripts to a new archive."
+                f"{self._place}: indexed by another recipe ({found}). Add the scripts to a new archive."
             )
 
     @staticmethod
     def _connect_sqlite(path: Path | None) -> tuple[Any, type[Exception]]:
-        db = sqlite3.connect(path or ":memory:", timeout=120, isolation_level=None)
+        try:
+            db = sqlite3.connect(path or ":memory:", timeout=120, isolation_level=None)
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"The archive {path} failed: {error}.") from None
         db.create_function("cosine_distance", 2, _cosine_distance)
         # No temporary file, since an archive in memory may hold the holdout.
         db.executescript("PRAGMA temp_store = MEMORY")
@@ -87,6 +99,9 @@ class Store:
 
     @staticmethod
     def _connect_postgres(url: str) -> tuple[Any, type[Exception]]:
+        # Errors print the URL. A password that holds #, ? or / gets past a URL parser.
+        if re.search("://.*:.*@|password", unquote(url), re.DOTALL):
+            raise InputError("`archive` in bundong.yaml holds a password. Put it in PGPASSWORD.")
         try:
             import psycopg
         except ImportError:
@@ -94,7 +109,9 @@ class Store:
                 "A PostgreSQL archive needs the extra `postgres`: pip install '.[postgres]'."
             ) from None
         try:
-            return psycopg.connect(url, autocommit=True, connect_timeout=5), psycopg.Error
+            return psycopg.connect(
+                url, autocommit=True, connect_timeout=5, client_encoding="utf8"
+            ), psycopg.Error
         except psycopg.Error as error:
             raise InputError(
                 f"{url}: {str(error).splitlines()[0]}. Check `archive` in bundong.yaml."
@@ -177,14 +194,20 @@ class Store:
             self._run(query, model, part, number, label, self._vector(vector))
 
     def embedded(self, model: str) -> set[int]:
-        """The works that have vectors of this model, at any width."""
+        """The works that have vectors of this model: at one width if it names one, else at any."""
         rows = self._run("SELECT model, work FROM vectors WHERE part = 0")
-        return {work for key, work in rows if key.rpartition(" ")[0] == model}
+        return {work for key, work in rows if model in (key, key.rpartition(" ")[0])}
 
     def nearest_works(self, model: str, vector: np.ndarray, count: int) -> list[tuple[int, float]]:
-        query = "SELECT work, {distance} AS far FROM vectors WHERE model = ? AND part = 0 ORDER BY far, work LIMIT ?"
+        query = (
+            "SELECT work, {distance} AS far FROM vectors WHERE model = ? AND part = 0"
+            " ORDER BY far, work LIMIT ?"
+        )
         return self._run(query, self._vector(vector), model, count)
 
     def nearest_scene(self, model: str, vector: np.ndarray, number: int) -> tuple[float, str]:
-        query = "SELECT {distance} AS far, label FROM vectors WHERE model = ? AND work = ? AND part > 0 ORDER BY far LIMIT 1"
+        query = (
+            "SELECT {distance} AS far, label FROM vectors WHERE model = ? AND work = ? AND part > 0"
+            " ORDER BY far, part LIMIT 1"
+        )
         return self._run(query, self._vector(vector), model, number)[0]

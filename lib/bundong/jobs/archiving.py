@@ -11,7 +11,8 @@ import pandas as pd
 from bundong.archive import index, similar
 from bundong.archive import overlap as overlaps
 from bundong.archive.letters import Letters
-from bundong.archive.store import Store
+from bundong.archive.similar import Neighbour
+from bundong.archive.store import Store, Work
 from bundong.errors import InputError
 from bundong.jobs.pages import write_page
 from bundong.jobs.submissions import Paths, read_submissions
@@ -31,7 +32,7 @@ class Found:
     """`similar` is None when that layer is off. `unembedded` counts works that it could not look at."""
 
     search: index.Search
-    similar: list[similar.Neighbour] | None = None
+    similar: list[Neighbour] | None = None
     unembedded: int = 0
 
     def summary(self) -> dict[str, Any]:
@@ -60,20 +61,23 @@ class Archive:
         if self.embedder and script not in done and (work := self.store.find(script)):
             parts = similar.embed(parsed, self.embedder)
             with self.store.transaction():
-                self.store.insert_vectors(similar.model_key(self.embedder, parts), work.number, parts)
+                if self.store.find(script) == work:  # someone may have removed or replaced it meanwhile
+                    self.store.insert_vectors(similar.model_key(self.embedder, parts), work.number, parts)
 
     def embedded(self) -> set[str]:
         numbers = self.store.embedded(self.embedder.name) if self.embedder else set()
+        if self.embedder and numbers:  # only the model can say how wide its vectors now are
+            probe = [("", self.embedder.vectors(["width"])[0])]
+            numbers = self.store.embedded(similar.model_key(self.embedder, probe))
         return {work.id for work in self.store.works(sorted(numbers))}
 
-    def similar_to(self, script: str, letters: Letters) -> tuple[list[similar.Neighbour] | None, int]:
+    def similar_to(self, script: str, letters: Letters) -> tuple[list[Neighbour] | None, int]:
         if not self.embedder or letters.too_short:
             return [] if self.embedder else None, 0
         parts = similar.embed(letters.script, self.embedder)
-        found = similar.neighbours(
-            self.store, similar.model_key(self.embedder, parts), parts, NEIGHBOURS, script
-        )
-        return found, len(self.store.works()) - len(self.embedded())
+        model = similar.model_key(self.embedder, parts)
+        found = similar.neighbours(self.store, model, parts, NEIGHBOURS, script)
+        return found, len(self.store.works()) - len(self.store.embedded(model))
 
 
 @contextmanager
@@ -159,7 +163,7 @@ def archive_list(workspace: Folder = None) -> pd.DataFrame:
     """Every work. `same_work_as` names the first version of one that was sent again."""
     with open_archive(open_workspace(workspace)) as archive:
         works, first = archive.store.works(), index.resubmissions(archive.store)
-    table = pd.DataFrame(works, columns=list(index.Work._fields)).set_index("number")
+    table = pd.DataFrame(works, columns=list(Work._fields)).set_index("number")
     table["same_work_as"] = [table.id[first[n]] if first.get(n, n) != n else "" for n in table.index]
     return table.reset_index(drop=True)
 
