@@ -68,6 +68,7 @@ def add(
             )
         if old:
             store.delete(old.number)
+            title, author = title or old.title, author or old.author
         hold(store, script, letters, author, title, sketch.hashvalues.astype("<u8").tobytes())
     return "replaced" if old else "added"
 

@@ -1,9 +1,9 @@
 """The archive's tables, in SQLite or in PostgreSQL with pgvector."""
 
+import bz2
 import json
 import re
 import sqlite3
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -157,7 +157,7 @@ class Store:
         )
 
     def text(self, number: int) -> str:
-        return zlib.decompress(self._run("SELECT body FROM works WHERE number = ?", number)[0][0]).decode(
+        return bz2.decompress(self._run("SELECT body FROM works WHERE number = ?", number)[0][0]).decode(
             "utf-16"
         )
 
@@ -167,7 +167,7 @@ class Store:
     def insert(
         self, script: str, title: str, author: str, text: str, sketch: bytes, hashes: list[int]
     ) -> int:
-        body = zlib.compress(text.encode("utf-16", "replace"))  # two bytes a Hangul syllable, not three
+        body = bz2.compress(text.encode("utf-16", "replace"))  # two bytes a Hangul syllable, not three
         columns = "id, title, author, added, characters, sketch, body"
         query = f"INSERT INTO works ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING number"
         number = self._run(query, script, title, author, now(), len(text), sketch, body)[0][0]
