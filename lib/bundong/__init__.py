@@ -18,9 +18,11 @@ _API = {
     "jobs.final_check": ["check_holdout", "final_check"],
     "jobs.intake": ["parse", "parse_folder"],
     "jobs.comparing": ["compare", "load_comparison"],
-    "jobs.revising": ["lint", "stability", "suggest"],
+    "jobs.revising": ["lint", "readiness", "stability", "suggest"],
     "jobs.drift": ["collect_spot_check", "draw_spot_check", "drift"],
     "jobs.archiving": ["archive_add", "archive_list", "archive_remove", "archive_search", "overlap"],
+    "jobs.verifying": ["verify"],
+    "jobs.probing": ["probe"],
     "jobs.notebooks": ["notebook_display"],
 }
 _HOMES = {name: module for module, names in _API.items() for name in names}

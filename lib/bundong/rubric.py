@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from bundong.errors import InputError
 from bundong.files import FORMAT, Record, check_format, read_yaml
 from bundong.messages import Language
+from bundong.rules import Rule
 from bundong.text import fingerprint, fold
 
 Scale = tuple[int, int]
@@ -77,6 +78,9 @@ class Criterion(Wording):
     scale: Scale
     name: str = ""
     method: Literal["llm", "rule", "human"] = "llm"
+    stage: Literal["working", "final"] = "final"
+    dimension: str = ""
+    rules: tuple[Rule, ...] = Field((), max_length=100)
     persona: str = ""
     focus: Literal["", "dialogue", "character", "structure", "staging"] = ""
 
@@ -91,6 +95,8 @@ class Criterion(Wording):
         named += self.ratings_from.levels.values() if self.ratings_from else ()
         if stray := [level for level in named if level not in self.steps]:
             raise ValueError(f"level {stray[0]} is outside the scale {self.scale[0]}-{self.scale[1]}")
+        if bool(self.rules) != (self.method == "rule"):
+            raise ValueError("`method: rule` and a list of `rules` go together")
         return self
 
     @property
@@ -121,6 +127,7 @@ class Criterion(Wording):
     def wording(self) -> dict[str, str]:
         parts = {"name": self.name, "question": self.question, "persona": self.persona}
         parts["scale"] = f"{self.scale[0]}-{self.scale[1]}"
+        parts |= {f"rule {rule.label}": rule.model_dump_json(exclude_defaults=True) for rule in self.rules}
         for number, level in sorted(self.levels.items()):
             parts[str(number)] = level.description
             parts[f"{number} anchors"] = "\n".join(anchor.text for anchor in level.anchors)
@@ -148,6 +155,7 @@ class Rubric(Record):
     version: str = Field(min_length=1)
     criteria: tuple[Criterion, ...] = Field(min_length=1, max_length=MAX_CRITERIA)
     language: Language = "en"
+    goal: str = ""
     format: int = FORMAT
 
     @field_validator("language", mode="before")
@@ -174,6 +182,17 @@ class Rubric(Record):
     def fingerprint(self) -> str:
         """Of the content alone: comments, layout and settings left at their default do not count."""
         return fingerprint(self.model_dump(mode="json", exclude_defaults=True))
+
+    @property
+    def dimensions(self) -> list[str]:
+        """A criterion under no dimension is one by itself."""
+        return list(dict.fromkeys(one.dimension or one.label for one in self.criteria))
+
+    def at_stage(self, stage: str) -> list[Criterion]:
+        """The final stage is full depth, so it holds the working criteria too."""
+        if stage not in ("working", "final"):
+            raise InputError("--stage is working or final.")
+        return [one for one in self.criteria if stage == "final" or one.stage == stage]
 
     def criterion(self, criterion_id: str) -> Criterion | None:
         return next((criterion for criterion in self.criteria if criterion.id == criterion_id), None)

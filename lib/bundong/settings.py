@@ -23,6 +23,7 @@ class Bars(Record):
     degradation: float = Field(-0.10, ge=-2, le=2)
     gap: float = Field(0.10, ge=0)
     spot_correlation: float = Field(0.70, ge=-1, le=1)
+    rouge1: float = Field(0.3, ge=0, le=1)
     spot_bias: float = Field(0.25, ge=0)
 
 

@@ -18,6 +18,7 @@ from bundong.analysis.evidence import quote_agreement
 from bundong.analysis.holdout import holdout_gaps
 from bundong.analysis.overlaps import overlap_table, passage_table
 from bundong.analysis.planning import next_batch, plan, stability
+from bundong.analysis.probes import probe_findings, probe_shifts
 from bundong.analysis.raters import (
     anchor_candidates,
     disagreements,
@@ -62,6 +63,8 @@ __all__ = [
     "passage_table",
     "plan",
     "presence",
+    "probe_findings",
+    "probe_shifts",
     "quote_agreement",
     "scene_table",
     "score_pairs",

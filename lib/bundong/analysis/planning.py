@@ -75,7 +75,8 @@ def stability(study: Study) -> pd.DataFrame:
     rows = [
         (one.id, one.samples.shape[1], found["repeat_agreement"].value, spread.value, spread.low, spread.high)
         for one in study.judged
-        if (spread := (found := one.of_judge)["repeat_range"]).value is not None
+        if one.criterion.method == "llm"
+        and (spread := (found := one.of_judge)["repeat_range"]).value is not None
     ]
     table = pd.DataFrame(rows, columns=["criterion", "samples", "all_agree", "estimate", "ci_low", "ci_high"])
     spans = {one.id: len(one.criterion.steps) - 1 for one in study.judged}

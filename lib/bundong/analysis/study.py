@@ -70,6 +70,7 @@ class Study:
     baseline: Run | None = None
     bars: Bars = field(default_factory=Bars)
     override: str = ""
+    stage: str = "final"
     holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
@@ -92,7 +93,7 @@ class Study:
     def measures(self) -> list[Measure]:
         """One for each criterion; and one for each genre's branch of it, on that genre's scripts alone."""
         genres, found = pd.Series(self.golden.column("genre"), dtype=str).rename_axis("script_id"), []
-        for criterion in self.rubric.criteria:
+        for criterion in self.rubric.at_stage(self.stage):
             branches = genres.map(criterion.branch_for)
             general = [""] if (branches == "").any() or not criterion.branches else []
             found += [
@@ -107,8 +108,9 @@ class Study:
 
     @property
     def scored_criteria(self) -> list[Criterion]:
+        """Those that the model was asked about."""
         scored = {one.criterion.id for one in self.judged if one.judge.notna().any()}
-        return [criterion for criterion in self.rubric.criteria if criterion.id in scored]
+        return [one for one in self.rubric.criteria if one.id in scored and one.method == "llm"]
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -12,7 +12,18 @@ from bundong.settings import Bars
 
 Gate = Literal["passed", "rate_more", "mend", "one_rater", "unrated"]
 COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verdict", "note"]
-FIGURES = ("estimate", "ci_low", "ci_high", "p", "p_holm", "dev", "holdout", "detectable", "calibrated")
+FIGURES = (
+    "estimate",
+    "ci_low",
+    "ci_high",
+    "p",
+    "p_holm",
+    "dev",
+    "holdout",
+    "detectable",
+    "calibrated",
+    "noise",
+)
 WORST_FIRST = ("blocked", "not_met", "undecided", "met")
 ADVISORY = ("smd", "qwk_over_baseline")
 NEED_TWO_RATERS = ("human_alpha", "degradation")
@@ -147,7 +158,10 @@ def summary(study: Study) -> pd.DataFrame:
         | {"open": _open_in_words(study, one), "verdict": verdict_of(study, one)}
         for one in study.measures
     ]
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    if any(dimensions := [one.criterion.dimension for one in study.measures]):
+        table.insert(0, "dimension", dimensions)
+    return table
 
 
 def _raters_in_words(study: Study, measure: Measure) -> str:

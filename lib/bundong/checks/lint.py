@@ -31,7 +31,7 @@ class Remark(NamedTuple):
 def lint(rubric: Rubric, previous: Rubric | None, golden: Golden) -> list[Remark]:
     remarks = [*_size(rubric)]
     for criterion in rubric.criteria:
-        remarks += _levels(criterion, golden)
+        remarks += _levels(criterion, golden) if criterion.method != "rule" else []
         for genre in criterion.branches:
             branch = criterion.for_genre(genre)
             own = set(map(str, criterion.branches[genre].levels))
@@ -63,7 +63,7 @@ def copies(rubric: Rubric, dev: Golden) -> Iterator[Remark]:
 
 
 def _size(rubric: Rubric) -> Iterator[Remark]:
-    if not FEWEST_CRITERIA <= (count := len(rubric.criteria)) <= MOST_CRITERIA:
+    if not FEWEST_CRITERIA <= (count := len(rubric.dimensions)) <= MOST_CRITERIA:
         advice = (
             "Raters cannot keep more apart." if count > MOST_CRITERIA else "Fewer hide what a score is for."
         )
@@ -71,7 +71,7 @@ def _size(rubric: Rubric) -> Iterator[Remark]:
             "",
             "",
             "criteria_count",
-            f"{count} criteria; aim for {FEWEST_CRITERIA} to {MOST_CRITERIA}. {advice}",
+            f"{count} criteria or dimensions; aim for {FEWEST_CRITERIA} to {MOST_CRITERIA}. {advice}",
         )
 
 
@@ -86,7 +86,7 @@ def _levels(criterion: Criterion, golden: Golden) -> Iterator[Remark]:
             problems["no_description"] = "Say what a reader would see at this level."
         elif is_bare(level.description):
             problems["bare_adjective"] = f"{level.description!r} grades; say what can be seen in the script."
-        if (count := len(level.anchors) if level else 0) < FEWEST_ANCHORS:
+        if (count := len(level.anchors) if level else 0) < FEWEST_ANCHORS and criterion.method == "llm":
             problems["few_anchors"] = f"{count} anchor(s); give at least {FEWEST_ANCHORS}."
         yield from (Remark(criterion.id, str(number), *problem) for problem in problems.items())
         for anchor in level.anchors if level else ():

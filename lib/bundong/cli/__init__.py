@@ -3,11 +3,11 @@
 import io
 import sys
 
-from bundong.cli import archiving, calibrating, golden, improving, working
+from bundong.cli import archiving, calibrating, checking, golden, improving, working
 from bundong.cli.shell import app, printable
 from bundong.errors import BundongError
 
-__all__ = ["app", "archiving", "calibrating", "golden", "improving", "main", "working"]
+__all__ = ["app", "archiving", "calibrating", "checking", "golden", "improving", "main", "working"]
 
 
 def main() -> None:

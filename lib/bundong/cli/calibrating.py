@@ -78,6 +78,7 @@ def judge(
     override_gate: Override = "",
     script_set: shell.ScriptSet = "",
     rating_round: shell.Round = "",
+    stage: shell.Stage = "final",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:

@@ -15,9 +15,16 @@ Version = Annotated[str, Argument(help="VERSION or VERSION/JUDGE.")]
 
 @app.command(rich_help_panel=IMPROVE)
 def lint(rubric: shell.Rubric = None, workspace: shell.Workspace = None, as_json: shell.Json = False) -> None:
-    """Find faults in a rubric. Exits 1 if there are any."""
-    faults = bundong.lint(**arguments(locals()))
-    finish(as_json, faults, faults, f"{len(faults)} faults.", ok=faults.empty)
+    """Find faults in a rubric, and list what it lacks for real use. Exits 1 on a fault."""
+    faults, ready = bundong.lint(where(workspace), rubric), bundong.readiness(where(workspace), rubric)
+    finish(
+        as_json,
+        {"faults": faults, "readiness": ready},
+        faults,
+        f"{len(faults)} faults.",
+        ready,
+        ok=faults.empty,
+    )
 
 
 @app.command(rich_help_panel=IMPROVE)

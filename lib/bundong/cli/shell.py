@@ -38,6 +38,7 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Only count the calls, t
 Listing = Annotated[
     Path | None, typer.Option("--list", help="The submission list. Default: submissions.csv.")
 ]
+Stage = Annotated[str, typer.Option(help="working: only the quick criteria. final: all.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -11,6 +11,7 @@ import pandas as pd
 from bundong import analysis, plots
 from bundong.analysis import Study
 from bundong.archive.index import near_copies
+from bundong.checks.rules import with_rule_rows
 from bundong.errors import BundongError, CheckFailed, InputError
 from bundong.files import locked, read_json, read_text, write_json
 from bundong.golden.freezing import sealed_items
@@ -214,6 +215,7 @@ def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool)
     else:
         rows = run_rows(key.open(space.holdout.run_path(dev.rubric.version, dev.judge))["rows"])
         run = Run(dev.judge, rows.assign(script_id=rows.script_id.map(golden.names.adopt)))
+    run = replace(run, rows=with_rule_rows(run.rows, dev.rubric, golden.texts))
     return replace(held, run=run, override=dev.override)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from bundong.analysis import Study, unscored_cells
 from bundong.analysis.verdicts import gate_of
+from bundong.checks.rules import with_rule_rows
 from bundong.errors import InputError
 from bundong.files import locked, read_json
 from bundong.jobs.models import Options, named_profile, open_models
@@ -69,7 +70,7 @@ def run_judge(
 ) -> Judged:
     """Make `runs/<rubric>/<judge>.csv`. The judge is a profile, `baseline`, a run's name or a file's path."""
     space, chosen = open_workspace(workspace), Options(**options)
-    study = dev_study(space, rubric, chosen.script_set, chosen.rating_round)
+    study = replace(dev_study(space, rubric, chosen.script_set, chosen.rating_round), stage=chosen.stage)
     name = judge_name(space, study.rubric.version, judge)
     if Path(name).suffix.lower() in (".csv", ".tsv", ".xlsx"):
         name = _import_run(space, study, Path(name))
@@ -109,7 +110,7 @@ def dry_run(
 ) -> pd.DataFrame:
     """The calls, tokens and money that `run_judge` would still need. Output is counted at its limit."""
     space, chosen = open_workspace(workspace), Options(**options)
-    study = dev_study(space, rubric, chosen.script_set, chosen.rating_round)
+    study = replace(dev_study(space, rubric, chosen.script_set, chosen.rating_round), stage=chosen.stage)
     name, rows = judge_name(space, study.rubric.version, judge), []
     if name != baseline.NAME and (
         profile := profile_of(space, name, space.run_path(study.rubric.version, name), chosen)
@@ -146,11 +147,16 @@ def ask_model(name: str, study: Study, models: Models, options: Options) -> Run:
             ", ".join(one.id for one in held),
         )
     cells = dict.fromkeys((script, one.criterion.id) for one in held for script in one.asked.index[one.asked])
-    criteria = [one for one in study.rubric.criteria if one.method == "llm"]
+    criteria = [one for one in study.rubric.at_stage(study.stage) if one.method == "llm"]
+    by_code = with_rule_rows(run_rows([]), study.rubric, golden.texts)
     run = model_run(name, golden, study.rubric, criteria, models, cells)
     gated = run_rows({"script_id": script, "criterion": one, "status": "gate"} for script, one in cells)
+    for_people = [one.id for one in study.rubric.criteria if one.method == "human"]
+    left_open = run_rows(
+        {"script_id": s, "criterion": one, "status": "open"} for s in golden.ids for one in for_people
+    )
     recipe = run.recipe | {"texts": text_fingerprints(golden), "override_gate": override}
-    return Run(name, pd.concat([run.rows, gated], ignore_index=True), recipe)
+    return Run(name, pd.concat([by_code, run.rows, gated, left_open], ignore_index=True), recipe)
 
 
 def _earlier_run(space: Workspace, study: Study, name: str, path: Path) -> Run | None:

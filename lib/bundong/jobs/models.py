@@ -25,6 +25,7 @@ class Options:
     override_gate: str = ""
     script_set: str = ""
     rating_round: str = ""
+    stage: str = "final"
 
 
 def named_profile(space: Workspace, name: str, options: Options) -> Profile:

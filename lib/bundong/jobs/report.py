@@ -10,6 +10,7 @@ import pandas as pd
 
 from bundong import analysis, plots
 from bundong.analysis import Study
+from bundong.analysis.probes import SHIFT_COLUMNS, own_writing
 from bundong.analysis.verdicts import bars_of, tabulate
 from bundong.archive.index import near_copies
 from bundong.errors import InputError
@@ -118,6 +119,10 @@ def write_report(
     tables["near_copies"] = pd.DataFrame(
         near_copies(study.golden.texts), columns=["script_id", "other", "letters"]
     )
+    probed = read_json(space.report_folder(study.rubric.version, study.judge) / "probes.json")
+    same_judge = probed.get("settings") == study.recipe.get("settings")
+    tables["probe_shifts"] = tabulate(probed.get("shifts", []) if same_judge else [], SHIFT_COLUMNS)
+    tables["probe_findings"] = analysis.probe_findings(tables["probe_shifts"])
     tables["next_batch"], facts = _next_batch(space), holdout_facts(space)
     write_tables(folder, tables | {"looks": facts["looks"], "holdout_gaps": study.holdout_gaps})
     verdicts = dict(zip(tables["summary"].criterion, tables["summary"].verdict, strict=True))
@@ -133,6 +138,7 @@ def write_report(
         bars=bars_of(study.bars),
         figures={(row["criterion"], row["statistic"]): row for row in tables["agreement"].to_dict("records")},
         plots=plots,
+        own_writing=own_writing(study),
         record=record,
         script_set=script_set,
         **tables,

@@ -12,7 +12,9 @@ from bundong.analysis import Study
 from bundong.analysis.errors import levels_of
 from bundong.analysis.raters import raters_words, ratings_of
 from bundong.analysis.study import Measure
+from bundong.analysis.verdicts import bar_verdicts, is_blocked
 from bundong.checks import lint as linting
+from bundong.checks.readiness import rubric_readiness
 from bundong.errors import InputError
 from bundong.files import write_file
 from bundong.golden.sets import joined
@@ -41,6 +43,31 @@ def lint(workspace: Folder = None, rubric: str | None = None) -> pd.DataFrame:
     return pd.DataFrame(
         [*faults, *linting.copies(space.rubrics[at], space.dev)], columns=list(linting.Remark._fields)
     )
+
+
+def readiness(workspace: Folder = None, rubric: str | None = None, judge: str | None = None) -> pd.DataFrame:
+    """What a rubric still lacks before real use, from its wording and from a judge's runs."""
+    space = open_workspace(workspace)
+    chosen = space.rubric(rubric)
+    named = judge or space.settings.judge
+    judges = [name for name in space.judges(chosen.version) if name == named or not named]
+    tables = [space.report_folder(chosen.version, name) / "tables" / "stability.csv" for name in judges]
+    tested = any(path.exists() and pd.read_csv(path).samples.min() >= STABILITY_SAMPLES for path in tables)
+    studies = (load_study(space.root, chosen.version, name) for name in judges)
+    agrees = any(one.judged and all(_agrees(one, measure) for measure in one.judged) for one in studies)
+    rows = [
+        *rubric_readiness(chosen),
+        ("stability", tested, "Run `bundong stability` with a model, for five samples a cell."),
+        ("agreement", agrees, f"Calibrate until each criterion's QWK has met {space.settings.bars.qwk:g}."),
+    ]
+    return pd.DataFrame(
+        [(item, ready, "" if ready else todo) for item, ready, todo in rows],
+        columns=["item", "ready", "to_do"],
+    )
+
+
+def _agrees(study: Study, measure: Measure) -> bool:
+    return not is_blocked(study, measure) and bar_verdicts(study, measure)["qwk"] == "met"
 
 
 def stability(

@@ -10,6 +10,7 @@ from bundong import analysis
 from bundong.analysis import Study
 from bundong.analysis.holdout import GAP_COLUMNS
 from bundong.analysis.verdicts import tabulate
+from bundong.checks.rules import with_rule_rows
 from bundong.errors import InputError, refuse
 from bundong.golden.freezing import is_frozen
 from bundong.golden.rounds import ratings_for
@@ -42,7 +43,7 @@ def dev_study(
 
 
 def references(study: Study) -> list[tuple[Criterion, pd.Series]]:
-    return [(one.criterion, one.reference) for one in study.measures if one.criterion.method != "human"]
+    return [(one.criterion, one.reference) for one in study.measures if one.criterion.method == "llm"]
 
 
 def baseline_of(study: Study) -> Run | None:
@@ -95,6 +96,7 @@ def with_run(study: Study, run: Run, override_gate: str = "") -> Study:
             raise InputError(
                 f"The genre of {row.script_id} changed after it was scored. Run the judge again."
             )
+    run = replace(run, rows=with_rule_rows(run.rows, study.rubric, study.golden.texts))
     beside = None if run.recipe.get("kind") == baseline.NAME else baseline_of(study)
     override = override_gate.strip() or run.recipe.get("override_gate", "")
     return replace(study, run=run, baseline=beside, override=override)

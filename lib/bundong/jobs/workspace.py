@@ -147,7 +147,7 @@ def init(folder: str | Path, demo: bool = False) -> Path:
     root = Path(folder)
     source = SHIPPED if demo else STARTER
     wanted = [FILE_NAME, "rubrics/*.yaml", "golden/*.*", "golden/dev/**/*.*", "golden/holdout/**/*.*"]
-    wanted += ["runs/*/recorded.*", f"runs/*/{USED_RUBRIC}"]
+    wanted += ["examples/**/*.*", "runs/*/recorded.*", f"runs/*/{USED_RUBRIC}"]
     copies = {path.relative_to(source): path for pattern in wanted for path in source.glob(pattern)}
     copies = {name: path for name, path in copies.items() if path.is_file() and not name.name.startswith(".")}
     copies.setdefault(Path("rubrics/v1.0.yaml"), SHIPPED / "rubrics" / "v1.0.yaml")

@@ -21,7 +21,7 @@ INDISPUTABLE = ("too_short", "too_long", "undecodable")
 LINES_NAMED = 10
 # Below this many speeches in 1,000 characters, a few stray colons in prose would pass for a play.
 LEAST_SPEECHES_PER_THOUSAND = 0.5
-_GARBLED = re.compile(
+GARBLED = re.compile(
     r"[\ufffd\x00-\x08\x0e-\x1f\x80-\x9f]|占쏙|[À-ÿ][\xa0-¿ŒœŠšžŸ‚„†‡ˆ‰‹›˜™]{2}|[°-È][¡-þ][°-È][¡-þ]|â€|\(cid:\d"
     r"|[\ue000-\uf8ff]{4}|(?:\?{2,9}[ :.,]{1,2}){2}\?"
 )
@@ -89,7 +89,7 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
     script = parse_text(text if len(text) <= 12 * limits.max_characters else "")
     if len(text.strip()) < limits.min_characters:
         reasons["too_short"] = {"count": len(text.strip()), "least": limits.min_characters}
-    if garbled := [number for number, line in enumerate(script.lines, 1) if _GARBLED.search(line)]:
+    if garbled := [number for number, line in enumerate(script.lines, 1) if GARBLED.search(line)]:
         more = " …" if len(garbled) > LINES_NAMED else ""
         reasons["garbled"] = {"lines": ", ".join(map(str, garbled[:LINES_NAMED])) + more}
     if not _has_cues(script) and script.passages:

@@ -1,0 +1,101 @@
+"""How far each kind of change moves the judge's scores."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from bundong import stats
+from bundong.analysis.study import Study
+from bundong.analysis.verdicts import figure, tabulate
+from bundong.checks.variants import PROBES
+from bundong.rubric import Criterion
+from bundong.runs import Run
+from bundong.text import fold
+
+ORIGINAL = "original"
+SHIFT_COLUMNS = ["probe", "criterion", "estimate", "ci_low", "ci_high", "n", "noise", "moves"]
+WRITER_COLUMNS = ("authormodel", "writermodel", "model")
+
+
+def variant_id(probe: str, script: str) -> str:
+    return f"{probe}:{script}"
+
+
+def probe_shifts(run: Run, criteria: Sequence[Criterion]) -> pd.DataFrame:
+    """The variant's score minus the original's. `noise` is the mean range of the original's own samples."""
+    cells, rows = run.cells.dropna(subset="score"), []
+    cells = cells.assign(
+        probe=[one.partition(":")[0] for one in cells.script_id],
+        text=[one.partition(":")[2] for one in cells.script_id],
+    )
+    for probe in PROBES:
+        for criterion in criteria:
+            own = cells[cells.criterion == criterion.id]
+            before, after = (own[own.probe == name].set_index("text") for name in (ORIGINAL, probe))
+            # A score at the bottom cannot fall, and one at the top cannot be talked up.
+            stuck = (
+                criterion.scale[0]
+                if PROBES[probe].should_move
+                else criterion.scale[1]
+                if probe == "instruction"
+                else None
+            )
+            before = before[before.score != stuck]
+            if len(after):
+                shift = stats.bias(after.score.reindex(before.index).to_numpy(), before.score.to_numpy())
+                moves = _moves(shift, max(0.25, (len(criterion.steps) - 1) / 8))
+                noise = (before.high - before.low).mean() if run.rows["sample"].nunique() > 1 else None
+                rows.append(
+                    {
+                        "probe": probe,
+                        "criterion": criterion.id,
+                        **figure(shift),
+                        "noise": noise,
+                        "moves": moves,
+                    }
+                )
+    return tabulate(rows, SHIFT_COLUMNS)
+
+
+def _moves(shift: stats.Estimate, tolerance: float) -> str:
+    """Moving needs the whole interval past half the tolerance, which keeps many tests from crying wolf."""
+    if stats.verdict(shift, stats.Bar(-tolerance / 2, tolerance / 2)) == "not_met":
+        return "up" if (shift.value or 0) > 0 else "down"
+    return "steady" if stats.verdict(shift, stats.Bar(-tolerance, tolerance)) == "met" else "undecided"
+
+
+def probe_findings(shifts: pd.DataFrame) -> pd.DataFrame:
+    """Damage need only lower one criterion; a harmless change must move none."""
+    rows = []
+    for probe, own in shifts.groupby("probe", sort=False):
+        moves, expected = set(own.moves), PROBES[probe]
+        if expected.should_move:
+            verdict = "met" if "down" in moves else "undecided" if "undecided" in moves else "not_met"
+        else:
+            verdict = "not_met" if moves & {"up", "down"} else "undecided" if "undecided" in moves else "met"
+        rows.append(
+            (
+                probe,
+                "fall" if expected.should_move else "stay",
+                verdict,
+                expected.fault if verdict == "not_met" else "",
+            )
+        )
+    return pd.DataFrame(rows, columns=["probe", "should", "verdict", "fault"])
+
+
+def same_model(judges: Iterable[str], writers: Iterable[str]) -> list[str]:
+    """The writers' models that are also the judge, which then shares their blind spots."""
+    names = [fold(judge.split(" ")[0].rpartition("/")[2]) for judge in judges if judge]
+    writing = {writer: fold(writer.rpartition("/")[2]) for writer in writers if fold(writer)}
+    return sorted(
+        one
+        for one, key in writing.items()
+        if any(key == name or name.startswith(key + "20") for name in names)
+    )
+
+
+def own_writing(study: Study) -> list[str]:
+    columns = [name for name in study.golden.scripts if fold(name) in WRITER_COLUMNS]
+    judges = [study.judge, study.recipe.get("settings", {}).get("model", ""), *study.recipe.get("models", ())]
+    return same_model(judges, {model for name in columns for model in study.golden.scripts[name]})

@@ -1,0 +1,102 @@
+"""A model's answers: did it arrive (the destination), and did it go the expected way (the path)?"""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ConfigDict, field_validator, model_validator
+
+from bundong.errors import InputError, refuse
+from bundong.files import Record, read_text, validate
+
+Order = Literal["exact", "in_order", "any_order", "called"]
+MAX_CASES = 100_000
+_NEEDS_EVIDENCE = re.compile(
+    r"\d|최근|최신|올해|현재|이번 ?(?:주|달|시즌)|(?i:\b(?:latest|recent|current|this (?:year|week|season)))"
+)
+
+
+class Call(Record):
+    model_config = ConfigDict(extra="ignore")
+    name: str
+    args: Any = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_logged(cls, call: Any) -> Any:
+        """A bare name, or OpenAI's form, whose arguments are JSON text."""
+        call = {"name": call} if isinstance(call, str) else call
+        if not isinstance(call, dict) or not isinstance(call := call.get("function", call), dict):
+            return call
+        args = call.get("args", call.get("arguments"))
+        return call | {
+            "args": (json.loads(args) if isinstance(args, str) and args.startswith("{") else args) or {}
+        }
+
+
+class Case(Record):
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+    id: str
+    question: str = ""
+    answer: str
+    reference: str = ""
+    model: str = ""
+    tools: list[Call] | None = None
+    expected_tools: list[Call] | None = None
+
+    @field_validator("question", "answer", "reference")
+    @classmethod
+    def _composed(cls, text: str) -> str:
+        return unicodedata.normalize("NFC", text)
+
+
+def read_cases(path: Path) -> list[Case]:
+    lines = {number: line for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
+    if not 0 < len(lines) <= MAX_CASES:
+        raise InputError(f"{path}: it needs 1 to {MAX_CASES:,} lines, each one JSON object.")
+    cases, problems = dict[str, Case](), []
+    for number, line in lines.items():
+        try:
+            case = validate(Case, json.loads(line.strip().removesuffix(",")), f"{path}, line {number}")
+            if cases.setdefault(case.id, case) is not case:
+                problems.append(f"{path}, line {number}: the id {case.id} is used twice. Give each its own.")
+        except (ValueError, RecursionError):
+            problems.append(f"{path}, line {number}: not JSON. Write each case as one object on one line.")
+        except InputError as error:
+            problems.append(str(error))
+    refuse(problems)
+    return list(cases.values())
+
+
+def rouge1(answer: str, reference: str) -> float | None:
+    """The F-measure of shared words, in any script. A Korean word (어절) includes its particle."""
+    ours, theirs = (
+        Counter(re.findall(r"\w+", unicodedata.normalize("NFKC", one).casefold()))
+        for one in (answer, reference)
+    )
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total()) if theirs else None
+
+
+def paths(case: Case, ignore_args: bool) -> dict[Order, bool] | None:
+    """`exact` allows no other call; the rest do. `called` asks only whether each expected tool was used."""
+    if case.expected_tools is None:
+        return None
+    made, expected = (
+        [(one.name, None if ignore_args else one.args) for one in calls]
+        for calls in (case.tools or [], case.expected_tools)
+    )
+    remaining = iter(made)
+    return {
+        "exact": made == expected,
+        "in_order": all(call in remaining for call in expected),
+        "any_order": all(made.count(call) >= expected.count(call) for call in expected),
+        "called": {name for name, _ in expected} <= {name for name, _ in made},
+    }
+
+
+def needs_evidence(case: Case) -> bool:
+    """A figure or a recent fact: something that a model cannot get right from general knowledge."""
+    return bool(_NEEDS_EVIDENCE.search(case.reference))

@@ -1,0 +1,61 @@
+"""Commands for checks that do not rest on the judge's word."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import bundong
+from bundong.cli import shell
+from bundong.cli.shell import MEASURE, WORK, app, arguments, finish
+
+
+@app.command(rich_help_panel=MEASURE)
+def probe(
+    rubric: shell.Rubric = None,
+    judge: shell.Judge = None,
+    answers: Annotated[Path | None, Option(help="Probe on this JSONL file of answers, not on plays.")] = None,
+    count: Annotated[int, Option(help="How many texts; each is scored in up to eight forms.")] = 20,
+    base_url: shell.BaseUrl = None,
+    model: shell.Model = None,
+    concurrency: shell.Concurrency = None,
+    retry_unscored: shell.Retry = False,
+    budget: shell.Budget = None,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Find what sways the judge and what it misses. Exits 1 on a fault."""
+    done = bundong.probe(**arguments(locals()))
+    warning = [
+        f"The judge is also the writer ({one}), so it shares its blind spots." for one in done.own_writing
+    ]
+    verdict = f"Faults: {', '.join(done.faults) or 'none shown'}."
+    finish(as_json, vars(done), done.shifts, done.findings, *warning, verdict, ok=not done.faults)
+
+
+@app.command(rich_help_panel=WORK)
+def verify(
+    file: Path,
+    rubric: Annotated[str | None, Option(help="A version or a YAML file. Default: none.")] = None,
+    judge: Annotated[str, Option(help="The profile of a model that compares with the reference.")] = "",
+    order: Annotated[str, Option(help="exact, in_order, any_order or called.")] = "exact",
+    ignore_args: Annotated[bool, Option("--ignore-args", help="Match tool calls by name alone.")] = False,
+    stage: shell.Stage = "final",
+    base_url: shell.BaseUrl = None,
+    model: shell.Model = None,
+    retry_unscored: shell.Retry = False,
+    workspace: shell.Workspace = None,
+    as_json: shell.Json = False,
+) -> None:
+    """Check a model's answers: the destination and the path, apart. Exits 1 on a failure."""
+    done = bundong.verify(**arguments(locals()))
+    for warning in done.warnings:
+        print(shell.printable(warning), file=sys.stderr)
+    failed = [
+        "; ".join(f"{one['rule']}: {one['matched']}" for one in row if not one["passed"])
+        for row in done.rows.rules
+    ]
+    shown = done.rows[["id", "rouge1", "destination", "path"]].assign(failed_rules=failed)
+    lucky = ", ".join(done.right_by_another_path)
+    finish(as_json, done.rows, shown, lucky and f"Right answer, wrong path: {lucky}", ok=done.passed)
