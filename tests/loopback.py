@@ -135,10 +135,10 @@ class Loopback(ThreadingHTTPServer):
 
     request_queue_size = 1024
 
-    def __init__(self, reply: Callable[[Body], Any] = fair) -> None:
+    def __init__(self, reply: Callable[[Body], Any] = fair, keep_requests: bool = True) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.reply = reply
+        self.reply, self._keep_requests = reply, keep_requests
         self.requests: list[Request] = []
         self.connections: list[socket.socket] = []
         self.most_at_once = self._at_once = 0
@@ -147,7 +147,8 @@ class Loopback(ThreadingHTTPServer):
 
     def answer(self, request: Request) -> Any:
         with self._turn:
-            self.requests.append(request)
+            if self._keep_requests:
+                self.requests.append(request)
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
         try:

@@ -23,6 +23,8 @@ _API = {
     "jobs.archiving": ["archive_add", "archive_list", "archive_remove", "archive_search", "overlap"],
     "jobs.verifying": ["verify"],
     "jobs.probing": ["probe"],
+    "jobs.review": ["review"],
+    "jobs.decisions": ["admit", "decide"],
     "jobs.notebooks": ["notebook_display"],
 }
 _HOMES = {name: module for module, names in _API.items() for name in names}

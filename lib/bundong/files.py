@@ -16,7 +16,7 @@ import pydantic
 import yaml
 
 from bundong.errors import InputError, refuse
-from bundong.text import decode
+from bundong.text import decode, fingerprint
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 50 * MEGABYTE
@@ -133,6 +133,21 @@ def read_json(path: Path) -> dict[str, Any]:
     return parse_json(path.read_bytes(), path) if path.exists() else {}
 
 
+def append_entry(path: Path, content: Mapping[str, Any]) -> dict[str, Any]:
+    """One more dated line in a journal that only grows."""
+    entry = {"format": FORMAT, "at": now(), **content}
+    with locked(path), path.open("ab") as journal:
+        journal.write(json.dumps(entry, ensure_ascii=False).encode(errors="replace") + b"\n")
+        journal.flush()
+        os.fsync(journal.fileno())
+    return entry
+
+
+def read_entries(path: Path) -> list[dict[str, Any]]:
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    return [parse_json(line, path) for line in lines if line.strip()]
+
+
 def parse_json(data: bytes, source: Path) -> dict[str, Any]:
     try:
         content = dict(json.loads(data))
@@ -153,6 +168,13 @@ def file_name(name: str, what: str) -> str:
     if not _FILE_NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name {what}: use up to 80 letters, digits, dots and hyphens.")
     return name
+
+
+def safe_name(name: str) -> str:
+    """For any text: the name itself where that is safe, or else its letters and a hash."""
+    if re.fullmatch(r"\w[\w-]{0,59}", name) and not re.fullmatch(r"(?i)con|prn|aux|nul|(?:com|lpt)\d", name):
+        return name
+    return "-".join([*re.findall(r"\w+", name[:50]), fingerprint(name)[:8]])
 
 
 def locked(path: Path) -> filelock.BaseFileLock:

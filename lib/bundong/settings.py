@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator
+from pydantic import Field, NonNegativeFloat, field_validator
 
 from bundong.errors import InputError
 from bundong.files import FORMAT, Record, check_format, read_yaml, validate
@@ -36,6 +36,7 @@ class Settings(Record):
     bars: Bars = Bars()
     recalibrate_days: int = Field(92, gt=0)
     limits: Limits = Limits()
+    purposes: dict[str, dict[str, NonNegativeFloat]] = {}
     archive: str = ""
     embeddings: Embeddings | None = None
 

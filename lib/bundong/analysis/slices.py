@@ -9,7 +9,7 @@ from bundong.analysis.verdicts import figure, tabulate
 from bundong.golden.sets import Golden
 from bundong.messages import term
 
-NOT_SLICES = ("script_id", "title", "author", "file")
+NOT_SLICES = ("script_id", "title", "author", "file", "consent")
 MOST_GROUPS = 30
 MOST_NUMBERS_AS_GROUPS = 5
 LEVEL = 0.05

@@ -13,6 +13,7 @@ __all__ = ["app", "archiving", "calibrating", "checking", "golden", "improving",
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a pipe's default may have no Hangul
+    app.registered_commands.sort(key=lambda command: str(command.rich_help_panel))
     try:
         app(prog_name="bundong")
     except BundongError as error:

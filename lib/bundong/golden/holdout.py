@@ -1,14 +1,12 @@
 """The sealed side of the golden set, as it looks without the key: recipients, manifests and the ledger."""
 
 import hashlib
-import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bundong.errors import InputError
-from bundong.files import FORMAT, file_name, now, parse_json, read_json, read_text
+from bundong.files import append_entry, file_name, read_entries, read_json, read_text
 from bundong.seal.locking import DEMO_RECIPIENT, check_recipient
 from bundong.text import fingerprint, fold
 
@@ -71,14 +69,7 @@ class Holdout:
 
     def ledger(self, event: str) -> list[dict[str, Any]]:
         """Each `look` is written before anything is opened; its `result` holds aggregates only."""
-        path = self.folder / "ledger.jsonl"
-        lines = path.read_bytes().splitlines() if path.exists() else []
-        entries = [parse_json(line, path) for line in lines if line.strip()]
-        return [entry for entry in entries if entry.get("event") == event]
+        return [entry for entry in read_entries(self.folder / "ledger.jsonl") if entry.get("event") == event]
 
     def record(self, event: str, **details: Any) -> None:
-        line = json.dumps({"format": FORMAT, "event": event, "at": now(), **details}, ensure_ascii=False)
-        with (self.folder / "ledger.jsonl").open("ab") as ledger:
-            ledger.write(line.encode() + b"\n")
-            ledger.flush()
-            os.fsync(ledger.fileno())
+        append_entry(self.folder / "ledger.jsonl", {"event": event, **details})

@@ -23,7 +23,7 @@ from bundong.text import fingerprint, fold, tidy
 MAX_SCRIPTS = 50_000
 MAIN_SET = "main"
 ORIGINAL_RATINGS = "ratings.original.csv"
-METADATA = ("title", "genre", "translated", "length", "set", "author", "file", "monologue")
+METADATA = ("title", "genre", "translated", "length", "set", "author", "file", "monologue", "consent")
 _TRANSLATED = YES_NO | {"1": 1.0, "0": 0.0, "번역": 1.0, "번역극": 1.0, "창작": 0.0, "창작극": 0.0}
 
 

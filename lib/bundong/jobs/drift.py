@@ -12,6 +12,7 @@ from bundong.analysis import Study
 from bundong.errors import InputError, refuse
 from bundong.files import file_name, read_json, write_file
 from bundong.golden import gathering
+from bundong.golden.consent import FOR_CALIBRATION, consent_of
 from bundong.golden.sets import Golden, joined, read_golden, write_ratings
 from bundong.jobs.intake import intake_of
 from bundong.jobs.models import Options, digest_profile, open_models, recorded_profile
@@ -49,8 +50,14 @@ def _checks(space: Workspace, dev: Study) -> dict[Path, Golden]:
     }
 
 
-def _accepted(space: Workspace, submissions: Paths) -> Golden:
+def _accepted(space: Workspace, submissions: Paths, to_rate: bool = False) -> Golden:
     found = read_submissions(submissions)
+    if to_rate:  # where the list records consent, it decides
+        found = [
+            one
+            for one in found
+            if "consent" not in one.listed or consent_of(one["consent"]) in FOR_CALIBRATION
+        ]
     intakes = ((one.id, intake_of(space, one.path, one["monologue"] == "yes")) for one in found)
     return as_golden(found, {script: one.script.text for script, one in intakes if one.status == "accepted"})
 
@@ -70,7 +77,11 @@ def draw_spot_check(
     from bundong.golden.sheets import rater_workbook
 
     space = open_workspace(workspace)
-    dev, new, today = load_study(space.root, rubric, judge), _accepted(space, submissions), date.today()
+    dev, new, today = (
+        load_study(space.root, rubric, judge),
+        _accepted(space, submissions, to_rate=True),
+        date.today(),
+    )
     earlier = _checks(space, dev)
     seen = joined(dev.golden, *earlier.values())
     name = f"{today.year}Q{(today.month + 2) // 3}-{len(earlier) + 1}"

@@ -1,6 +1,7 @@
 """Self-contained HTML pages. Everything that a page is given is escaped."""
 
 import base64
+import hashlib
 import io
 import logging
 from functools import cache, partial
@@ -41,6 +42,9 @@ def _templates() -> jinja2.Environment:
     templates.filters["number"] = _number
     templates.filters["records"] = lambda table: table.to_dict("records")
     templates.filters["picture"] = lambda plot: _data("image/svg+xml", plot.image("svg"))
+    templates.filters["digest"] = lambda text: base64.b64encode(
+        hashlib.sha256(text.encode()).digest()
+    ).decode()
     templates.tests["given"] = pd.notna
     return templates
 

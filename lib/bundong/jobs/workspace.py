@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from bundong.errors import InputError
-from bundong.files import file_name, write_file
+from bundong.files import file_name, read_entries, write_file
 from bundong.golden import freezing
+from bundong.golden.consent import check_consent
 from bundong.golden.holdout import Holdout
 from bundong.golden.sets import Golden, read_golden, read_panel
 from bundong.messages import Language
@@ -70,7 +71,13 @@ class Workspace:
 
     @cached_property
     def pool(self) -> Golden:
-        return read_golden(self.root / "golden" / "pool", self.rubrics)
+        pool = read_golden(self.root / "golden" / "pool", self.rubrics)
+        check_consent(pool, read_entries(self.record_path))
+        return pool
+
+    @property
+    def record_path(self) -> Path:
+        return self.root / "reviews" / "record.jsonl"
 
     @property
     def holdout(self) -> Holdout:
@@ -139,6 +146,7 @@ def open_workspace(folder: Folder = None) -> Workspace:
 
 
 def workspace_root(folder: Folder = None) -> Path:
+    """Where the workspace is, for paths that are given from its root."""
     return open_workspace(folder).root
 
 

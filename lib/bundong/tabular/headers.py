@@ -20,6 +20,7 @@ _SPELLINGS = {
     "branch": "branch",
     "file": "file filename 파일 파일명",
     "monologue": "monologue 독백 독백극",
+    "consent": "consent 동의 동의여부 활용동의 이용동의",
     "background": "background 배경 약력",
     "genre": "genre 장르",
     "translated": "translated translation 번역 번역여부",

@@ -1,0 +1,124 @@
+"""A review's pages: the overview and its workbook, a page a script for jurors, and one for each writer."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong.files import safe_name, write_file
+from bundong.jobs.decisions import FINAL
+from bundong.jobs.layers import Entry, Scored
+from bundong.jobs.pages import write_page
+from bundong.jobs.standing import Calibration
+from bundong.judge.feedback import notes_from_cells
+from bundong.messages import say, term
+from bundong.rubric import Criterion, Rubric
+from bundong.runs import UNFINISHED
+from bundong.script.parsing import parse_text
+from bundong.tabular.writing import put_row, set_widths, workbook_bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    folder: Path
+    rubric: Rubric
+    criteria: list[Criterion]
+    entries: list[Entry]
+    scored: Scored
+    calibration: Calibration
+    scores: pd.DataFrame
+    funnel: pd.DataFrame
+    record: pd.DataFrame
+    ranks: pd.DataFrame
+    weights: dict[str, dict[str, float]]
+
+    @property
+    def path(self) -> Path:
+        return self.folder / "overview.html"
+
+    @property
+    def finished(self) -> bool:
+        return not self.scored.run.rows.status.isin(UNFINISHED).any()
+
+    def __repr__(self) -> str:
+        return f"Review({self.record.status.value_counts().sort_index().to_dict()})"
+
+
+def write_pages(review: Review, demo: bool) -> None:
+    language, by_script = review.rubric.language, dict(list(review.scores.groupby("script_id")))
+    common: dict[str, Any] = {
+        "review": review,
+        "demo": demo,
+        "labels": {one.id: one.label for one in review.criteria},
+        "final": FINAL,
+    }
+    rows = []
+    for entry in review.entries:
+        own, script, page = (
+            by_script.get(entry.id, review.scores[:0]),
+            parse_text(entry.text),
+            f"{safe_name(entry.id)}.html",
+        )
+        cells = {
+            cell["criterion"]: cell | {"quote": script.placed(cell["quote"])}
+            for cell in own.to_dict("records")
+        }
+        row = {
+            "entry": entry,
+            "page": page,
+            "cells": cells,
+            "ranks": review.ranks.reindex([entry.id]).iloc[0].to_dict(),
+        }
+        write_page(review.folder / "jurors" / page, "juror", language, **common, **row)
+        notes = review.scored.letters.get(entry.id) or notes_from_cells(own, review.rubric, entry.text)
+        # The writer's page is given nothing that holds a score.
+        letter: dict[str, Any] = {
+            "name": entry.submission["title"] or entry.id,
+            "status": entry.status,
+            "notice": entry.notice,
+        }
+        placed = [note._replace(quotes=script.placed(note.quotes)) for note in notes]
+        write_page(
+            review.folder / "writers" / page, "writer", entry.language, demo=demo, notes=placed, **letter
+        )
+        rows.append(row)
+    write_page(review.path, "overview", language, True, rows=rows, **common)
+    write_file(review.folder / "overview.xlsx", _workbook(review, [row["cells"] for row in rows]))
+
+
+def _workbook(review: Review, cells: list[dict[str, dict[str, object]]]) -> bytes:
+    from openpyxl import Workbook
+
+    t, word, book = partial(say, review.rubric.language), partial(term, review.rubric.language), Workbook()
+    header = [t(f"column.{name}") for name in ("script_id", "title", "progress")]
+    header += [
+        part for one in review.criteria for part in (one.label, t("review.standing_of", name=one.label))
+    ]
+    header += [
+        *(t("review.rank_for", purpose=one) for one in review.ranks),
+        t("column.signals"),
+        t("column.decision"),
+    ]
+    put_row(book.active, 1, header, bold=True)
+    for number, (entry, own) in enumerate(zip(review.entries, cells, strict=True), 2):
+        values: list[object] = [entry.id, entry.submission["title"], word("verdict", entry.status)]
+        for cell in (own.get(one.id) for one in review.criteria):
+            scored = cell and pd.notna(cell["score"])
+            remark = (
+                word("verdict", cell["mark"])
+                if cell and scored
+                else word("status", cell["status"])
+                if cell
+                else ""
+            )
+            values += [cell["score"] if cell else None, remark]
+        flags = [t("review.flagged")] if any(cell["flagged"] for cell in own.values()) else []
+        values += review.ranks.reindex([entry.id]).iloc[0].tolist()
+        values.append("\n".join(flags + [signal.message(review.rubric.language) for signal in entry.signals]))
+        values.append(word("outcome", entry.decision["outcome"] if entry.decision else "none"))
+        put_row(book.active, number, values)
+    set_widths(book.active, [16, 24, *[13] * (len(header) - 4), 50, 14])
+    book.active.freeze_panes, book.active.auto_filter.ref = "C2", book.active.dimensions
+    return workbook_bytes(book)

@@ -1,0 +1,77 @@
+"""How far a score can be relied on: the verdict of the calibration of that very rubric and judge."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bundong.analysis import Study, outside_coverage
+from bundong.analysis.verdicts import verdict_of
+from bundong.files import read_json
+from bundong.golden.sets import Golden
+from bundong.jobs.drift import reasons_due
+from bundong.jobs.report import provenance, write_report
+from bundong.jobs.studies import load_study
+from bundong.jobs.workspace import Workspace
+from bundong.rubric import Criterion, Rubric
+from bundong.runs import Run
+
+IDENTITY = ("rubric_hash", "golden_hash", "scores_hash", "bars")
+
+
+class Standing(NamedTuple):
+    verdict: str
+    typical_error: float | None = None
+
+    @property
+    def mark(self) -> str:
+        return {"met": "validated", "undecided": "provisional"}.get(self.verdict, "not_validated")
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """With no study, the judge was never calibrated under this rubric."""
+
+    study: Study | None = None
+    report: dict[str, str] = field(default_factory=dict)
+    due: list[str] = field(default_factory=list)
+    outside: frozenset[str] = frozenset()
+
+    def standing(self, script: str, criterion: Criterion, genre: str) -> Standing:
+        branch = criterion.branch_for(genre)
+        name = f"{criterion.id}[{branch}]" if branch else criterion.id
+        if not self.study or not (
+            measure := next((one for one in self.study.judged if one.id == name), None)
+        ):
+            return Standing("uncalibrated")
+        verdict, gaps = verdict_of(self.study, measure), self.study.holdout_gaps.itertuples()
+        if verdict in ("met", "undecided"):
+            overfit = any(gap.criterion == name and gap.verdict == "not_met" for gap in gaps)
+            verdict = (
+                "not_met"
+                if overfit
+                else "due"
+                if self.due
+                else "outside"
+                if script in self.outside
+                else verdict
+            )
+        return Standing(verdict, measure.of_judge["mae"].value)
+
+
+def calibration_of(space: Workspace, rubric: Rubric, run: Run, submissions: Golden) -> Calibration:
+    if not run.judge or not space.run_path(rubric.version, run.judge).exists():
+        return Calibration()
+    study = load_study(space.root, rubric.version, run.judge)
+    was_model, is_model = study.recipe.get("kind") == "model", run.recipe.get("kind") == "model"
+    if is_model and (
+        not was_model or any(study.recipe[key] != run.recipe[key] for key in ("settings", "prompt"))
+    ):
+        return Calibration()  # another judge under the same name
+    folder, current = space.report_folder(rubric.version, run.judge), provenance(study)
+    if any(read_json(folder / "run.json").get(key) != current[key] for key in IDENTITY):
+        write_report(study, space.root)
+    due = [evidence for _, evidence in reasons_due(space, study)]
+    if is_model and (new := set(run.recipe["models"]) - set(study.recipe["models"])):
+        due.append(study.say("due.model", models="; ".join(sorted({*new, *study.recipe["models"]}))))
+    report = {"calibration_report": (folder / "report.html").relative_to(space.root).as_posix()}
+    report |= {key: current[key] for key in ("golden_hash", "scores_hash")}
+    return Calibration(study, report, due, frozenset(outside_coverage(study.golden, submissions).script_id))

@@ -1,0 +1,76 @@
+"""The manual's commands run, and its links and names exist."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import bundong
+from bundong.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+
+
+def blocks(page, kind):
+    return re.findall(rf"(?ms)^```{kind}\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+def named(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@named([page for page in PAGES[1:] if blocks(page, "sh")])
+def test_the_commands_run_on_the_demo(page, demo):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = "".join(blocks(page, "sh"))
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=demo, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@named([page for page in PAGES if blocks(page, "python")])
+def test_the_python_examples_run(page, demo):
+    done = subprocess.run(
+        [sys.executable, "-c", "".join(blocks(page, "python"))], cwd=demo, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@named(PAGES)
+def test_every_command_option_and_link_exists(page):
+    text = page.read_text(encoding="utf-8")
+    for line in re.findall(
+        r"(?m)(?:^|^\$ |`)bundong ((?!\W)[a-z-]+(?= -|`|$| [A-Z\w.~])[^`\n#|]*)(?:`|$|#|\|)", text
+    ):
+        if f"\nbundong {line}" in text and not any(line in block for block in blocks(page, "sh")):
+            continue  # a sentence that begins with the product's name
+        command, words = typer.main.get_command(app), shlex.split(line)
+        while hasattr(command, "commands") and words:
+            command = command.commands[words.pop(0)]
+        options = {option for parameter in command.params for option in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= options, line
+    for target in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_api_is_documented():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    assert [
+        name for name in bundong.__all__ if f"`{name}`" not in page or not getattr(bundong, name).__doc__
+    ] == []
+
+
+def test_help_needs_no_scientific_stack_and_follows_the_procedure():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "bundong", "--help"], capture_output=True, text=True
+    )
+    assert not re.search(r"\| +(numpy|pandas|scipy|matplotlib|openai)$", done.stderr, re.MULTILINE)
+    assert re.findall(r"(\d)\. [A-Z]", done.stdout) == list("12345")
