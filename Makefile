@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Notebook 06 replays the look that is in the demo's ledger, and so adds nothing to it.
-DEMO_KEY = BUNDONG_HOLDOUT_KEY="$$(cat golden/holdout/demo-key.txt)"
+SCRATCH = set -e; new=$$(mktemp -d); trap 'rm -rf "$$new"' EXIT
+# Notebooks run in a copy of the demo, so that they neither see nor change the work done in this checkout.
+DEMO_COPY = $(SCRATCH); $(BIN)/bundong init "$$new" --demo >/dev/null; cp notebooks/*.ipynb "$$new/notebooks"; \
+	export BUNDONG_HOLDOUT_KEY="$$(cat golden/holdout/demo-key.txt)"
 
 .PHONY: report test setup notebooks wheel
 
@@ -14,16 +16,16 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n 2
-	$(DEMO_KEY) $(BIN)/pytest -q --nbval --nbval-current-env notebooks
+	$(DEMO_COPY); $(BIN)/pytest -q -n 2 --dist loadscope --nbval --nbval-current-env "$$new/notebooks"
 
 # Refreshes the outputs that nbval compares against.
 notebooks: setup
-	$(DEMO_KEY) $(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+	$(DEMO_COPY); $(BIN)/jupyter nbconvert --execute --to notebook --output-dir notebooks \
+	--ExecutePreprocessor.record_timing=False "$$new"/notebooks/*.ipynb
 
 # The wheel alone, in a new environment outside the checkout, must run the demo.
 wheel: setup
-	set -e; new=$$(mktemp -d); trap 'rm -rf "$$new"' EXIT; \
-	$(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$new" .; \
+	$(SCRATCH); $(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$new" .; \
 	$(PYTHON) -m venv "$$new/venv"; \
 	"$$new/venv/bin/pip" install --quiet --constraint constraints.txt "$$new"/*.whl; \
 	cd "$$new"; venv/bin/bundong init demo --demo; venv/bin/bundong calibrate --workspace demo; \

@@ -3,10 +3,12 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 import typer.main
 
@@ -59,6 +61,26 @@ def test_every_command_option_and_link_exists(page):
         assert {word for word in words if word.startswith("--")} <= options, line
     for target in re.findall(r"\]\(([^)#]+)", text):
         assert (page.parent / target).exists(), target
+
+
+def test_the_golden_sets_steps_lead_from_an_empty_folder_to_the_final_check(tmp_path, cli, monkeypatch):
+    steps = re.findall(
+        r"(?m)^\d\. `bundong ([^`]+)`", (ROOT / "docs/golden-set.md").read_text(encoding="utf-8")
+    )
+    monkeypatch.chdir(bundong.init(tmp_path / "theatre"))
+    shutil.copytree(
+        ROOT / "golden/dev", "golden/pool", ignore=shutil.ignore_patterns("ratings.csv"), dirs_exist_ok=True
+    )
+    for step in steps:
+        for path in Path().glob("sheets/*/*.xlsx") if step.startswith("collect") else ():
+            book = openpyxl.load_workbook(path)
+            for row in book.active.iter_rows(min_row=6):
+                row[3].value = int(row[0].value[-2:]) % 5 + 1
+            book.save(path)
+        words = [one for word in step.split() for one in (Path().glob(word) if "*" in word else [word])]
+        assert (result := cli(*words)).code == 0, result.err
+    assert len(steps) == 7
+    assert Path("reports/v1.0/baseline/final/report.html").exists()
 
 
 def test_the_api_is_documented():

@@ -184,6 +184,7 @@ def _joined(old: Run, new: Run) -> Run:
     by_script = {key: old.recipe[key] | new.recipe[key] for key in ("texts", "digest_usage", "score_usage")}
     if len(rows) > len(new.rows):  # some of the older replies remain
         by_script["models"] = old.recipe["models"] | new.recipe["models"]
+        by_script["answered"] = max(old.recipe["answered"], new.recipe["answered"])
     return replace(new, rows=rows, recipe=recipe | by_script)
 
 

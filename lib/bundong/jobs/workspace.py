@@ -168,8 +168,9 @@ def init(folder: str | Path, demo: bool = False) -> Path:
         write_file(root / name, path.read_bytes())
     for name, path in notebooks.items():
         write_file(root / name, _without_outputs(path))
-    if not (root / ".gitignore").exists():
-        shutil.copyfile(STARTER / "gitignore", root / ".gitignore")
+    for part in ("gitignore", "gitattributes"):
+        if not (root / f".{part}").exists():
+            shutil.copyfile(STARTER / part, root / f".{part}")
     return root
 
 
