@@ -8,7 +8,7 @@ from bundong.judge import prompt
 from bundong.llm import Asker, Question
 from bundong.messages import Language
 from bundong.rubric import Criterion, Level
-from bundong.runs import OK, Run, run_rows
+from bundong.runs import Run, run_rows
 from bundong.text import occurs, squeeze
 
 OPENING = (
@@ -48,11 +48,9 @@ def answers_run(
             asked = OPENING + material + prompt.task(criterion, language)
             yield Question(asked, prompt.reply_schema(criterion), check, sample, case.id)
 
+    answers = asker.ask_all(questions, len(cells), "Judging")
     rows = [
-        {"script_id": case.id, "criterion": criterion.id, "sample": str(sample), "status": answer.status}
-        | (answer.value if answer.status == OK else {"rationale": answer.reason})
-        for (case, criterion, sample), answer in zip(
-            cells, asker.ask_all(questions, len(cells), "Judging"), strict=True
-        )
+        prompt.run_row(case.id, criterion, sample, answer)
+        for (case, criterion, sample), answer in zip(cells, answers, strict=True)
     ]
     return Run(asker.profile.model, run_rows(rows))

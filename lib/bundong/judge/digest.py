@@ -46,13 +46,19 @@ class Digest:
     speeches: dict[str, int]
     parts: list[Section]
     notes: list[dict[str, str]]  # a summary and an excerpt for each part
-    failure: Answer | None = None
+    answers: list[Answer]  # what it was made from
+
+    @property
+    def failure(self) -> Answer | None:
+        """One failed piece fails the script."""
+        if not self.answers:
+            return Answer("malformed", reason="the parser found nothing to be played")
+        return next((answer for answer in self.answers if answer.status not in ("ok", "planned")), None)
 
     def material(self, criterion: Criterion, profile: Profile) -> str:
         """The digest comes first and is the same for every criterion, so that a server can cache it."""
-        lines = [
-            "Speeches by each character: " + ", ".join(f"{name} {n}" for name, n in self.speeches.items())
-        ]
+        counts = ", ".join(f"{name} {count}" for name, count in self.speeches.items())
+        lines = [f"Speeches by each character: {counts}"]
         if self.outside:
             lines.append(f"Left out: {self.outside:,} characters such as the title, cast list or afterword")
         for number, (part, note) in enumerate(zip(self.parts, self.notes, strict=True), 1):
@@ -101,12 +107,10 @@ def _question(script: str, piece: list[Section], language: Language) -> Question
 
 def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, str]]:
     """The gate checks the model, not the script."""
-    cast, notes = reply.get("cast"), reply.get("scenes")
-    if (
-        not isinstance(cast, list)
-        or not isinstance(notes, list)
-        or not all(isinstance(n, dict) for n in notes)
-    ):
+    cast = reply.get("cast")
+    notes: Any = reply.get("scenes")
+    are_objects = isinstance(notes, list) and all(isinstance(note, dict) for note in notes)
+    if not isinstance(cast, list) or not are_objects:
         raise Unusable("malformed", 'it needs a list "cast" and a list of objects "scenes"')
     if len(notes) != len(piece):
         raise Unusable("wrong_scenes", f"it needs one summary for each of the {len(piece)} scene(s)")
@@ -116,11 +120,8 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
         else:  # a scene such as "(막)" has nothing that counts as a quote
             note["excerpt"] = ""
         summary = note.get("summary")
-        if (
-            not isinstance(summary, str)
-            or not 0 < len(summary.strip()) <= LONGEST_SUMMARY
-            or len(note["excerpt"]) > LONGEST_EXCERPT
-        ):
+        is_short = isinstance(summary, str) and 0 < len(summary.strip()) <= LONGEST_SUMMARY
+        if not is_short or len(note["excerpt"]) > LONGEST_EXCERPT:
             raise Unusable("wrong_scenes", "each scene needs one short summary and one short excerpt")
     speakers = sorted({name for part in piece for name in part.speakers})
     # With no cues there is no cast to compare.
@@ -129,14 +130,9 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
     return [{name: one_line(note[name]) for name in ("summary", "excerpt")} for note in notes]
 
 
-def digests(
-    texts: Mapping[str, str], language: Language, asker: Asker
-) -> Iterator[tuple[str, Digest, list[Answer]]]:
-    """Each script's digest with the answers that it was made from. One failed piece fails the script."""
-    longest = min(
-        LONGEST_SECTION,
-        int((_room(asker.profile) - FENCE_TOKENS) / max(1, asker.profile.tokens_per_character)),
-    )
+def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Iterator[tuple[str, Digest]]:
+    fitting = (_room(asker.profile) - FENCE_TOKENS) / max(1, asker.profile.tokens_per_character)
+    longest = min(LONGEST_SECTION, int(fitting))
     speeches, outside, pieces = {}, {}, {}
     for name, text in texts.items():
         script = parse_text(text)
@@ -155,9 +151,5 @@ def digests(
         for piece, answer in zip(pieces[name], own, strict=True):
             # A dry run has no digest yet, and prices layer 5 with text of the usual length in its place.
             notes += answer.value or [{"summary": part.text[:USUAL_NOTE], "excerpt": ""} for part in piece]
-        failures = [answer for answer in own if answer.status not in ("ok", "planned")]
-        if not own:
-            failures = [Answer("malformed", reason="the parser found nothing to be played")]
         parts = [part for piece in pieces[name] for part in piece]
-        failure = failures[0] if failures else None
-        yield name, Digest(len(text), outside[name], speeches[name], parts, notes, failure), own
+        yield name, Digest(len(text), outside[name], speeches[name], parts, notes, own)

@@ -9,8 +9,9 @@ from typing import Any
 from bundong.golden.sets import Golden
 from bundong.judge import digest, prompt
 from bundong.llm import Answer, Asker, Profile, Question, Usage
+from bundong.messages import Language
 from bundong.rubric import Criterion, Rubric
-from bundong.runs import OK, UNFINISHED, Run, run_rows
+from bundong.runs import UNFINISHED, Run, run_rows
 from bundong.text import fingerprint, squeeze
 
 RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema", "reading", "epoch"}
@@ -35,9 +36,9 @@ class Models:
 def recorded_settings(profile: Profile, digester: Profile | None) -> dict[str, Any]:
     """All that makes this judge the same judge another day."""
     settings = profile.model_dump(include=RECORDED_SETTINGS)
-    return settings | (
-        {"passage_tokens": profile.passage_tokens, "digest_model": digester.model} if digester else {}
-    )
+    if digester:
+        settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
+    return settings
 
 
 def model_run(
@@ -52,15 +53,8 @@ def model_run(
     genres = golden.column("genre")
     wanted = {script: [one for one in criteria if (script, one.id) not in gated] for script in golden.texts}
     profile, samples = models.judge.profile, range(1, models.judge.profile.samples + 1)
-    digests, digest_answers = {}, {}
-    if models.digester:
-        long = {
-            s: text
-            for s, text in golden.texts.items()
-            if wanted[s] and profile.tokens(text) > WHOLE_UP_TO * profile.passage_tokens
-        }
-        for script, made, answers in digest.digests(long, rubric.language, models.digester):
-            digests[script], digest_answers[script] = made, answers
+    read = {script: text for script, text in golden.texts.items() if wanted[script]}
+    digests = _digests(read, rubric.language, models)
     failed = {script: made.failure for script, made in digests.items() if made.failure}
     cells = [(script, one, sample) for script in golden.texts for one in wanted[script] for sample in samples]
 
@@ -80,27 +74,37 @@ def model_run(
     for script, criterion, sample in cells:
         answer = _without_digest(failed[script]) if script in failed else next(asked)
         score_answers.setdefault(script, []).append(answer)
-        cell = {
-            "script_id": script,
-            "criterion": criterion.id,
-            "sample": str(sample),
-            "status": answer.status,
-            "branch": criterion.branch_for(genres[script]),
-        }
-        rows.append(cell | (answer.value if answer.status == OK else {"rationale": answer.reason}))
+        branch = criterion.branch_for(genres[script])
+        rows.append(prompt.run_row(script, criterion, sample, answer) | {"branch": branch})
+    return Run(name, run_rows(rows), _recipe(models, digests, score_answers))
+
+
+def _digests(texts: dict[str, str], language: Language, models: Models) -> dict[str, digest.Digest]:
+    """Of the scripts that the judge is not to read whole."""
+    if not models.digester:
+        return {}
+    profile = models.judge.profile
+    most = WHOLE_UP_TO * profile.passage_tokens
+    long = {script: text for script, text in texts.items() if profile.tokens(text) > most}
+    return dict(digest.digests(long, language, models.digester))
+
+
+def _recipe(
+    models: Models, digests: dict[str, digest.Digest], score_answers: dict[str, list[Answer]]
+) -> dict[str, Any]:
+    profile = models.judge.profile
     everything = [answer for answers in score_answers.values() for answer in answers]
     templates = [prompt.TEMPLATE_FINGERPRINT, digest.REQUEST, digest.MATERIAL]
-    recipe: dict[str, Any] = {
+    return {
         "kind": "model",
         "prompt": fingerprint(templates) if models.digester else prompt.TEMPLATE_FINGERPRINT,
         "settings": recorded_settings(profile, models.digester.profile if models.digester else None),
         "models": dict(Counter(answer.model for answer in everything if answer.model)),
         "answered": max((answer.received for answer in everything), default=""),
-        "digest_usage": _usage(digest_answers),
+        "digest_usage": _usage({script: made.answers for script, made in digests.items()}),
         "score_usage": _usage(score_answers),
         "currency": profile.prices.currency if profile.prices else "",
     }
-    return Run(name, run_rows(rows), recipe)
 
 
 def _without_digest(failure: Answer) -> Answer:

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from bundong.llm import Unusable, strict_object
+from bundong.llm import Answer, Unusable, strict_object
 from bundong.messages import LANGUAGE_NAMES, Language
 from bundong.rubric import Criterion
+from bundong.runs import OK
 from bundong.text import fingerprint, occurs, one_line
 
 OPENING = """\
@@ -93,3 +94,9 @@ def check_reply(reply: dict[str, Any], criterion: Criterion, squeezed_script: st
         raise Unusable("off_scale", f"the score must be a whole number from {low} to {high}")
     quotes = check_quotes(reply.get("quotes"), squeezed_script)
     return {"score": score, "rationale": reasoning, "quote": "\n".join(quotes)}
+
+
+def run_row(subject: str, criterion: Criterion, sample: int, answer: Answer) -> dict[str, Any]:
+    """An answer as a run file's row. Where it is unusable, the reason stands as its rationale."""
+    row = {"script_id": subject, "criterion": criterion.id, "sample": str(sample), "status": answer.status}
+    return row | (answer.value if answer.status == OK else {"rationale": answer.reason})
