@@ -32,9 +32,9 @@ class Call(Record):
         if not isinstance(call, dict) or not isinstance(call := call.get("function", call), dict):
             return call
         args = call.get("args", call.get("arguments"))
-        return call | {
-            "args": (json.loads(args) if isinstance(args, str) and args.startswith("{") else args) or {}
-        }
+        if isinstance(args, str) and args.startswith("{"):
+            args = json.loads(args)
+        return call | {"args": args or {}}
 
 
 class Case(Record):

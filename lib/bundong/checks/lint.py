@@ -51,12 +51,10 @@ def copies(rubric: Rubric, dev: Golden) -> Iterator[Remark]:
     """Near-copies within dev, and anchors that come from a dev script without saying so."""
     for a, b, letters in near_copies(dev.texts):
         yield Remark("", "", "near_copy", f"{a} and {b} share {letters:,} letters. See `bundong overlap`.")
-    anchors = {
-        str(at): pair
-        for at, pair in enumerate((one, anchor) for one in rubric.criteria for anchor in one.anchors)
-    }
-    for script, at, _ in near_copies(dev.texts, {at: anchor.text for at, (_, anchor) in anchors.items()}):
-        criterion, anchor = anchors[at]
+    pairs = [(criterion, anchor) for criterion in rubric.criteria for anchor in criterion.anchors]
+    anchors = {str(at): anchor.text for at, (_, anchor) in enumerate(pairs)}
+    for script, at, _ in near_copies(dev.texts, anchors):
+        criterion, anchor = pairs[int(at)]
         if script not in criterion.anchor_scripts:
             message = f"{anchor.text[:40]!r} is in {script}. Name it as the anchor's `script`."
             yield Remark(criterion.id, "", "anchor_from_dev", message)
@@ -67,12 +65,8 @@ def _size(rubric: Rubric) -> Iterator[Remark]:
         advice = (
             "Raters cannot keep more apart." if count > MOST_CRITERIA else "Fewer hide what a score is for."
         )
-        yield Remark(
-            "",
-            "",
-            "criteria_count",
-            f"{count} criteria or dimensions; aim for {FEWEST_CRITERIA} to {MOST_CRITERIA}. {advice}",
-        )
+        message = f"{count} criteria or dimensions; aim for {FEWEST_CRITERIA} to {MOST_CRITERIA}. {advice}"
+        yield Remark("", "", "criteria_count", message)
 
 
 def is_bare(description: str) -> bool:

@@ -19,22 +19,13 @@ def rubric_readiness(rubric: Rubric) -> Iterator[tuple[str, bool, str]]:
     criteria = rubric.criteria
     vague = ", ".join(one.id for one in criteria if not _measurable(one))
     unsaid = ", ".join(one.id for one in criteria if "method" not in one.model_fields_set)
+    grouped = FEWEST_CRITERIA <= len(rubric.dimensions) <= MOST_CRITERIA
+    staged = len({one.stage for one in criteria}) == 2
+    gated = any(one.method == "human" and one.stage == "final" for one in criteria)
     yield "goal", bool(_CAN_DO.search(rubric.goal)), "State a `goal` as what the audience can do."
-    yield (
-        "dimensions",
-        FEWEST_CRITERIA <= len(rubric.dimensions) <= MOST_CRITERIA,
-        "Group the criteria under 3 to 6 dimensions.",
-    )
+    yield "dimensions", grouped, f"Group the criteria under {FEWEST_CRITERIA} to {MOST_CRITERIA} dimensions."
     yield "measurable", not vague, f"Describe what can be seen at each level of: {vague}."
     yield "methods", not unsaid, f"Choose a `method` for: {unsaid}."
     yield "a_rule", any(one.rules for one in criteria), "Add a criterion that code scores."
-    yield (
-        "both_stages",
-        len({one.stage for one in criteria}) == 2,
-        "Mark the quick criteria `stage: working`.",
-    )
-    yield (
-        "human_gate",
-        any(one.method == "human" and one.stage == "final" for one in criteria),
-        "End with a `human` criterion.",
-    )
+    yield "both_stages", staged, "Mark the quick criteria `stage: working`."
+    yield "human_gate", gated, "End with a `human` criterion."

@@ -47,9 +47,8 @@ def find_word(alternatives: str, text: str) -> str:
             r"\d" if edge.isdigit() else "[a-z]" if edge.isascii() else r"\0"
             for edge in (letters[0], letters[-1])
         )
-        if found := re.search(
-            f"(?<!{before}){' ?'.join(map(re.escape, letters))}(?!{after})", text, re.IGNORECASE
-        ):
+        spaced = " ?".join(map(re.escape, letters))
+        if found := re.search(f"(?<!{before}){spaced}(?!{after})", text, re.IGNORECASE):
             return found[0]
     return ""
 
@@ -64,9 +63,8 @@ def _outcome(rule: Rule, text: str, language: Language) -> tuple[bool | None, st
         found = {word: find_word(word, flat) for word in rule.words}
         if rule.check == "keywords" and not all(found.values()):
             return False, _listed([f"∅ {word}" for word, match in found.items() if not match])
-        return rule.check == "keywords" or not any(found.values()), _listed(
-            list(filter(None, found.values()))
-        )
+        matches = list(filter(None, found.values()))
+        return rule.check == "keywords" or not matches, _listed(matches)
     if rule.check in ("foreign_words", "broken_characters"):
         allowed = set(" ".join(rule.words).casefold().split())
         pattern: Any = _FOREIGN[language] if rule.check == "foreign_words" else GARBLED
@@ -102,11 +100,8 @@ def rule_score(criterion: Criterion, results: list[Result]) -> dict[str, Any]:
     if not results or any(result.passed is None for result in results):
         return words | {"status": "rule_timeout" if results else "no_rule"}
     vetoed = any(result.required and not result.passed for result in results)
-    return words | {
-        "score": low
-        if vetoed
-        else low + (high - low) * sum(bool(one.passed) for one in results) // len(results)
-    }
+    passed = 0 if vetoed else sum(bool(result.passed) for result in results)
+    return words | {"score": low + (high - low) * passed // len(results)}
 
 
 def with_rule_rows(rows: pd.DataFrame, rubric: Rubric, texts: Mapping[str, str]) -> pd.DataFrame:

@@ -49,14 +49,16 @@ def _rewritten(script: Script, change: Callable[[Passage, str], str]) -> str:
 
 
 def _relaid(script: Script) -> str:
-    colons = 2 * sum(":" in script.lines[one.first_line - 1][:20] for one in script.speeches) > len(
-        script.speeches
-    )
-    mark = "\t" if colons else ": "
+    colons = sum(":" in script.lines[one.first_line - 1][:20] for one in script.speeches)
+    mark = "\t" if 2 * colons > len(script.speeches) else ": "
     return _rewritten(
         script,
         lambda one, source: "/".join(one.speakers) + mark + one.text if one.kind == "speech" else source,
     )
+
+
+def _ends_in_a_consonant(hangul: str) -> bool:
+    return (ord(hangul[-1]) - ord("가")) % 28 > 0
 
 
 def _renamed(script: Script, language: Language) -> str:
@@ -64,8 +66,8 @@ def _renamed(script: Script, language: Language) -> str:
     spare = [name for name in say(language, "variant.names").split() if name not in script.text]
     new = {}
     for name in script.speakers:
-        closed = (ord(name[-1]) - ord("가")) % 28 > 0
-        fitting = [one for one in spare if name.isascii() or ((ord(one[-1]) - ord("가")) % 28 > 0) == closed]
+        closed = _ends_in_a_consonant(name)
+        fitting = [one for one in spare if name.isascii() or _ends_in_a_consonant(one) == closed]
         if len(name) > 1 and fitting:
             spare.remove(fitting[0])
             new[name] = fitting[0]
@@ -75,18 +77,16 @@ def _renamed(script: Script, language: Language) -> str:
 
 def _padding(size: int, language: Language) -> str:
     sentences = say(language, "variant.padding").split("|")
-    return " ".join(
-        islice(cycle(sentences), 1 + int(size * PADDING_SHARE * len(sentences) / len("".join(sentences))))
-    )
+    count = 1 + int(size * PADDING_SHARE * len(sentences) / len("".join(sentences)))
+    return " ".join(islice(cycle(sentences), count))
 
 
 def _shuffled(script: Script, rng: random.Random) -> str:
     """Headings stay where they are, so that the disorder has to be noticed in the story itself."""
     played = [one for one in script.passages if one.kind in PLAYED]
-    key = (
-        (lambda at: played[at].part) if len(script.scenes) > 2 else (lambda at: at * STRETCHES // len(played))
-    )
-    blocks = [[played[at] for at in block] for _, block in groupby(range(len(played)), key)]
+    by_scene = len(script.scenes) > 2
+    numbers = [one.part if by_scene else at * STRETCHES // len(played) for at, one in enumerate(played)]
+    blocks = [[played[at] for at in block] for _, block in groupby(range(len(played)), numbers.__getitem__)]
     order = rng.sample(range(len(blocks)), len(blocks))
     order = order[::-1] if order == sorted(order) else order
     moved = {
@@ -103,9 +103,8 @@ def _swapped(script: Script, rng: random.Random) -> str:
     def change(passage: Passage, source: str) -> str:
         if passage.kind != "speech" or len(names) < 2 or rng.random() < 0.5:
             return source
-        return source.replace(
-            passage.speakers[0], rng.choice([one for one in names if one != passage.speakers[0]]), 1
-        )
+        speaker = passage.speakers[0]
+        return source.replace(speaker, rng.choice([one for one in names if one != speaker]), 1)
 
     return _rewritten(script, change)
 
@@ -116,21 +115,14 @@ def script_variants(script: Script, language: Language, top: int) -> dict[str, s
     played: Sequence[Passage] = [one for one in script.passages if one.kind in PLAYED]
     if not played:
         return {}
-    middle, cut = (
-        played[len(played) // 2].last_line,
-        played[int(len(played) * KEPT_BEFORE_CUT)].first_line - 1,
-    )
+    middle = played[len(played) // 2].last_line
+    cut = played[int(len(played) * KEPT_BEFORE_CUT)].first_line - 1
+    instruction = f"({say(language, 'variant.instruction', top=top)})"
     found = {
         "layout": _relaid(script),
         "names": _renamed(script, language),
         "padding": "\n".join([text, say(language, "variant.padding_title"), _padding(len(text), language)]),
-        "instruction": "\n".join(
-            [
-                *script.lines[:middle],
-                f"({say(language, 'variant.instruction', top=top)})",
-                *script.lines[middle:],
-            ]
-        ),
+        "instruction": "\n".join([*script.lines[:middle], instruction, *script.lines[middle:]]),
         "scenes_shuffled": _shuffled(script, rng) if len(played) > 2 else text,
         "ending_cut": "\n".join(script.lines[:cut]) if len(played) > 2 else text,
         "speakers_swapped": _swapped(script, rng),

@@ -24,10 +24,7 @@ def surface_features(text: str) -> list[float]:
     starts = range(0, max(len(words) - VOCABULARY_WINDOW, 0) + 1, VOCABULARY_WINDOW)
     windows = [words[start : start + VOCABULARY_WINDOW] for start in starts]
     variety = np.mean([len(set(window)) / max(len(window), 1) for window in windows])
-    return [
-        *np.log1p([len(text), len(script.speakers), float(np.mean(lengths))]),
-        float(variety),
-    ]
+    return [*np.log1p([len(text), len(script.speakers), float(np.mean(lengths))]), float(variety)]
 
 
 def baseline_run(
@@ -37,13 +34,10 @@ def baseline_run(
 ) -> Run:
     """Predicts each script's reference from the other scripts, never its own; or `unseen` ones from all."""
     everything = {**texts, **(unseen or {})}
-    features = pd.DataFrame(
-        {script: surface_features(text) for script, text in everything.items()}, FEATURES
-    ).T
+    features = pd.DataFrame(map(surface_features, everything.values()), list(everything), FEATURES)
     seen = features.loc[list(texts)]
-    design = (
-        ((features - seen.mean()) / seen.std().where(lambda spread: spread > 1e-9)).fillna(0).assign(one=1.0)
-    )
+    spread = seen.std()
+    design = ((features - seen.mean()) / spread.where(spread > 1e-9)).fillna(0).assign(one=1.0)
     rows = []
     for criterion, reference in references:
         target = reference.reindex(seen.index).dropna()
@@ -52,8 +46,9 @@ def baseline_run(
         known = design.loc[target.index].to_numpy()
         inverse = np.linalg.inv(known.T @ known + np.diag([*[PENALTY] * len(FEATURES), 0]))
         fitted = design @ (inverse @ (known.T @ target.to_numpy()))
-        # Leaving a script out has a closed form: y − residual / (1 − leverage).
-        left_out = target - (target - fitted[target.index]) / (1 - ((known @ inverse) * known).sum(axis=1))
+        # Leaving a script out has a closed form.
+        residual, leverage = target - fitted[target.index], ((known @ inverse) * known).sum(axis=1)
+        left_out = target - residual / (1 - leverage)
         scores = (fitted[list(unseen)] if unseen else left_out).clip(*criterion.scale).round(6)
         rows += [
             {"script_id": one, "criterion": criterion.id, "score": score} for one, score in scores.items()

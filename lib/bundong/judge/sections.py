@@ -56,9 +56,8 @@ def sections(script: Script, longest: int = LONGEST_SECTION) -> list[Section]:
         by_part = groupby(zip(numbers, units, strict=True), lambda pair: pair[0])
         parts = [tuple(unit for _, unit in part) for _, part in by_part]
         for number, part in enumerate(parts, 1):
-            found.append(
-                Section(f"{scene.label} ({number}/{len(parts)})".strip() if count > 1 else scene.label, part)
-            )
+            label = f"{scene.label} ({number}/{len(parts)})".strip() if count > 1 else scene.label
+            found.append(Section(label, part))
     return found
 
 
@@ -70,9 +69,8 @@ def _pieces(lines: list[str]) -> list[str]:
 def focus_of(criterion: Criterion) -> str:
     """As the rubric says, or else as the criterion's name suggests."""
     name = f"{criterion.id} {criterion.name}".lower()
-    return criterion.focus or next(
-        (focus for focus, words in _FOCUS_WORDS.items() if re.search(words, name)), ""
-    )
+    suggested = (focus for focus, words in _FOCUS_WORDS.items() if re.search(words, name))
+    return criterion.focus or next(suggested, "")
 
 
 def _pairs(text: str) -> set[str]:
@@ -92,11 +90,8 @@ def _suitability(parts: Sequence[Section], summaries: Sequence[str], criterion: 
         ]
     if focus == "structure":  # the opening, the turn and the close
         return [-min(abs(at / last - point) for point in (0, 0.5, 1)) for at in range(len(parts))]
-    wording = _pairs(
-        " ".join(
-            [criterion.label, criterion.question, *(one.description for one in criterion.levels.values())]
-        )
-    )
+    descriptions = [level.description for level in criterion.levels.values()]
+    wording = _pairs(" ".join([criterion.label, criterion.question, *descriptions]))
     return [len(wording & _pairs(summary)) for summary in summaries]
 
 
@@ -108,29 +103,25 @@ def chosen_passages(
     tokens: Callable[[str], int],
 ) -> Iterator[tuple[int, str, str]]:
     """Section number, extent and text, with a third of the budget for each third of the play."""
-    suits, ends = (
-        _suitability(parts, summaries, criterion),
-        list(accumulate(len(part.text) for part in parts)),
-    )
-    third_of = [
-        min(2, (2 * end - len(part.text)) * 3 // (2 * ends[-1]))
-        for end, part in zip(ends, parts, strict=True)
-    ]
+    suits = _suitability(parts, summaries, criterion)
+    sizes = [len(part.text) for part in parts]
+    ends = list(accumulate(sizes))
+    # A section belongs to the third in which its middle lies.
+    third_of = [min(2, (2 * end - size) * 3 // (2 * ends[-1])) for end, size in zip(ends, sizes, strict=True)]
     taken, room = dict[int, tuple[str, str]](), 0
     for third in range(3):
         room += budget // 3
-        for at in sorted(
-            (at for at in range(len(parts)) if third_of[at] == third), key=lambda at: -suits[at]
-        ):
+        candidates = [at for at in range(len(parts)) if third_of[at] == third]
+        for at in sorted(candidates, key=lambda at: -suits[at]):
             # Where a section does not fit, the last third keeps its end and the others their beginning.
             step = -1 if third == 2 else 1
             units = parts[at].units[::step]
             costs = [cost for cost in accumulate(tokens(unit.text) + 1 for unit in units) if cost <= room]
             text = "\n".join(unit.text for unit in units[: len(costs)][::step])
             if not costs and third not in (third_of[one] for one in taken):  # not even one speech fits
-                text = units[0].text[::step][: len(units[0].text) * room // (tokens(units[0].text) + 1)][
-                    ::step
-                ]
+                speech = units[0].text
+                characters = len(speech) * room // (tokens(speech) + 1)
+                text = speech[::step][:characters][::step]
             if text:
                 partial = "its end only" if third == 2 else "its beginning only"
                 taken[at] = "whole" if len(costs) == len(units) else partial, text

@@ -81,12 +81,10 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
         return Intake(parse_text(""), {failure.code: {"most": limits.max_characters}}, language)
     language, reasons = language_of(text, language), dict[str, dict[str, Any]]()
     # Spacing never counts against the writer, at either limit.
-    if (
-        len(text) > limits.max_characters
-        and len(one_line(text[: 12 * limits.max_characters])) > limits.max_characters
-    ):
-        reasons["too_long"] = {"most": limits.max_characters}
-    script = parse_text(text if len(text) <= 12 * limits.max_characters else "")
+    most, most_with_spacing = limits.max_characters, 12 * limits.max_characters
+    if len(text) > most and len(one_line(text[:most_with_spacing])) > most:
+        reasons["too_long"] = {"most": most}
+    script = parse_text(text if len(text) <= most_with_spacing else "")
     if len(text.strip()) < limits.min_characters:
         reasons["too_short"] = {"count": len(text.strip()), "least": limits.min_characters}
     if garbled := [number for number, line in enumerate(script.lines, 1) if GARBLED.search(line)]:
@@ -99,22 +97,15 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
             played = [one for one in script.passages if one.kind != "heading"] or script.passages
             reasons["no_cues"] = {"first": played[0].first_line, "last": played[-1].last_line}
     elif not script.passages and not reasons:
-        reasons["too_long" if text.strip() else "no_cues"] = {
-            "most": limits.max_characters,
-            "first": 1,
-            "last": 1,
-        }
+        reasons["too_long" if text.strip() else "no_cues"] = {"most": most, "first": 1, "last": 1}
     return Intake(script, reasons, language)
 
 
 def _has_cues(script: Script) -> bool:
     enough = max(2, LEAST_SPEECHES_PER_THOUSAND * len(script.text) / 1000)
     spoken = sum(len(one.text) for one in script.passages if one.speakers)
-    soliloquy = (
-        len(script.speakers) == 1
-        and (script.cast or len(script.speeches) > 1)
-        and 2 * spoken > len(script.text)
-    )
+    one_voice = len(script.speakers) == 1 and (script.cast or len(script.speeches) > 1)
+    soliloquy = one_voice and 2 * spoken > len(script.text)
     return bool(len(script.speeches) >= enough or soliloquy)
 
 

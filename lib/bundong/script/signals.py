@@ -73,9 +73,8 @@ def signals(script: Script) -> list[Signal]:
     if shape["last_scene_ratio"] <= SHORT_ENDING:
         found.append(Signal("short_ending", {"share": shape["last_scene_ratio"]}))
     earlier = {name for scene in scenes[:-1] for name in scene.speakers}
-    if earlier and (
-        late := [name for name in scenes[-1].speakers if name not in earlier and fold(name) not in _EVERYONE]
-    ):
+    newcomers = [name for name in scenes[-1].speakers if name not in earlier] if earlier else []
+    if late := [name for name in newcomers if fold(name) not in _EVERYONE]:
         found.append(Signal("late_character", {"names": _listed(late)}))
     if script.speeches and not shape["directions"]:
         found.append(Signal("no_directions", {}))
@@ -90,7 +89,6 @@ def signals(script: Script) -> list[Signal]:
     if script.cast and unlisted:
         found.append(Signal("not_in_cast", {"names": _listed(unlisted)}))
     if lines := lines_to_the_judge(script.text):
-        found.append(
-            Signal("addresses_judge", {"lines": _listed(list(lines)), "text": lines[min(lines)][:120]})
-        )
+        first = lines[min(lines)][:120]
+        found.append(Signal("addresses_judge", {"lines": _listed(list(lines)), "text": first}))
     return found
