@@ -26,6 +26,11 @@ FORMAT = 1
 _FILE_NAME = re.compile(r"\w[\w .+@()-]{0,79}(?<![. ])")
 
 
+def plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
+    """Keys as a record reads them: `Base-URL` is `base_url`."""
+    return {str(key).strip().lower().replace("-", "_"): value for key, value in data.items()}
+
+
 class Record(pydantic.BaseModel):
     """A part of a YAML file. A misspelt key is an error, never a silent default."""
 
@@ -36,7 +41,7 @@ class Record(pydantic.BaseModel):
     def _keys_as_typed(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        keys = {str(key).strip().lower().replace("-", "_"): value for key, value in data.items()}
+        keys = plain_keys(data)
         defaulted = {name for name, field in cls.model_fields.items() if field.default == ""}
         return {key: value for key, value in keys.items() if value is not None or key not in defaulted}
 

@@ -117,11 +117,8 @@ class Criterion(Wording):
     @property
     def sources(self) -> tuple[str, ...]:
         """The criteria whose earlier ratings count for this one."""
-        return (
-            (self.id,)
-            if not self.ratings_from or self.ratings_from.criteria is None
-            else self.ratings_from.criteria
-        )
+        named = self.ratings_from.criteria if self.ratings_from else None
+        return (self.id,) if named is None else named
 
     @property
     def wording(self) -> dict[str, str]:
@@ -139,12 +136,8 @@ class Criterion(Wording):
     def for_genre(self, genre: str) -> "Criterion":
         """With that genre's question and levels in place of the general ones, where it has its own."""
         own = self.branches.get(self.branch_for(genre), Wording())
-        changes = {
-            "question": own.question or self.question,
-            "levels": self.levels | own.levels,
-            "branches": {},
-        }
-        return self.model_copy(update=changes)
+        question, levels = own.question or self.question, self.levels | own.levels
+        return self.model_copy(update={"question": question, "levels": levels, "branches": {}})
 
     @property
     def anchor_scripts(self) -> set[str]:

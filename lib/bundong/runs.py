@@ -26,15 +26,7 @@ MAX_SAMPLES = 100
 _MEANS_OK = {
     "",
     OK,
-    "scored",
-    "success",
-    "succeeded",
-    "done",
-    "complete",
-    "completed",
-    "valid",
-    "성공",
-    "완료",
+    *["scored", "success", "succeeded", "done", "complete", "completed", "valid", "성공", "완료"],
 }
 
 
@@ -113,9 +105,8 @@ def read_run(path: Path, known: Vocabulary) -> Run:
         logging.getLogger("bundong").warning("%s: %d unknown script(s) left out.", place, len(strangers))
     recipe = read_json(path.with_suffix(".json"))
     # A recipe describes the scores it was written with, not a file that has since replaced them.
-    return Run(
-        run.judge, run.rows, recipe if recipe.pop("scores", "") == run.fingerprint or strangers else {}
-    )
+    same_scores = recipe.pop("scores", "") == run.fingerprint
+    return Run(run.judge, run.rows, recipe if same_scores or strangers else {})
 
 
 def _outcome(entry: Entry, scale: Scale | None) -> dict[str, Any]:

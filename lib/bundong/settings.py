@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, NonNegativeFloat, field_validator
 
 from bundong.errors import InputError
-from bundong.files import FORMAT, Record, check_format, read_yaml, validate
+from bundong.files import FORMAT, Record, check_format, plain_keys, read_yaml, validate
 from bundong.llm import PROFILES, Profile
 from bundong.llm.embedding import Embeddings
 from bundong.script.intake import Limits
@@ -44,9 +44,8 @@ class Settings(Record):
     @classmethod
     def _url_without_secret(cls, url: str) -> str:
         parts = urlsplit(url)
-        if url and (
-            parts.scheme not in ("postgresql", "postgres") or parts.password or "password" in parts.query
-        ):
+        has_secret = parts.password or "password" in parts.query
+        if url and (parts.scheme not in ("postgresql", "postgres") or has_secret):
             raise ValueError("write postgresql://USER@HOST/DATABASE, and put the password in PGPASSWORD")
         return url
 
@@ -54,10 +53,7 @@ class Settings(Record):
     @classmethod
     def _profile_keys(cls, judges: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
         """Spelt as a record reads them, so that `base-url` overlays `base_url`."""
-        return {
-            name: {key.strip().lower().replace("-", "_"): value for key, value in own.items()}
-            for name, own in judges.items()
-        }
+        return {name: plain_keys(own) for name, own in judges.items()}
 
     def profile(self, name: str, **given: Any) -> Profile:
         """A shipped profile, overlaid by the workspace's, overlaid by what was given for this run."""

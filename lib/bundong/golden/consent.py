@@ -26,12 +26,12 @@ def check_consent(pool: Golden, records: Iterable[Mapping[str, Any]]) -> None:
     """By its text, so that copying a submission in under another name changes nothing."""
     latest = {record["text"]: record["consent"] for record in records}
     listed = {script: consent_of(said) for script, said in pool.column("consent").items() if said}
-    refuse(
-        [
-            f"golden/pool: the author of {script} has not consented to its use for calibration. Take it out; "
-            "or, with their consent, correct the submission list and review it again."
-            for script in pool.ids
-            if {listed.get(script), latest.get(text_mark(pool.texts.get(script, script)))}
-            - {None, *FOR_CALIBRATION}
-        ]
-    )
+    problems = []
+    for script in pool.ids:
+        answers = listed.get(script), latest.get(text_mark(pool.texts.get(script, script)))
+        if any(answer not in (None, *FOR_CALIBRATION) for answer in answers):
+            problems.append(
+                f"golden/pool: the author of {script} has not consented to its use for calibration. "
+                "Take it out; or, with their consent, correct the submission list and review it again."
+            )
+    refuse(problems)

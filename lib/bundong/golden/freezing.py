@@ -31,10 +31,8 @@ def items(golden: Golden) -> dict[Item, str]:
     for script, text in golden.texts.items():
         found["text", script] = _mark(*filter(str.strip, text.split("\n")))
     for column in golden.scripts.columns.drop(["script_id", "set"], errors="ignore"):
-        found |= {
-            ("metadata", script, one_line(column)): _mark(cell)
-            for script, cell in golden.column(column).items()
-        }
+        for script, cell in golden.column(column).items():
+            found["metadata", script, one_line(column)] = _mark(cell)
     for row in golden.ratings.itertuples():
         key = "rating", row.script_id, row.criterion, row.rater.casefold(), row.round
         found[key] = _mark(f"{row.score:g}", row.rationale, row.quote)
@@ -69,10 +67,8 @@ def _departures(frozen: dict[Item, str], current: dict[Item, str]) -> Iterator[t
     for key, mark in frozen.items():
         found = current.get(key, _mark("") if key[0] == "metadata" else None)
         if found != mark and (key[0] in ("script", "holdout") or key[1] not in lost):
-            yield (
-                key,
-                "is missing" if found is None else "is in another set" if key[0] == "script" else "changed",
-            )
+            differs = "is in another set" if key[0] == "script" else "changed"
+            yield key, "is missing" if found is None else differs
     sets, rounds = frozen_sets(frozen), frozen_rounds(frozen)
     for key in sorted(current.keys() - frozen.keys()):
         if key[0] == "script" and current[key] in sets:

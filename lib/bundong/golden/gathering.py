@@ -40,12 +40,8 @@ def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame, agreed: bool) -> t
 def with_late_words(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:
     """Fills in a rationale or a quote that came after its score."""
     late = stored[[*KEY, "score"]].merge(incoming, "left", on=[*KEY, "score"]).set_axis(stored.index)
-    return stored.assign(
-        **{
-            name: stored[name].mask(stored[name] == "", late[name].fillna(""))
-            for name in ("rationale", "quote")
-        }
-    )
+    words = ["rationale", "quote"]
+    return stored.assign(**{one: stored[one].mask(stored[one] == "", late[one].fillna("")) for one in words})
 
 
 def misquotes(ratings: pd.DataFrame, texts: dict[str, str]) -> list[str]:
@@ -72,7 +68,6 @@ def owed(golden: Golden, version: str, assigned: dict[str, list[list[str]]]) -> 
             cell for cell in assigned.get(rater, every_cell) if tuple(cell) not in done and cell[0] in present
         ]
         unexplained = ((own.rationale == "") & own.score.notna()).sum()
-        rows.append(
-            (rater, len(own), len(missing), unexplained, " ".join(sorted({cell[0] for cell in missing})))
-        )
+        scripts = " ".join(sorted({cell[0] for cell in missing}))
+        rows.append((rater, len(own), len(missing), unexplained, scripts))
     return pd.DataFrame(rows, columns=["rater", "rated", "owed", "without_rationale", "scripts_owed"])

@@ -49,12 +49,8 @@ class Holdout:
         return self.folder / f"{file_name(script_set, 'a set')}.age"
 
     def run_path(self, version: str, judge: str) -> Path:
-        return (
-            self.folder
-            / "runs"
-            / file_name(version, "a rubric version")
-            / f"{file_name(judge, 'a judge')}.age"
-        )
+        folder = self.folder / "runs" / file_name(version, "a rubric version")
+        return folder / f"{file_name(judge, 'a judge')}.age"
 
     def manifests(self) -> dict[str, dict[str, Any]]:
         """What is known of each sealed set without opening it."""

@@ -28,9 +28,8 @@ def rater_workbook(
     t, book = partial(say, rubric.language), Workbook()
     sheet = book.active
     sheet.title = t("sheet.ratings")
-    for row, (label, value) in enumerate(
-        [("rater", rater), ("rubric", rubric.version), ("background", background)], 1
-    ):
+    stated = {"rater": rater, "rubric": rubric.version, "background": background}
+    for row, (label, value) in enumerate(stated.items(), 1):
         put_row(sheet, row, [t(f"sheet.{label}"), value], wrap=False)[0].font = Font(bold=True)
     sheet["B3"].fill = TO_FILL
     sheet.merge_cells("B3:F3")
@@ -63,19 +62,12 @@ def _dropdowns(book: Any, rubric: Rubric, criteria: Sequence[Criterion]) -> dict
     """Writes the guide sheet, whose column of levels is each criterion's list of choices."""
     t, choices = partial(say, rubric.language), {}
     guide = book.create_sheet(t("sheet.guide"))
-    put_row(
-        guide, 1, [t("sheet.criterion"), t("sheet.score"), t("sheet.levels"), t("sheet.anchors")], bold=True
-    )
-    for criterion, genre in [
-        (one.for_genre(genre), genre) for one in criteria for genre in ["", *one.branches]
-    ]:
+    put_row(guide, 1, [t(f"sheet.{name}") for name in ("criterion", "score", "levels", "anchors")], bold=True)
+    wordings = [(one.for_genre(genre), genre) for one in criteria for genre in ["", *one.branches]]
+    for criterion, genre in wordings:
         first = guide.max_row + 2
-        put_row(
-            guide,
-            first - 1,
-            [f"{criterion.label} ({genre})" if genre else criterion.label, None, criterion.question],
-            bold=True,
-        )
+        label = f"{criterion.label} ({genre})" if genre else criterion.label
+        put_row(guide, first - 1, [label, None, criterion.question], bold=True)
         for row, number in enumerate(criterion.steps, first):
             level = criterion.levels.get(number)
             # Without an anchor's script id, which would tell that script's score.

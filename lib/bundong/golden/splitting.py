@@ -17,10 +17,9 @@ def anchor_sources(golden: Golden, rubrics: Sequence[Rubric]) -> set[str]:
     passages = {squeeze(part) for anchor in anchors for part in [anchor.text, *anchor.text.split(" / ")]}
     passages = {passage for passage in passages if len(passage) >= LEAST_TELLING_ANCHOR}
     texts = {script: squeeze(text) for script, text in golden.texts.items()}
-    named = set(map(golden.names.find, {anchor.script for anchor in anchors})) & set(golden.ids)
-    return {str(one) for one in named} | {
-        one for one, text in texts.items() if any(p in text for p in passages)
-    }
+    named = set(map(golden.names.find, {anchor.script for anchor in anchors}))
+    repeated = {script for script, text in texts.items() if any(passage in text for passage in passages)}
+    return {script for script in golden.ids if script in named} | repeated
 
 
 def holdout_ids(pool: Golden, count: int, seed: int, kept_in_dev: Collection[str] = ()) -> list[str]:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from bundong.text import fold
 
+PARTS = ("score", "rationale", "quote")
 _SPELLINGS = {
     "script_id": "scriptid script play playid 대본 대본id 대본번호 작품 작품id 작품번호 접수번호",
     "id": "id 아이디",
@@ -47,6 +48,6 @@ def split_header(header: str) -> tuple[str, str]:
         if head[-1].isascii() and head[-1].isalnum() and tail[0].isascii() and tail[0].islower():
             continue  # "underscore" does not end in the word "score"
         for subject, role in ((head, role_of(tail.lstrip("( "))), (tail, role_of(head))):
-            if role in ("score", "rationale", "quote") and fold(subject):
+            if role in PARTS and fold(subject):
                 return subject.strip(" _-.:/()[]"), role
     return header.partition("(")[0].strip() or header, ""

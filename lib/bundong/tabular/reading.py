@@ -14,7 +14,7 @@ from typing import Any
 from bundong.errors import InputError
 from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes, read_text, unpacked_size
 from bundong.messages import catalogue
-from bundong.tabular.headers import role_of
+from bundong.tabular.headers import PARTS, role_of
 from bundong.tabular.writing import column_letters, unguard
 from bundong.text import tidy
 
@@ -103,8 +103,7 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     header, subject = [], ""
     for top, bottom in zip(upper, lower, strict=True):
         subject = top or subject
-        is_part = role_of(bottom) in ("score", "rationale", "quote")
-        header.append(f"{subject} {bottom}" if is_part else bottom or top)
+        header.append(f"{subject} {bottom}" if role_of(bottom) in PARTS else bottom or top)
     return header
 
 
@@ -148,9 +147,8 @@ def _workbook_sheets(path: Path) -> dict[str, list[Row]]:
         if unpacked_size(data) > MAX_UNPACKED_BYTES:
             raise InputError(f"{path}: unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB. Split it.")
         with warnings.catch_warnings(action="ignore"):
-            shown, typed = (
-                openpyxl.load_workbook(io.BytesIO(data), True, data_only=v) for v in (True, False)
-            )
+            shown = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            typed = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=False)
             return {one.title: _kept(_sheet_rows(one, typed[one.title]), path) for one in shown.worksheets}
     except InputError:
         raise
@@ -167,9 +165,8 @@ def _sheet_rows(shown: Any, typed: Any) -> Iterator[list[str]]:
 
 def _cell_text(cell: Any, typed: Any) -> str:
     # What Excel could not compute is most often a rationale that began with "=".
-    value = (
-        typed.value if cell.data_type == "e" or (cell.value is None and cell.data_type == "n") else cell.value
-    )
+    uncomputed = cell.data_type == "e" or (cell.value is None and cell.data_type == "n")
+    value = typed.value if uncomputed else cell.value
     if type(value) in (int, float) and float(value).is_integer():
         return str(int(value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
     return "" if value is None else tidy(str(value)).replace("_x000D_", "")

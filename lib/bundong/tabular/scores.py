@@ -8,18 +8,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bundong.errors import InputError
-from bundong.tabular.headers import role_of, split_header
+from bundong.tabular.headers import PARTS, role_of, split_header
 from bundong.tabular.reading import Table
 from bundong.text import fold, one_line
 
 # A row number may be a rater's own order, so it identifies a script only as a last resort.
 SCORE_KEYS = ("script_id", "id", "title", "serial")
 MERGED = ("script_id", "criterion", "rater")
-PARTS = ("score", "rationale", "quote")
 NO_SCORE = {"", "na", "nan", "null", "none", "cannotjudge", "판단불가", "평가불가", "해당없음"}
-YES_NO = dict.fromkeys(["yes", "y", "true", "o", "예", "네"], 1.0) | dict.fromkeys(
-    ["no", "n", "false", "x", "아니오", "아니요"], 0.0
-)
+YES_NO = dict.fromkeys(["yes", "y", "true", "o", "예", "네"], 1.0)
+YES_NO |= dict.fromkeys(["no", "n", "false", "x", "아니오", "아니요"], 0.0)
 _NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?) ?(?:점|points?|pts?)?(?: ?/ ?(\d+)점?)?")
 
 
@@ -90,11 +88,9 @@ def entries(table: Table, criteria: Names) -> Iterator[Entry]:
     last: dict[str, str] = {}
     for number, cells in table.rows:
         row = {role: cells[at] for role, at in shared.items()}
-        if not any(cells[at] for columns in groups.values() for at in columns.values()) and (
-            sum(map(bool, cells)) == 1
-            and len(table.header) > 2
-            and (" " in "".join(cells) or not row["script_id"])
-        ):
+        scored = any(cells[at] for columns in groups.values() for at in columns.values())
+        lone_cell = sum(map(bool, cells)) == 1 and len(table.header) > 2
+        if lone_cell and not scored and (" " in "".join(cells) or not row["script_id"]):
             continue  # a remark between or under the rows
         # Merged cells hold their value in the top row alone.
         last |= {role: row[role] for role in MERGED if row.get(role)}
