@@ -8,8 +8,10 @@ from typing import Any
 
 _API = {
     "errors": ["BundongError", "CheckFailed", "InputError"],
-    "jobs.workspace": ["init", "workspace_root"],
-    "jobs.studies": ["agree", "load_ratings", "load_study", "next_batch"],
+    "jobs.starting": ["init"],
+    "jobs.workspace": ["workspace_root"],
+    "jobs.agreeing": ["agree"],
+    "jobs.studies": ["load_ratings", "load_study", "next_batch"],
     "jobs.judging": ["dry_run", "run_judge"],
     "jobs.report": ["write_report"],
     "jobs.calibration": ["calibrate"],

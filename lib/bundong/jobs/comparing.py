@@ -10,7 +10,8 @@ from bundong.analysis import Comparison, Study
 from bundong.errors import InputError
 from bundong.files import file_name
 from bundong.jobs.pages import write_page
-from bundong.jobs.report import holdout_facts, write_index, write_tables
+from bundong.jobs.report import write_tables
+from bundong.jobs.report_index import holdout_facts, write_index
 from bundong.jobs.studies import load_study
 from bundong.jobs.workspace import Folder, open_workspace
 

@@ -21,7 +21,8 @@ from bundong.golden.splitting import anchor_sources
 from bundong.jobs.models import Options, digest_profile, models_for, recorded_profile
 from bundong.jobs.notebooks import run_notebook
 from bundong.jobs.pages import write_page
-from bundong.jobs.report import holdout_facts, write_report, write_tables
+from bundong.jobs.report import write_report, write_tables
+from bundong.jobs.report_index import holdout_facts
 from bundong.jobs.studies import load_study, rated_study, references
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline

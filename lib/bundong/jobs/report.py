@@ -16,6 +16,7 @@ from bundong.archive.index import near_copies
 from bundong.errors import InputError
 from bundong.files import file_name, now, read_json, write_json
 from bundong.jobs.pages import write_page
+from bundong.jobs.report_index import holdout_facts, write_index
 from bundong.jobs.studies import next_batch
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.rubric import OVERALL
@@ -87,15 +88,6 @@ def provenance(study: Study) -> dict[str, Any]:
     }
 
 
-def holdout_facts(space: Workspace) -> dict[str, Any]:
-    """What every report says of the holdout."""
-    return {
-        "looks": pd.DataFrame(space.holdout.ledger("look"), columns=["at", "rubric", "judge", "reason"]),
-        "sealed_scripts": sum(manifest["scripts"] for manifest in space.holdout.manifests().values()),
-        "key_is_public": space.holdout.key_is_public,
-    }
-
-
 def write_tables(folder: Path, tables: dict[str, pd.DataFrame]) -> None:
     for name, table in tables.items():
         write_csv(folder / "tables" / f"{name}.csv", table)
@@ -162,27 +154,3 @@ def _next_batch(space: Workspace) -> pd.DataFrame:
     except InputError as error:  # a pool in the making is no reason to withhold a report
         logging.getLogger("bundong").warning("%s", error)
         return pd.DataFrame(columns=["script_id", "adds_to"])
-
-
-def write_index(space: Workspace) -> Path:
-    """Every rubric version and judge that has a run, so that no try is forgotten."""
-    rows = []
-    for rubric in space.rubrics:
-        for judge in space.judges(rubric.version):
-            record = read_json(space.report_folder(rubric.version, judge) / "run.json")
-            row = {"rubric": rubric.version, "judge": judge, "verdicts": record.get("verdicts", {})}
-            row["scripts"] = record.get("scripts_hash", "")
-            rows.append(row | next(iter(record.get("qwk", [])), {}))
-    tries = tabulate(rows, ["rubric", "judge", "estimate", "ci_low", "ci_high", "n", "verdicts", "scripts"])
-    tries["trend"] = tries.groupby(["judge", "scripts"]).estimate.diff()
-    reports = space.root / "reports"
-    page = {"tries": tries, "plots": plots, "bar": space.settings.bars.qwk, "demo": space.settings.demo}
-    comparisons = sorted(path.parent.name for path in reports.glob("comparisons/*/report.html"))
-    return write_page(
-        reports / "index.html",
-        "index",
-        space.language,
-        comparisons=comparisons,
-        **page,
-        **holdout_facts(space),
-    )

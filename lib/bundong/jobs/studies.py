@@ -1,8 +1,6 @@
-"""From a workspace's files, or from loose ones, to a Study."""
+"""From a workspace's files to a Study."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -11,17 +9,16 @@ from bundong.analysis import Study
 from bundong.analysis.holdout import GAP_COLUMNS
 from bundong.analysis.verdicts import tabulate
 from bundong.checks.rules import with_rule_rows
-from bundong.errors import InputError, refuse
+from bundong.errors import InputError
 from bundong.golden.freezing import is_frozen
 from bundong.golden.rounds import ratings_for
 from bundong.golden.sets import Golden, joined
 from bundong.jobs.workspace import Folder, Workspace, open_workspace
 from bundong.judge import baseline
-from bundong.ratings import Vocabulary, rating_tables, read_ratings
-from bundong.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
+from bundong.ratings import Vocabulary
+from bundong.rubric import Criterion, Rubric
 from bundong.runs import OK, Run, read_run
-from bundong.tabular.scores import Names
-from bundong.text import fingerprint, natural_order
+from bundong.text import fingerprint
 
 
 def rated_study(space: Workspace, rubric: Rubric, golden: Golden, rating_round: str = "") -> Study:
@@ -79,23 +76,21 @@ def stored_run(space: Workspace, rubric: Rubric, judge: str) -> Run:
     return read_run(path, Vocabulary([rubric], space.dev.names))
 
 
+def _check_genres(study: Study, run: Run) -> None:
+    genres = study.golden.column("genre")
+    branched = {one.id: one for one in study.rubric.criteria if one.branches}
+    for row in run.rows[run.rows.criterion.isin(branched) & (run.rows.status == OK)].itertuples():
+        script = row.script_id
+        if script in genres and row.branch != branched[row.criterion].branch_for(genres[script]):
+            raise InputError(f"The genre of {script} changed after it was scored. Run the judge again.")
+
+
 def with_run(study: Study, run: Run, override_gate: str = "") -> Study:
     scored, current = run.recipe.get("texts", {}), text_fingerprints(study.golden)
     if changed := [script for script, mark in current.items() if scored.get(script, mark) != mark]:
         raise InputError(f"The script {changed[0]} changed after {run.judge} scored it. Run the judge again.")
-    genres, branched = (
-        study.golden.column("genre"),
-        {one.id: one for one in study.rubric.criteria if one.branches},
-    )
-    for row in (
-        run.rows[run.rows.criterion.isin(branched) & (run.rows.status == OK)].itertuples() if scored else ()
-    ):
-        if row.script_id in genres and row.branch != branched[row.criterion].branch_for(
-            genres[row.script_id]
-        ):
-            raise InputError(
-                f"The genre of {row.script_id} changed after it was scored. Run the judge again."
-            )
+    if scored:
+        _check_genres(study, run)
     run = replace(run, rows=with_rule_rows(run.rows, study.rubric, study.golden.texts))
     beside = None if run.recipe.get("kind") == baseline.NAME else baseline_of(study)
     override = override_gate.strip() or run.recipe.get("override_gate", "")
@@ -136,38 +131,3 @@ def next_batch(workspace: Folder = None, count: int = 10) -> pd.DataFrame:
     both = joined(space.dev, space.pool)
     rated = set(both.ratings.script_id)
     return analysis.next_batch(both.only(rated), both.only(set(both.ids) - rated), count)
-
-
-def agree(
-    ratings: str | Path | Sequence[str | Path],
-    scores: str | Path | None = None,
-    scale: str | tuple[int, int] | None = None,
-    rubric: str | Path | None = None,
-) -> pd.DataFrame:
-    """The agreement table for any files. Give a scale, or a rubric file for names and differing scales."""
-    paths = [Path(ratings)] if isinstance(ratings, str | Path) else [Path(path) for path in ratings]
-    if not scale and not rubric:
-        raise InputError("Give the scale, as in --scale 1-5, or a rubric file with --rubric.")
-    try:
-        known = Vocabulary([read_rubric(Path(rubric))]) if rubric else Vocabulary(scale=parse_scale(scale))
-    except ValueError as error:
-        raise InputError(f"--scale {scale}: {error}.") from None
-    table, problems = read_ratings(rating_tables(paths), known)
-    refuse(
-        problems or ([] if len(table) else [f"{paths[0]}: no ratings under the header. Fill in the scores."])
-    )
-    if OVERALL in set(table.criterion.str.lower()):
-        raise InputError(
-            f"{paths[0]}: the name {OVERALL} is kept for the mean over criteria. Rename that criterion."
-        )
-    newest = table["round"].map(
-        {name: at for at, name in enumerate(sorted(set(table["round"]), key=natural_order))}
-    )
-    table = table[newest == newest.groupby([table.script_id, table.criterion]).transform("max")]
-    criteria = tuple(
-        Criterion(id=name, scale=known.scale) for name in sorted(set(table.criterion)) if known.scale
-    )
-    used = known.rubrics[0] if known.rubrics else Rubric.model_construct(version="-", criteria=criteria)
-    golden = Golden(pd.DataFrame({"script_id": sorted(set(table.script_id))}), table)
-    run = read_run(Path(scores), Vocabulary([used], Names(golden.ids))) if scores else None
-    return analysis.agreement(Study(used.model_copy(update={"language": "en"}), golden, run))
