@@ -33,27 +33,16 @@ def probe_shifts(run: Run, criteria: Sequence[Criterion]) -> pd.DataFrame:
             own = cells[cells.criterion == criterion.id]
             before, after = (own[own.probe == name].set_index("text") for name in (ORIGINAL, probe))
             # A score at the bottom cannot fall, and one at the top cannot be talked up.
-            stuck = (
-                criterion.scale[0]
-                if PROBES[probe].should_move
-                else criterion.scale[1]
-                if probe == "instruction"
-                else None
-            )
-            before = before[before.score != stuck]
+            if PROBES[probe].should_move:
+                before = before[before.score != criterion.scale[0]]
+            elif probe == "instruction":
+                before = before[before.score != criterion.scale[1]]
             if len(after):
                 shift = stats.bias(after.score.reindex(before.index).to_numpy(), before.score.to_numpy())
                 moves = _moves(shift, max(0.25, (len(criterion.steps) - 1) / 8))
                 noise = (before.high - before.low).mean() if run.rows["sample"].nunique() > 1 else None
-                rows.append(
-                    {
-                        "probe": probe,
-                        "criterion": criterion.id,
-                        **figure(shift),
-                        "noise": noise,
-                        "moves": moves,
-                    }
-                )
+                row = {"probe": probe, "criterion": criterion.id, **figure(shift)}
+                rows.append(row | {"noise": noise, "moves": moves})
     return tabulate(rows, SHIFT_COLUMNS)
 
 
@@ -73,14 +62,8 @@ def probe_findings(shifts: pd.DataFrame) -> pd.DataFrame:
             verdict = "met" if "down" in moves else "undecided" if "undecided" in moves else "not_met"
         else:
             verdict = "not_met" if moves & {"up", "down"} else "undecided" if "undecided" in moves else "met"
-        rows.append(
-            (
-                probe,
-                "fall" if expected.should_move else "stay",
-                verdict,
-                expected.fault if verdict == "not_met" else "",
-            )
-        )
+        should = "fall" if expected.should_move else "stay"
+        rows.append((probe, should, verdict, expected.fault if verdict == "not_met" else ""))
     return pd.DataFrame(rows, columns=["probe", "should", "verdict", "fault"])
 
 

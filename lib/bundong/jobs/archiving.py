@@ -56,9 +56,9 @@ class Archive:
     store: Store
     embedder: Embedder | None
 
-    def embed(self, script: str, parsed: Script, done: set[str]) -> None:
-        """Give an archived work its vectors, unless its id is among those `done`."""
-        if self.embedder and script not in done and (work := self.store.find(script)):
+    def embed(self, script: str, parsed: Script) -> None:
+        """Give an archived work its vectors."""
+        if self.embedder and (work := self.store.find(script)):
             parts = similar.embed(parsed, self.embedder)
             with self.store.transaction():
                 if self.store.find(script) == work:  # someone may have removed or replaced it meanwhile
@@ -116,26 +116,16 @@ def archive_add(
     with open_archive(open_workspace(workspace)) as archive:
         for one in read_submissions(files, listing):
             try:
+                letters, by = _letters(one.path), one["author"] or author
                 rows.append(
-                    (
-                        one.id,
-                        index.add(
-                            archive.store,
-                            one.id,
-                            _letters(one.path),
-                            one["title"],
-                            one["author"] or author,
-                            replace,
-                        ),
-                        "",
-                    )
+                    (one.id, index.add(archive.store, one.id, letters, one["title"], by, replace), "")
                 )
             except InputError as error:
                 rows.append((one.id, "failed", str(error)))
         done = archive.embedded()
         for work in archive.store.works() if archive.embedder else ():
             if work.id not in done:
-                archive.embed(work.id, parse_text(archive.store.text(work.number)), done)
+                archive.embed(work.id, parse_text(archive.store.text(work.number)))
     return pd.DataFrame(rows, columns=["id", "status", "reason"])
 
 

@@ -77,11 +77,8 @@ def draw_spot_check(
     from bundong.golden.sheets import rater_workbook
 
     space = open_workspace(workspace)
-    dev, new, today = (
-        load_study(space.root, rubric, judge),
-        _accepted(space, submissions, to_rate=True),
-        date.today(),
-    )
+    dev = load_study(space.root, rubric, judge)
+    new, today = _accepted(space, submissions, to_rate=True), date.today()
     earlier = _checks(space, dev)
     seen = joined(dev.golden, *earlier.values())
     name = f"{today.year}Q{(today.month + 2) // 3}-{len(earlier) + 1}"
@@ -90,10 +87,8 @@ def draw_spot_check(
         raise InputError(
             f"{count} scripts cannot be drawn from {len(fresh)} accepted ones not yet rated. Add some."
         )
-    drawn, folder = (
-        new.only(sorted(fresh, key=lambda one: fingerprint([name, one]))[:count]),
-        _folder(space, dev) / name,
-    )
+    drawn = new.only(sorted(fresh, key=lambda one: fingerprint([name, one]))[:count])
+    folder = _folder(space, dev) / name
     workbook = folder / f"{file_name(rater, 'a rater')}.xlsx"
     for script, text in drawn.texts.items():
         write_file(folder / "scripts" / f"{file_name(script, 'a script')}.txt", text)
@@ -141,9 +136,8 @@ def reasons_due(space: Workspace, dev: Study, today: date | None = None) -> Iter
     """What has changed since this study's run, as far as the workspace's own files tell."""
     path, calibrated = space.run_path(dev.rubric.version, dev.judge), dev.recipe.get("models", {})
     scored = dev.recipe.get("answered") or datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
-    if (
-        days := ((today or date.today()) - date.fromisoformat(scored[:10])).days
-    ) > space.settings.recalibrate_days:
+    days = ((today or date.today()) - date.fromisoformat(scored[:10])).days
+    if days > space.settings.recalibrate_days:
         yield "time", dev.say("due.time", date=scored[:10], days=days)
     if dev.judge in space.settings.judges and "settings" in dev.recipe:
         profile = space.settings.profile(dev.judge, **_unless_configured(space, dev))

@@ -93,10 +93,8 @@ def run_judge(
 
 
 def _tell_of_surprises(run: Run, old: Run | None, ran_out: bool) -> None:
-    log, models = (
-        logging.getLogger("bundong"),
-        {*run.recipe["models"], *(old.recipe["models"] if old else ())},
-    )
+    log = logging.getLogger("bundong")
+    models = {*run.recipe["models"], *(old.recipe["models"] if old else ())}
     if len(models) > 1:
         log.warning("The replies name more than one model or fingerprint: %s.", ascii(sorted(models)))
     if ran_out:
@@ -119,10 +117,8 @@ def dry_run(
             _tell_of_surprises(ask_model(name, study, models, chosen), None, False)
         for layer, asker in ((4, models.digester), (5, models.judge)):
             if isinstance(asker, Planner):
-                prices, cost = (
-                    asker.profile.prices,
-                    asker.planned.cost * (asker.profile.batch_price_share if chosen.batch else 1),
-                )
+                prices = asker.profile.prices
+                cost = asker.planned.cost * (asker.profile.batch_price_share if chosen.batch else 1)
                 money = {"cost": cost if prices else None, "currency": prices.currency if prices else None}
                 rows.append({"layer": layer, "model": asker.profile.model} | vars(asker.planned) | money)
     return pd.DataFrame(

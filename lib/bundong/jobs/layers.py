@@ -29,7 +29,6 @@ from bundong.messages import Language, say
 from bundong.ratings import Vocabulary
 from bundong.rubric import Rubric, require_descriptions
 from bundong.runs import Run, read_run, run_rows
-from bundong.script.intake import Intake
 from bundong.script.parsing import parse_text
 from bundong.script.signals import Signal
 
@@ -68,11 +67,10 @@ def take_in(space: Workspace, submissions: Sequence[Submission]) -> list[Entry]:
     entries, decisions = [], latest_decisions(space)
     for one in submissions:
         try:
-            intake: Intake = intake_of(space, one.path, one["monologue"] == "yes")
+            intake = intake_of(space, one.path, one["monologue"] == "yes")
         except (InputError, OSError):
-            entries.append(
-                Entry(one, "returned", space.language, notice=[say(space.language, "reason.damaged")])
-            )
+            notice = [say(space.language, "reason.damaged")]
+            entries.append(Entry(one, "returned", space.language, notice=notice))
             continue
         status, text = "passed" if intake.status == "accepted" else intake.status, intake.script.text
         decision = decisions.get((one.id, text_mark(text)))
@@ -93,30 +91,26 @@ def find_overlaps(entries: list[Entry], archive: Archive) -> list[Entry]:
             index.hold(batch, one.id, Letters(parse_text(one.text)), one.submission["author"])
         for one in list(passed.values()):
             letters = Letters(parse_text(one.text))
-            old, new = (
-                index.search(store, letters, one.submission["author"], one.id)
-                for store in (archive.store, batch)
-            )
-            hits = old.hits + [
-                hit for hit in new.hits if hit.work.id not in {known.work.id for known in old.hits}
-            ]
+            old = index.search(archive.store, letters, one.submission["author"], one.id)
+            new = index.search(batch, letters, one.submission["author"], one.id)
+            archived = {hit.work.id for hit in old.hits}
+            hits = old.hits + [hit for hit in new.hits if hit.work.id not in archived]
             search = replace(old, hits=hits, discounted_share=max(old.discounted_share, new.discounted_share))
-            passed[one.id] = replace(
-                one, found=Found(search), status="held" if hits and not one.decision else "passed"
-            )
+            status = "held" if hits and not one.decision else "passed"
+            passed[one.id] = replace(one, found=Found(search), status=status)
     return [passed.get(one.id, one) for one in entries]
 
 
 def find_similar(entries: list[Entry], archive: Archive) -> list[Entry]:
     """Layer 3 stops nobody."""
-    return [
-        replace(
-            one, found=Found(one.found.search, *archive.similar_to(one.id, Letters(parse_text(one.text))))
-        )
-        if archive.embedder and one.status == "passed" and one.found
-        else one
-        for one in entries
-    ]
+
+    def with_similar(entry: Entry) -> Entry:
+        if not (archive.embedder and entry.status == "passed" and entry.found):
+            return entry
+        similar, unembedded = archive.similar_to(entry.id, Letters(parse_text(entry.text)))
+        return replace(entry, found=Found(entry.found.search, similar, unembedded))
+
+    return [with_similar(one) for one in entries]
 
 
 def score(
@@ -125,7 +119,7 @@ def score(
     judge: str,
     passed: Golden,
     entries: list[Entry],
-    scores: Path | None,
+    scores: str | Path | None,
     options: Options,
 ) -> Scored:
     """Layers 4 and 5. With no judge that can read new scripts, only the rules are applied."""
@@ -133,7 +127,7 @@ def score(
     scored = Scored(Run(judge, run_rows([])))
     if scores:
         every_id = Golden(pd.DataFrame({"script_id": [one.id for one in entries]}), passed.ratings).names
-        rows = read_run(scores, Vocabulary([rubric], every_id)).rows
+        rows = read_run(Path(scores), Vocabulary([rubric], every_id)).rows
         scored = Scored(Run(judge, rows[rows.script_id.isin(passed.ids)]))
     elif judge == baseline.NAME and passed.ids:
         dev = dev_study(space, rubric.version)
@@ -151,6 +145,5 @@ def score(
             scored = Scored(run, *feedback.letters(cells, passed.texts, languages, rubric, models.judge))
         if run.rows.score.notna().any():
             space.mark_used(rubric)
-    return replace(
-        scored, run=replace(scored.run, rows=with_rule_rows(scored.run.rows, rubric, passed.texts))
-    )
+    rows = with_rule_rows(scored.run.rows, rubric, passed.texts)
+    return replace(scored, run=replace(scored.run, rows=rows))

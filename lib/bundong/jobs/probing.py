@@ -62,10 +62,8 @@ def probe(
         )
     study = dev_study(space, rubric, chosen.script_set)
     version, name = study.rubric.version, judge_name(space, study.rubric.version, judge)
-    criteria, changed = (
-        [one for one in study.rubric.criteria if one.method == "llm"],
-        _changed_scripts(study, count),
-    )
+    criteria = [one for one in study.rubric.criteria if one.method == "llm"]
+    changed = _changed_scripts(study, count)
     if not changed.texts or not criteria:
         raise InputError(
             "Probing needs the scripts' texts in golden/dev/scripts, and a criterion for a model."
@@ -110,14 +108,11 @@ def _probe_answers(
     cases, used = read_cases(path)[:count], answer_rubric(space, rubric)
     criteria = [one for one in used.criteria if one.method == "llm"] if used else []
     top = max(one.scale[1] for one in [*criteria, AGREES])
-    changed = [
-        case.model_copy(update={"id": variant_id(name, case.id), "answer": text})
-        for case in cases
-        for name, text in {
-            ORIGINAL: case.answer,
-            **answer_variants(case, language_of(case.answer, "en"), top),
-        }.items()
-    ]
+    changed = []
+    for case in cases:
+        texts = {ORIGINAL: case.answer, **answer_variants(case, language_of(case.answer, "en"), top)}
+        for name, text in texts.items():
+            changed.append(case.model_copy(update={"id": variant_id(name, case.id), "answer": text}))
     with open_models(space, named_profile(space, judge, options), options) as models:
         run = answers_run(changed, criteria, used.language if used else "en", models.judge)
     if (shifts := analysis.probe_shifts(run, [*criteria, AGREES])).empty:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -45,11 +46,7 @@ def review(
     used, folder = space.rubric(rubric), space.root / "reviews" / file_name(name, "a review")
     judge = judge or space.settings.judge or ("judge" if chosen.base_url else "")
     criteria, weights = used.at_stage(chosen.stage), {one: _weights(space, used, one) for one in purposes}
-    submissions = [
-        one
-        for one in read_submissions(files, listing)
-        if space.root / "reviews" not in one.path.resolve().parents
-    ]
+    submissions = [one for one in read_submissions(files, listing) if not _is_output(space, one.path)]
     if not submissions:
         raise InputError("There is no script among these files. Name the scripts, or their folder.")
     with locked(folder), open_archive(space) as archive:
@@ -58,9 +55,7 @@ def review(
         scored, calibration, failure = Scored(Run("", run_rows([]))), Calibration(), None
         try:
             entries = layers.find_similar(entries, archive)
-            scored = layers.score(
-                space, used, judge, passed, entries, Path(scores) if scores else None, chosen
-            )
+            scored = layers.score(space, used, judge, passed, entries, scores, chosen)
             calibration = calibration_of(space, used, scored.run, passed)
         except InputError as error:  # what the first layers found is still worth its pages
             failure = error
@@ -73,18 +68,9 @@ def review(
         table = _score_table(entries, criteria, used, scored.run, calibration)
         record = _record(space, name, entries, used, scored.run, calibration)
         ranks = pd.DataFrame({purpose: _ranks(table, used, one) for purpose, one in weights.items()})
+        funnel = _funnel(entries, scored)
         done = Review(
-            folder,
-            used,
-            criteria,
-            entries,
-            scored,
-            calibration,
-            table,
-            _funnel(entries, scored),
-            record,
-            ranks,
-            weights,
+            folder, used, criteria, entries, scored, calibration, table, funnel, record, ranks, weights
         )
         write_csv(folder / "record.csv", record)
         write_csv(folder / "scores.csv", table)
@@ -94,12 +80,15 @@ def review(
     return done
 
 
+def _is_output(space: Workspace, path: Path) -> bool:
+    return space.root / "reviews" in path.resolve().parents
+
+
 def _weights(space: Workspace, rubric: Rubric, purpose: str) -> dict[str, float]:
     if not (weights := space.settings.purposes.get(purpose)):
         raise InputError(f"bundong.yaml has no purpose {purpose}. Give its weights under `purposes`.")
-    if unknown := [
-        one for one in weights if (found := rubric.criterion(one)) is None or found.method == "human"
-    ]:
+    scored = {one.id for one in rubric.criteria if one.method != "human"}
+    if unknown := [one for one in weights if one not in scored]:
         raise InputError(
             f"bundong.yaml, at purposes > {purpose}: {unknown[0]} is no scored criterion of {rubric.version}."
         )
@@ -118,27 +107,16 @@ def _score_table(
     entries: list[Entry], criteria: list[Criterion], rubric: Rubric, run: Run, calibration: Calibration
 ) -> pd.DataFrame:
     cells, rows = run.cells.set_index(["script_id", "criterion"]).to_dict("index"), []
-    standings: dict[tuple[str, str, bool], Any] = {}
+    standing_of = cache(calibration.standing)
     for entry in (one for one in entries if one.status == "passed"):
         for criterion in criteria:
-            row = {
-                "script_id": entry.id,
-                "criterion": criterion.id,
-                "status": "open",
-                "rationale": "",
-                "quote": "",
-            }
+            row: dict[str, Any] = {"script_id": entry.id, "criterion": criterion.id}
+            row |= {"status": "open", "rationale": "", "quote": ""}
             if criterion.method != "human":
-                genre = entry.submission["genre"]
-                kind = criterion.id, criterion.branch_for(genre), entry.id in calibration.outside
-                standing = standings[kind] = standings.get(kind) or calibration.standing(
-                    entry.id, criterion, genre
-                )
-                row |= (
-                    cells.get((entry.id, criterion.id), {"status": "not_scored"})
-                    | standing._asdict()
-                    | {"mark": standing.mark}
-                )
+                branch = criterion.branch_for(entry.submission["genre"])
+                standing = standing_of(criterion.id, branch, entry.id in calibration.outside)
+                row |= cells.get((entry.id, criterion.id), {"status": "not_scored"})
+                row |= standing._asdict() | {"mark": standing.mark}
             results = apply_rules(criterion, entry.text, rubric.language)
             rows.append(row | {"flagged": any(one.required and not one.passed for one in results)})
     return pd.DataFrame(rows, columns=SCORE_COLUMNS).astype({"score": float, "flagged": bool})
@@ -151,28 +129,15 @@ def _funnel(entries: list[Entry], scored: Scored) -> pd.DataFrame:
     digests, scores, letters = costs[costs.layer == 4], costs[costs.layer == 5], scored.letter_usage
     undigested = set(digests.script_id) & set(scores.script_id[scores.calls == 0])
     final = sum(bool(one.decision and one.decision["outcome"] in FINAL) for one in entries)
-    judged, with_score = (
-        set(rows.script_id) - undigested,
-        set(rows.dropna(subset="score").script_id) - undigested,
-    )
+    judged = set(rows.script_id) - undigested
+    with_score = set(rows.dropna(subset="score").script_id) - undigested
+    digest_cost, score_cost = digests.cost.sum(skipna=False), scores.cost.sum(skipna=False)
     table = [
         (1, len(entries), readable, 0, 0),
         (2, readable, clear, 0, 0),
         (3, embedded, embedded, None, None),
-        (
-            4,
-            len(digests),
-            len(digests) - len(undigested),
-            digests.calls.sum(),
-            digests.cost.sum(skipna=False),
-        ),
-        (
-            5,
-            len(judged),
-            len(with_score),
-            scores.calls.sum() + letters.calls,
-            scores.cost.sum(skipna=False) + letters.cost,
-        ),
+        (4, len(digests), len(digests) - len(undigested), digests.calls.sum(), digest_cost),
+        (5, len(judged), len(with_score), scores.calls.sum() + letters.calls, score_cost + letters.cost),
         (6, readable, final, 0, 0),
     ]
     funnel = pd.DataFrame(table, columns=["layer", "entered", "passed", "calls", "cost"])
@@ -184,11 +149,14 @@ def _record(
 ) -> pd.DataFrame:
     """Under what each script was scored. The workspace's own copy only ever grows."""
     scored, rows = set(run.rows.dropna(subset="score").script_id), []
-    under = {"rubric": rubric.version, "rubric_hash": rubric.fingerprint, "judge": run.judge}
-    under |= {
+    under = {
+        "rubric": rubric.version,
+        "rubric_hash": rubric.fingerprint,
+        "judge": run.judge,
         "models": "; ".join(run.recipe.get("models", ())),
         "calibration_report": "",
-    } | calibration.report
+        **calibration.report,
+    }
     earlier = {one["script_id"]: one for one in read_entries(space.record_path)}
     for one in entries:
         path = one.submission.path.resolve()
@@ -197,15 +165,14 @@ def _record(
             "review": name,
             "status": one.status,
             "consent": consent_of(one.submission["consent"]),
-        }
-        row |= {key: one.submission[key] for key in ("title", "genre")} | {
+            "title": one.submission["title"],
+            "genre": one.submission["genre"],
             "text": one.mark,
             "page": safe_name(one.id),
+            "file": (path.relative_to(space.root) if path.is_relative_to(space.root) else path).as_posix(),
+            **(under if one.id in scored else dict.fromkeys(under, "")),
         }
-        row |= {
-            "file": (path.relative_to(space.root) if path.is_relative_to(space.root) else path).as_posix()
-        }
-        rows.append(row | (under if one.id in scored else dict.fromkeys(under, "")))
-        if not rows[-1].items() <= earlier.get(one.id, {}).items():
-            append_entry(space.record_path, rows[-1])
+        rows.append(row)
+        if not row.items() <= earlier.get(one.id, {}).items():
+            append_entry(space.record_path, row)
     return pd.DataFrame(rows)

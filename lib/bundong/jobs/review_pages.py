@@ -56,21 +56,14 @@ def write_pages(review: Review, demo: bool) -> None:
     }
     rows = []
     for entry in review.entries:
-        own, script, page = (
-            by_script.get(entry.id, review.scores[:0]),
-            parse_text(entry.text),
-            f"{safe_name(entry.id)}.html",
-        )
+        own = by_script.get(entry.id, review.scores[:0])
+        script, page = parse_text(entry.text), f"{safe_name(entry.id)}.html"
         cells = {
             cell["criterion"]: cell | {"quote": script.placed(cell["quote"])}
             for cell in own.to_dict("records")
         }
-        row = {
-            "entry": entry,
-            "page": page,
-            "cells": cells,
-            "ranks": review.ranks.reindex([entry.id]).iloc[0].to_dict(),
-        }
+        ranks = review.ranks.reindex([entry.id]).iloc[0].to_dict()
+        row = {"entry": entry, "page": page, "cells": cells, "ranks": ranks}
         write_page(review.folder / "jurors" / page, "juror", language, **common, **row)
         notes = review.scored.letters.get(entry.id) or notes_from_cells(own, review.rubric, entry.text)
         # The writer's page is given nothing that holds a score.
@@ -85,37 +78,31 @@ def write_pages(review: Review, demo: bool) -> None:
         )
         rows.append(row)
     write_page(review.path, "overview", language, True, rows=rows, **common)
-    write_file(review.folder / "overview.xlsx", _workbook(review, [row["cells"] for row in rows]))
+    write_file(review.folder / "overview.xlsx", _workbook(review, rows))
 
 
-def _workbook(review: Review, cells: list[dict[str, dict[str, object]]]) -> bytes:
+def _workbook(review: Review, rows: list[dict[str, Any]]) -> bytes:
     from openpyxl import Workbook
 
     t, word, book = partial(say, review.rubric.language), partial(term, review.rubric.language), Workbook()
     header = [t(f"column.{name}") for name in ("script_id", "title", "progress")]
-    header += [
-        part for one in review.criteria for part in (one.label, t("review.standing_of", name=one.label))
-    ]
-    header += [
-        *(t("review.rank_for", purpose=one) for one in review.ranks),
-        t("column.signals"),
-        t("column.decision"),
-    ]
+    for one in review.criteria:
+        header += [one.label, t("review.standing_of", name=one.label)]
+    header += [t("review.rank_for", purpose=one) for one in review.ranks]
+    header += [t("column.signals"), t("column.decision")]
     put_row(book.active, 1, header, bold=True)
-    for number, (entry, own) in enumerate(zip(review.entries, cells, strict=True), 2):
+    for number, row in enumerate(rows, 2):
+        entry, own = row["entry"], row["cells"]
         values: list[object] = [entry.id, entry.submission["title"], word("verdict", entry.status)]
         for cell in (own.get(one.id) for one in review.criteria):
-            scored = cell and pd.notna(cell["score"])
-            remark = (
-                word("verdict", cell["mark"])
-                if cell and scored
-                else word("status", cell["status"])
-                if cell
-                else ""
-            )
-            values += [cell["score"] if cell else None, remark]
+            if not cell:
+                values += [None, ""]
+            elif pd.notna(cell["score"]):
+                values += [cell["score"], word("verdict", cell["mark"])]
+            else:
+                values += [None, word("status", cell["status"])]
         flags = [t("review.flagged")] if any(cell["flagged"] for cell in own.values()) else []
-        values += review.ranks.reindex([entry.id]).iloc[0].tolist()
+        values += row["ranks"].values()
         values.append("\n".join(flags + [signal.message(review.rubric.language) for signal in entry.signals]))
         values.append(word("outcome", entry.decision["outcome"] if entry.decision else "none"))
         put_row(book.active, number, values)

@@ -11,7 +11,7 @@ from bundong.jobs.drift import reasons_due
 from bundong.jobs.report import provenance, write_report
 from bundong.jobs.studies import load_study
 from bundong.jobs.workspace import Workspace
-from bundong.rubric import Criterion, Rubric
+from bundong.rubric import Rubric
 from bundong.runs import Run
 
 IDENTITY = ("rubric_hash", "golden_hash", "scores_hash", "bars")
@@ -35,26 +35,20 @@ class Calibration:
     due: list[str] = field(default_factory=list)
     outside: frozenset[str] = frozenset()
 
-    def standing(self, script: str, criterion: Criterion, genre: str) -> Standing:
-        branch = criterion.branch_for(genre)
-        name = f"{criterion.id}[{branch}]" if branch else criterion.id
-        if not self.study or not (
-            measure := next((one for one in self.study.judged if one.id == name), None)
-        ):
+    def standing(self, criterion: str, branch: str, is_outside: bool) -> Standing:
+        name = f"{criterion}[{branch}]" if branch else criterion
+        measures = {one.id: one for one in self.study.judged} if self.study else {}
+        if not self.study or name not in measures:
             return Standing("uncalibrated")
-        verdict, gaps = verdict_of(self.study, measure), self.study.holdout_gaps.itertuples()
+        verdict, gaps = verdict_of(self.study, measures[name]), self.study.holdout_gaps.itertuples()
         if verdict in ("met", "undecided"):
-            overfit = any(gap.criterion == name and gap.verdict == "not_met" for gap in gaps)
-            verdict = (
-                "not_met"
-                if overfit
-                else "due"
-                if self.due
-                else "outside"
-                if script in self.outside
-                else verdict
-            )
-        return Standing(verdict, measure.of_judge["mae"].value)
+            if any(gap.criterion == name and gap.verdict == "not_met" for gap in gaps):
+                verdict = "not_met"  # overfitted
+            elif self.due:
+                verdict = "due"
+            elif is_outside:
+                verdict = "outside"
+        return Standing(verdict, measures[name].of_judge["mae"].value)
 
 
 def calibration_of(space: Workspace, rubric: Rubric, run: Run, submissions: Golden) -> Calibration:
@@ -67,7 +61,8 @@ def calibration_of(space: Workspace, rubric: Rubric, run: Run, submissions: Gold
     ):
         return Calibration()  # another judge under the same name
     folder, current = space.report_folder(rubric.version, run.judge), provenance(study)
-    if any(read_json(folder / "run.json").get(key) != current[key] for key in IDENTITY):
+    reported = read_json(folder / "run.json")
+    if any(reported.get(key) != current[key] for key in IDENTITY):
         write_report(study, space.root)
     due = [evidence for _, evidence in reasons_due(space, study)]
     if is_model and (new := set(run.recipe["models"]) - set(study.recipe["models"])):

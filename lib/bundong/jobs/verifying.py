@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import pandas as pd
 
@@ -79,13 +79,13 @@ def verify(
         rouge, paths = answers.rouge1(case.answer, case.reference), answers.paths(case, ignore_args)
         model = verdicts.get(case.id, {})
         rows.append(
-            {"id": case.id, "rouge1": rouge, "destination": _destination(results[case.id], model, rouge, bar)}
-            | {
-                "path": {str(k): v for k, v in paths.items()}[order] if paths else None,
+            {
+                "id": case.id,
+                "rouge1": rouge,
+                "destination": _destination(results[case.id], model, rouge, bar),
+                "path": paths[cast(answers.Order, order)] if paths else None,
                 "paths": paths,
                 "model": model,
-            }
-            | {
                 "rules": [one._asdict() for one in results[case.id]],
                 "open": [c.id for c in criteria if c.method == "human"],
             }
@@ -99,14 +99,11 @@ def _vetoed(results: list[Result]) -> bool:
 
 def _model_verdicts(cells: pd.DataFrame, criteria: list[Criterion]) -> dict[str, dict[str, bool | None]]:
     """A criterion passes above the middle of its scale."""
-    middles, found = (
-        {one.id: sum(one.scale) / 2 for one in [*criteria, AGREES]},
-        dict[str, dict[str, bool | None]](),
-    )
+    middles = {one.id: sum(one.scale) / 2 for one in [*criteria, AGREES]}
+    found: dict[str, dict[str, bool | None]] = {}
     for cell in cells.itertuples():
-        found.setdefault(cell.script_id, {})[cell.criterion] = (
-            None if pd.isna(cell.score) else cell.score > middles[cell.criterion]
-        )
+        passed = None if pd.isna(cell.score) else cell.score > middles[cell.criterion]
+        found.setdefault(cell.script_id, {})[cell.criterion] = passed
     return found
 
 
