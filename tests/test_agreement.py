@@ -98,6 +98,13 @@ def test_a_planted_genre_effect_is_found_and_another_slice_is_not():
     assert found == {"genre": "differs", "translated": "not_shown"}
 
 
+def test_a_new_script_may_share_its_id_with_one_that_the_baseline_learns_from():
+    texts = {str(size): "미자: 왔니?\n용구: 네, 왔어요.\n" * size for size in range(1, 6)}
+    references = [(Criterion(id="a", scale=(1, 5)), pd.Series([1.0, 2, 3, 4, 5], list(texts)))]
+    namesake, stranger = (baseline_run(texts, references, {name: texts["4"]}).rows for name in ("1", "new"))
+    assert list(namesake.score) == list(stranger.score)
+
+
 def test_the_baseline_never_sees_a_scripts_own_rating():
     texts = {f"s{size}": "가: 말 한마디 더.\n나: 그래.\n" * size for size in range(5, 65, 5)}
     reference, criterion = pd.Series(np.linspace(1.5, 4.5, 12), list(texts)), Criterion(id="a", scale=(1, 5))

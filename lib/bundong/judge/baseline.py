@@ -27,17 +27,24 @@ def surface_features(text: str) -> list[float]:
     return [*np.log1p([len(text), len(script.speakers), float(np.mean(lengths))]), float(variety)]
 
 
+def _features(texts: Mapping[str, str]) -> pd.DataFrame:
+    return pd.DataFrame(map(surface_features, texts.values()), list(texts), FEATURES, float)
+
+
 def baseline_run(
     texts: Mapping[str, str],
     references: list[tuple[Criterion, pd.Series]],
     unseen: Mapping[str, str] | None = None,
 ) -> Run:
     """Predicts each script's reference from the other scripts, never its own; or `unseen` ones from all."""
-    everything = {**texts, **(unseen or {})}
-    features = pd.DataFrame(map(surface_features, everything.values()), list(everything), FEATURES)
-    seen = features.loc[list(texts)]
+    seen = _features(texts)
     spread = seen.std()
-    design = ((features - seen.mean()) / spread.where(spread > 1e-9)).fillna(0).assign(one=1.0)
+
+    def standardised(features: pd.DataFrame) -> pd.DataFrame:
+        return ((features - seen.mean()) / spread.where(spread > 1e-9)).fillna(0).assign(one=1.0)
+
+    # Kept apart, since an unseen script may have the id of a seen one.
+    design, unseen_design = standardised(seen), standardised(_features(unseen or {}))
     rows = []
     for criterion, reference in references:
         target = reference.reindex(seen.index).dropna()
@@ -45,11 +52,11 @@ def baseline_run(
             continue
         known = design.loc[target.index].to_numpy()
         inverse = np.linalg.inv(known.T @ known + np.diag([*[PENALTY] * len(FEATURES), 0]))
-        fitted = design @ (inverse @ (known.T @ target.to_numpy()))
+        weights = inverse @ (known.T @ target.to_numpy())
         # Leaving a script out has a closed form.
-        residual, leverage = target - fitted[target.index], ((known @ inverse) * known).sum(axis=1)
+        residual, leverage = target - known @ weights, ((known @ inverse) * known).sum(axis=1)
         left_out = target - residual / (1 - leverage)
-        scores = (fitted[list(unseen)] if unseen else left_out).clip(*criterion.scale).round(6)
+        scores = (unseen_design @ weights if unseen else left_out).clip(*criterion.scale).round(6)
         rows += [
             {"script_id": one, "criterion": criterion.id, "score": score} for one, score in scores.items()
         ]
