@@ -44,6 +44,11 @@ def test_each_rule_gives_its_result_and_what_matched(rule, text, passed, matched
     assert (result.passed, result.matched) == (passed, matched)
 
 
+def test_a_rule_applies_when_its_word_is_typed_in_full_width():
+    criterion = ruled({"check": "length", "min": 1, "when": "ＶＩＰ"})
+    assert apply_rules(criterion, "됩니다.", "ko", question="ＶＩＰ석도 되나요?")
+
+
 def test_a_runaway_pattern_leaves_the_cell_unscored():
     criterion = ruled({"check": "pattern", "pattern": r"^(a|aa)+$"})
     assert rule_score(criterion, apply_rules(criterion, "a" * 80 + "!", "en"))["status"] == "rule_timeout"
@@ -55,6 +60,8 @@ def test_a_runaway_pattern_leaves_the_cell_unscored():
         {"check": "eval"},
         {"check": "keywords"},
         {"check": "keywords", "words": ["a|"]},
+        {"check": "keywords", "words": ["a｜"]},
+        {"check": "keywords", "words": ["a"], "when": "환불|"},
         {"check": "pattern", "pattern": "(a{9999}){9999}"},
     ],
 )
@@ -178,6 +185,16 @@ def test_a_verdict_that_the_model_did_not_give_fails_the_gate(small, tmp_path):
         done = bundong.verify(tmp_path / "a.jsonl", small, base_url=server.url, model="m")
     assert (done.passed, done.rows.destination[0]) == (False, None)
     assert ["also wrote" in done.warnings[0], "without any tool" in done.warnings[1]] == [True, True]
+
+
+@pytest.mark.parametrize("command", ["verify", "probe"])
+def test_answers_are_not_sent_with_a_criterion_that_has_no_levels(small, tmp_path, command):
+    bare, answers = tmp_path / "bare.yaml", EXAMPLES / "answers.jsonl"
+    bare.write_text("version: bare\ncriteria: [{id: tone, scale: 1-5}]\n")
+    file = {"file" if command == "verify" else "answers": answers}
+    with Loopback() as server, pytest.raises(InputError, match="needs level descriptions"):
+        getattr(bundong, command)(workspace=small, rubric=bare, base_url=server.url, model="m", **file)
+    assert not server.requests
 
 
 def test_bad_lines_are_all_named(tmp_path, cli):

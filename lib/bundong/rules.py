@@ -1,5 +1,6 @@
 """A rule as a rubric declares it. It is data: no code from a rubric is ever run."""
 
+import unicodedata
 from typing import Any, Literal, Self
 
 import regex
@@ -35,14 +36,14 @@ class Rule(Record):
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:
         bounded = self.min is not None or self.max is not None
+        phrases = [*self.words, self.when] if self.when else self.words
+        alternatives = [one for phrase in phrases for one in unicodedata.normalize("NFKC", phrase).split("|")]
         needs = {
             "`words`": self.check in ("keywords", "forbidden") and not self.words,
             "a `pattern`": self.check in ("pattern", "no_pattern") and not self.pattern,
             "a `signal`": self.check == "signal" and not self.signal,
             "`min` or `max`": self.check in ("length", "signal") and not bounded,
-            "words and alternatives that are not empty": not all(
-                map(str.strip, "|".join(["-", *self.words]).split("|"))
-            ),
+            "words and alternatives that are not empty": not all(map(str.strip, alternatives)),
         }
         if missing := [what for what, lacking in needs.items() if lacking]:
             raise ValueError(f"a {self.check} rule needs {missing[0]}")

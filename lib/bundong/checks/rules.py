@@ -39,6 +39,10 @@ class Result(NamedTuple):
         return f"{'✓' if self.passed else '✗'} {self.rule}" + (f": {self.matched}" if self.matched else "")
 
 
+def _flat(text: str) -> str:
+    return one_line(unicodedata.normalize("NFKC", text))
+
+
 def find_word(alternatives: str, text: str) -> str:
     """The first of `14일|2주` in the text, in any spacing and case, but not in 114일 or a longer word."""
     for word in unicodedata.normalize("NFKC", alternatives).split("|"):
@@ -59,7 +63,7 @@ def _listed(found: list[str]) -> str:
 
 def _outcome(rule: Rule, text: str, language: Language) -> tuple[bool | None, str]:
     if rule.check in ("keywords", "forbidden"):
-        flat = one_line(unicodedata.normalize("NFKC", text))
+        flat = _flat(text)
         found = {word: find_word(word, flat) for word in rule.words}
         if rule.check == "keywords" and not all(found.values()):
             return False, _listed([f"∅ {word}" for word, match in found.items() if not match])
@@ -86,7 +90,7 @@ def apply_rules(
 ) -> list[Result]:
     """A rule with `when` applies only where the question, or a play's own text, holds one of those words."""
     applying = [
-        rule for rule in criterion.rules if not rule.when or find_word(rule.when, one_line(question or text))
+        rule for rule in criterion.rules if not rule.when or find_word(rule.when, _flat(question or text))
     ]
     outcomes = [(rule, *_outcome(rule, text, language)) for rule in applying]
     return [
