@@ -50,6 +50,9 @@ class Answer:
     model: str = ""
     received: str = ""
 
+    def failed(self, failure: Unusable) -> "Answer":
+        return replace(self, status=failure.status, reason=failure.reason)
+
 
 class Asker:
     """Owns the connection, which is opened only when a reply is missing from the store."""
@@ -81,10 +84,10 @@ class Asker:
     def usage(self, body: Any, tokens_sent: int) -> Usage:
         """As the server counted it. Where it gave no count, the cost is the most that it could be."""
         usage = usage_of(body)
-        tokens = usage.prompt_tokens, usage.output_tokens, usage.cached_tokens
-        cost = self.profile.cost(
-            *tokens if usage.prompt_tokens else (tokens_sent, self.profile.output_tokens)
-        )
+        if usage.prompt_tokens:
+            cost = self.profile.cost(usage.prompt_tokens, usage.output_tokens, usage.cached_tokens)
+        else:
+            cost = self.profile.cost(tokens_sent, self.profile.output_tokens)
         return replace(usage, cost=cost * (self.profile.batch_price_share if dig(body, "batch") else 1))
 
     def recall(self, question: Question, key: str) -> Answer:
@@ -96,7 +99,7 @@ class Asker:
             try:
                 return replace(answer, value=question.check(content_of(body, sent)))
             except Unusable as failure:
-                answer = replace(answer, status=failure.status, reason=failure.reason)
+                answer = answer.failed(failure)
         return answer
 
     def asks_left(self, answer: Answer) -> int:
@@ -119,7 +122,7 @@ class Asker:
             except Unusable as failure:
                 if failure.status == "no_answer":
                     self._count_silence(question.subject or key, failure.reason)
-                return replace(answer, status=failure.status, reason=failure.reason)
+                return answer.failed(failure)
         self._unanswered.clear()
         return answer
 
@@ -209,7 +212,7 @@ class Planner(Asker):
         try:
             request = self.request(question, answer)
         except Unusable as failure:
-            return replace(answer, status=failure.status, reason=failure.reason)
+            return answer.failed(failure)
         tokens = self.profile.tokens(request["messages"][0]["content"])
         output = self.profile.output_tokens
         with self._turn:

@@ -7,7 +7,6 @@ import json
 import logging
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any
 
 from bundong.llm.asking import OVER_BUDGET, Answer, Asker, Question
@@ -40,7 +39,7 @@ class BatchAsker(Asker):
             answer = self.recall(question, key := self.key(question))
             failure = failures.get(key, NOT_RETURNED if answer.status == "not_asked" else None)
             if failure and answer.status != "ok":
-                answer = replace(answer, status=failure.status, reason=failure.reason)
+                answer = answer.failed(failure)
             answers.append(answer)
         return answers
 
@@ -60,9 +59,8 @@ class BatchAsker(Asker):
                 if not self.budget.reserve(most, wait=False):
                     raise Unusable(*OVER_BUDGET)
             except Unusable as failure:
-                failures[key] = Unusable(
-                    failure.status, failure.reason
-                )  # without the frames, which hold the prompt
+                # A copy without the frames, which hold the prompt.
+                failures[key] = Unusable(failure.status, failure.reason)
                 continue
             line = {"custom_id": key, "method": "POST", "url": ENDPOINT, "body": request}
             encoded = json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n"
@@ -145,7 +143,9 @@ class BatchAsker(Asker):
     def _wait_for(self, batch: str, label: str) -> dict[str, Any]:
         told = None
         while (state := self._object(lambda api: api.batches.retrieve(batch))).get("status") not in ENDED:
-            if told != (told := (state.get("status"), dig(state, "request_counts", "completed") or 0)):
+            progress = state.get("status"), dig(state, "request_counts", "completed") or 0
+            if progress != told:
+                told = progress
                 note = "%s: %s is %s, with %s replies. You can stop now; the same command resumes."
                 logging.getLogger("bundong").warning(note, label, batch, *told)
             time.sleep(self.profile.poll_seconds)

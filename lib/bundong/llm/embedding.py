@@ -53,18 +53,14 @@ class Embedder:
         return Server(validate(Profile, fields, "bundong.yaml, at embeddings"), threading.Event())
 
     def pieces(self, text: str) -> list[str]:
-        """A local model drops whatever lies past its window without a word, so pieces are halved until they fit."""
-        return [
-            one
-            for piece in textwrap.wrap(text, self.settings.piece_characters)
-            for one in self._fitted(piece)
-        ]
+        """A local model silently drops what lies past its window, so pieces are halved until they fit."""
+        wrapped = textwrap.wrap(text, self.settings.piece_characters)
+        return (
+            wrapped if self.settings.base_url else [one for piece in wrapped for one in self._fitted(piece)]
+        )
 
     def _fitted(self, piece: str) -> list[str]:
-        if (
-            self.settings.base_url
-            or len(self._local.tokenizer(piece, verbose=False).input_ids) <= self._local.max_seq_length
-        ):
+        if len(self._local.tokenizer(piece, verbose=False).input_ids) <= self._local.max_seq_length:
             return [piece]
         middle = piece.rfind(" ", len(piece) // 4, len(piece) // 2 + 1)
         middle = middle if middle > 0 else len(piece) // 2
@@ -85,13 +81,8 @@ class Embedder:
                 found = np.array([row["embedding"] for row in rows], float)
             except (TypeError, KeyError, ValueError):
                 return None
-            usable = (
-                found.ndim == 2
-                and len(found) == len(batch)
-                and np.isfinite(found).all()
-                and found.any(axis=1).all()
-            )
-            return found if usable else None
+            one_each = found.ndim == 2 and len(found) == len(batch)
+            return found if one_each and np.isfinite(found).all() and found.any(axis=1).all() else None
 
         create = self._server.client.embeddings.with_raw_response.create
         request = {"model": self.settings.model, "input": batch, "encoding_format": "float"}

@@ -64,9 +64,8 @@ class Profile(Record):
     def cost(self, prompt_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
         if not (prices := self.prices):
             return 0.0
-        saving = (
-            0 if prices.cached is None else min(cached_tokens, prompt_tokens) * (prices.input - prices.cached)
-        )
+        discount = 0 if prices.cached is None else prices.input - prices.cached
+        saving = min(cached_tokens, prompt_tokens) * discount
         return (prompt_tokens * prices.input - saving + output_tokens * prices.output) / 1e6
 
     def request(self, prompt: str, schema: dict[str, Any]) -> dict[str, Any]:

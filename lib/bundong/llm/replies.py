@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -39,9 +40,7 @@ class Usage:
     cost: float = 0.0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            *(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
+        return Usage(*map(operator.add, vars(self).values(), vars(other).values()))
 
 
 def parse(raw: str) -> Any:

@@ -57,9 +57,8 @@ class ReplyStore:
         self._db.execute("INSERT OR REPLACE INTO open_batches VALUES (?, ?, ?)", [file, account, batch])
 
     def open_batches(self, account: str) -> list[tuple[str, str]]:
-        return self._db.execute(
-            "SELECT file, batch FROM open_batches WHERE account = ?", [account]
-        ).fetchall()
+        query = "SELECT file, batch FROM open_batches WHERE account = ?"
+        return self._db.execute(query, [account]).fetchall()
 
     def close_batch(self, file: str, replies: dict[str, str]) -> None:
         """In one transaction, so that a batch's replies are stored exactly once."""
