@@ -153,6 +153,16 @@ def test_a_score_carries_the_verdict_of_that_very_rubric_and_judge(theatre, inbo
     assert marks(bundong.review(inbox, theatre))["dialogue"] == "uncalibrated"
 
 
+def test_scores_from_elsewhere_do_not_borrow_a_models_verdict(theatre, inbox, tmp_path):
+    bundong.run_judge(theatre)
+    (tmp_path / "other.csv").write_text("script_id,criterion,score\ntext,dialogue,5\n")
+    review = bundong.review(inbox, theatre, scores=tmp_path / "other.csv")
+    assert marks(review)["dialogue"] == "uncalibrated"
+    shutil.copy(theatre / "runs/v1.0/mine.csv", theatre / "runs/v1.0/other.csv")
+    review = bundong.review(inbox, theatre, judge="other", scores=tmp_path / "other.csv")
+    assert marks(review)["dialogue"] == "met"
+
+
 def test_a_rank_appears_only_for_a_named_purpose(theatre, inbox):
     assert "Rank" not in bundong.review(inbox, theatre).path.read_text(encoding="utf-8")
     review = bundong.review(inbox, theatre, purposes=["reading"])

@@ -19,6 +19,7 @@ from bundong.jobs.decisions import latest_decisions
 from bundong.jobs.intake import intake_of
 from bundong.jobs.judging import profile_of
 from bundong.jobs.models import Options, open_models
+from bundong.jobs.standing import GIVEN
 from bundong.jobs.studies import dev_study, references
 from bundong.jobs.submissions import Submission
 from bundong.jobs.workspace import Workspace
@@ -128,7 +129,7 @@ def score(
     if scores:
         every_id = Golden(pd.DataFrame({"script_id": [one.id for one in entries]}), passed.ratings).names
         rows = read_run(Path(scores), Vocabulary([rubric], every_id)).rows
-        scored = Scored(Run(judge, rows[rows.script_id.isin(passed.ids)]))
+        scored = Scored(Run(judge, rows[rows.script_id.isin(passed.ids)], {"kind": GIVEN}))
     elif judge == baseline.NAME and passed.ids:
         dev = dev_study(space, rubric.version)
         scored = Scored(baseline.baseline_run(dev.golden.texts, references(dev), passed.texts))

@@ -61,7 +61,7 @@ def review(
             failure = error
         if failure and (folder / "overview.html").exists():
             raise failure
-        if judge and not failure and passed.ids and not scored.run.recipe and not scores:
+        if judge and not failure and passed.ids and not scored.run.recipe:
             logging.getLogger("bundong").warning(
                 "%s cannot read new scripts: name a profile, or give --scores.", judge
             )

@@ -11,10 +11,12 @@ from bundong.jobs.drift import reasons_due
 from bundong.jobs.report import provenance, write_report
 from bundong.jobs.studies import load_study
 from bundong.jobs.workspace import Workspace
+from bundong.judge import baseline
 from bundong.rubric import Rubric
 from bundong.runs import Run
 
 IDENTITY = ("rubric_hash", "golden_hash", "scores_hash", "bars")
+GIVEN = "given"  # the kind of a run that came from a file of scores
 
 
 class Standing(NamedTuple):
@@ -51,21 +53,25 @@ class Calibration:
         return Standing(verdict, measures[name].of_judge["mae"].value)
 
 
+def _is_another_judge(run: Run, study: Study) -> bool:
+    """Though it has the name of the one that was calibrated."""
+    if run.recipe.get("kind") == "model":
+        return any(study.recipe.get(key) != run.recipe[key] for key in ("kind", "settings", "prompt"))
+    return run.recipe.get("kind") == GIVEN and study.recipe.get("kind") in ("model", baseline.NAME)
+
+
 def calibration_of(space: Workspace, rubric: Rubric, run: Run, submissions: Golden) -> Calibration:
     if not run.judge or not space.run_path(rubric.version, run.judge).exists():
         return Calibration()
     study = load_study(space.root, rubric.version, run.judge)
-    was_model, is_model = study.recipe.get("kind") == "model", run.recipe.get("kind") == "model"
-    if is_model and (
-        not was_model or any(study.recipe[key] != run.recipe[key] for key in ("settings", "prompt"))
-    ):
-        return Calibration()  # another judge under the same name
+    if _is_another_judge(run, study):
+        return Calibration()
     folder, current = space.report_folder(rubric.version, run.judge), provenance(study)
     reported = read_json(folder / "run.json")
     if any(reported.get(key) != current[key] for key in IDENTITY):
         write_report(study, space.root)
     due = [evidence for _, evidence in reasons_due(space, study)]
-    if is_model and (new := set(run.recipe["models"]) - set(study.recipe["models"])):
+    if run.recipe.get("kind") == "model" and (new := set(run.recipe["models"]) - set(study.recipe["models"])):
         due.append(study.say("due.model", models="; ".join(sorted({*new, *study.recipe["models"]}))))
     report = {"calibration_report": (folder / "report.html").relative_to(space.root).as_posix()}
     report |= {key: current[key] for key in ("golden_hash", "scores_hash")}
