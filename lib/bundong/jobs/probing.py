@@ -107,6 +107,8 @@ def _probe_answers(
 ) -> Probed:
     cases, used = read_cases(path)[:count], answer_rubric(space, rubric)
     criteria = [one for one in used.criteria if one.method == "llm"] if used else []
+    if used:
+        require_descriptions(used, criteria)
     top = max(one.scale[1] for one in [*criteria, AGREES])
     changed = []
     for case in cases:

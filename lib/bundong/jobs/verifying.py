@@ -13,7 +13,7 @@ from bundong.errors import InputError
 from bundong.jobs.models import Options, named_profile, open_models
 from bundong.jobs.workspace import Folder, Workspace, find_workspace, open_workspace
 from bundong.judge.answers import AGREES, answers_run
-from bundong.rubric import Criterion, Rubric, read_rubric
+from bundong.rubric import Criterion, Rubric, read_rubric, require_descriptions
 from bundong.settings import Settings
 
 
@@ -61,6 +61,8 @@ def verify(
     }
     asked, verdicts = [one for one in criteria if one.method == "llm"], dict[str, dict[str, bool | None]]()
     if judge or chosen.base_url:
+        if used:
+            require_descriptions(used, asked)
         home = space or Workspace(Path.cwd(), Settings())
         # An answer that a required rule has failed is not worth a call.
         open_cases = [case for case in cases if not _vetoed(results[case.id])]
