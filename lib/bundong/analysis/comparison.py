@@ -86,16 +86,9 @@ def differences(comparison: Comparison) -> pd.DataFrame:
         unchanged = name == "qwk" and p is None and estimate.value == 0
         notes = [study.say("note.mean_of", count=len(parts[name]))] if criterion == OVERALL else []
         notes.append(study.say("note.unchanged") if unchanged else explain(study, estimate))
-        rows.append(
-            {
-                "criterion": criterion,
-                "statistic": name,
-                **figure(estimate),
-                "note": " ".join(notes).strip(),
-                "p": p,
-            }
-            | {"verdict": _verdict(estimate, p) if name == "qwk" else None}
-        )
+        verdict = _verdict(estimate, p) if name == "qwk" else None
+        row = {"criterion": criterion, "statistic": name, **figure(estimate)}
+        rows.append(row | {"verdict": verdict, "note": " ".join(notes).strip(), "p": p})
     return tabulate(rows, [*COLUMNS, "p"])
 
 

@@ -47,17 +47,10 @@ def diagnosis(study: Study) -> pd.DataFrame:
         _scatter,
         _overfit,
     )
-    rows = [
-        (
-            one.finding,
-            one.criterion,
-            "clear" if one.clear else "possible",
-            one.evidence,
-            one.change or study.say(f"change.{one.finding}"),
-        )
-        for check in checks
-        for one in check(study)
-    ]
+    rows = []
+    for one in (finding for check in checks for finding in check(study)):
+        change = one.change or study.say(f"change.{one.finding}")
+        rows.append((one.finding, one.criterion, "clear" if one.clear else "possible", one.evidence, change))
     return pd.DataFrame(rows, columns=["finding", "criterion", "certainty", "evidence", "change"])
 
 
@@ -135,14 +128,7 @@ def _scatter(study: Study) -> Iterator[Finding]:
 def _overfit(study: Study) -> Iterator[Finding]:
     for row in study.holdout_gaps.itertuples():
         if row.estimate > study.bars.gap and row.verdict != "blocked":
-            clear, evidence = (
-                row.verdict == "not_met",
-                study.say("evidence.overfit", dev=row.dev, holdout=row.holdout),
-            )
-            yield Finding(
-                "overfit",
-                row.criterion,
-                clear,
-                evidence,
-                "" if clear else study.say("change.perhaps_overfit"),
-            )
+            clear = row.verdict == "not_met"
+            evidence = study.say("evidence.overfit", dev=row.dev, holdout=row.holdout)
+            change = "" if clear else study.say("change.perhaps_overfit")
+            yield Finding("overfit", row.criterion, clear, evidence, change)

@@ -50,14 +50,11 @@ def spot_check(dev: Study, spot: Study) -> pd.DataFrame:
         found[OVERALL] = a, b, c, d
     rows = []
     for criterion, (was, now, old_bias, bias) in found.items():
+        correlates = stats.verdict(now, stats.Bar(low=dev.bars.spot_correlation))
+        stays = stats.verdict(stats.gap(bias, old_bias), stats.Bar(-dev.bars.spot_bias, dev.bars.spot_bias))
         for name, before, after, verdict in (
-            ("pearson", was, now, stats.verdict(now, stats.Bar(low=dev.bars.spot_correlation))),
-            (
-                "bias",
-                old_bias,
-                bias,
-                stats.verdict(stats.gap(bias, old_bias), stats.Bar(-dev.bars.spot_bias, dev.bars.spot_bias)),
-            ),
+            ("pearson", was, now, correlates),
+            ("bias", old_bias, bias, stays),
         ):
             rows.append(
                 {"criterion": criterion, "statistic": name, "calibrated": before.value, **figure(after)}

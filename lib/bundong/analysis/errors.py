@@ -7,7 +7,7 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.raters import raters_words
 from bundong.analysis.study import Measure, Study
-from bundong.analysis.verdicts import is_blocked, tabulate
+from bundong.analysis.verdicts import INTERVAL, figure, is_blocked, tabulate
 
 
 def levels_of(scores: pd.Series) -> pd.Series:
@@ -102,8 +102,7 @@ def correlation(a: pd.Series, b: pd.Series) -> stats.Estimate:
 def criterion_correlations(study: Study) -> pd.DataFrame:
     """Pearson correlation between each two criteria, among the raters and in the judge."""
     rows = [
-        {"criterion": a.id, "other": b.id, "source": source}
-        | {"estimate": found.value, "ci_low": found.low, "ci_high": found.high, "n": found.n}
+        {"criterion": a.id, "other": b.id, "source": source, **figure(found)}
         for a, b in combinations(study.measures, 2)
         for source, found in (
             ("raters", correlation(a.reference, b.reference)),
@@ -111,4 +110,4 @@ def criterion_correlations(study: Study) -> pd.DataFrame:
         )
         if found.n
     ]
-    return tabulate(rows, ["criterion", "other", "source", "estimate", "ci_low", "ci_high", "n"])
+    return tabulate(rows, ["criterion", "other", "source", *INTERVAL])

@@ -31,13 +31,8 @@ def quoted_scenes(study: Study) -> pd.DataFrame:
 
 
 def quote_agreement(study: Study) -> pd.DataFrame:
-    rows = [
-        (
-            criterion,
-            len(own),
-            own.same_scene.sum(),
-            ", ".join(own.script_id[own.right_score & ~own.same_scene]),
-        )
-        for criterion, own in quoted_scenes(study).groupby("criterion", sort=False)
-    ]
+    rows = []
+    for criterion, own in quoted_scenes(study).groupby("criterion", sort=False):
+        from_elsewhere = own.script_id[own.right_score & ~own.same_scene]
+        rows.append((criterion, len(own), own.same_scene.sum(), ", ".join(from_elsewhere)))
     return pd.DataFrame(rows, columns=["criterion", "scripts", "same_scene", "right_from_elsewhere"])

@@ -4,21 +4,10 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Study
-from bundong.analysis.verdicts import explain, figure, is_blocked, tabulate
+from bundong.analysis.verdicts import INTERVAL, explain, figure, is_blocked, tabulate
 from bundong.rubric import OVERALL
 
-GAP_COLUMNS = [
-    "criterion",
-    "dev",
-    "holdout",
-    "estimate",
-    "ci_low",
-    "ci_high",
-    "n",
-    "detectable",
-    "verdict",
-    "note",
-]
+GAP_COLUMNS = ["criterion", "dev", "holdout", *INTERVAL, "detectable", "verdict", "note"]
 # (z at 0.975 + z at 0.8) / z at 0.975: how many arms of the interval a gap needs to be found four times
 # in five.
 ARMS_FOR_POWER = 1.43
@@ -42,12 +31,14 @@ def holdout_gaps(dev: Study, holdout: Study) -> pd.DataFrame:
     for criterion, (before, after, blocked) in pairs.items():
         gap = stats.gap(before, after)
         arm = None if gap.value is None or gap.low is None else gap.value - gap.low
-        rows.append(
-            {"criterion": criterion, "dev": before.value, "holdout": after.value, **figure(gap), "n": after.n}
-            | {
-                "detectable": None if arm is None else dev.bars.gap + ARMS_FOR_POWER * arm,
-                "note": explain(dev, gap),
-            }
-            | {"verdict": "blocked" if blocked else stats.verdict(gap, stats.Bar(high=dev.bars.gap))}
-        )
+        detectable = None if arm is None else dev.bars.gap + ARMS_FOR_POWER * arm
+        verdict = "blocked" if blocked else stats.verdict(gap, stats.Bar(high=dev.bars.gap))
+        row = {
+            "criterion": criterion,
+            "dev": before.value,
+            "holdout": after.value,
+            **figure(gap),
+            "n": after.n,
+        }
+        rows.append(row | {"detectable": detectable, "verdict": verdict, "note": explain(dev, gap)})
     return tabulate(rows, GAP_COLUMNS)

@@ -60,12 +60,8 @@ def next_batch(rated: Golden, unrated: Golden, count: int = 10) -> pd.DataFrame:
         )
         have = have.where(groups.loc[left].notna())
         best = (1 / (1 + have)).sum(axis=1).idxmax()
-        rows.append(
-            (
-                best,
-                ", ".join(f"{groups[name][best]} ({n:.0f})" for name, n in have.loc[best].dropna().items()),
-            )
-        )
+        adds_to = [f"{groups[name][best]} ({n:.0f})" for name, n in have.loc[best].dropna().items()]
+        rows.append((best, ", ".join(adds_to)))
         chosen, left = [*chosen, best], [script for script in left if script != best]
     return pd.DataFrame(rows, columns=["script_id", "adds_to"])
 

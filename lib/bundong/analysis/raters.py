@@ -6,10 +6,9 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Measure, Study
-from bundong.analysis.verdicts import figure, tabulate
+from bundong.analysis.verdicts import INTERVAL, figure, tabulate
 from bundong.tabular.scores import Names
 
-INTERVAL = ["estimate", "ci_low", "ci_high", "n"]
 LEAST_SHARED = 3
 
 
@@ -32,17 +31,13 @@ def _agreed_levels(measure: Measure) -> pd.Series:
 
 def anchor_candidates(study: Study, per_level: int = 2) -> pd.DataFrame:
     """Scripts that the raters agree on, with the passages that they quoted."""
-    candidates = [
-        (
-            one.id,
-            int(level),
-            script,
-            study.golden.parsed(script).placed("\n".join(ratings_of(study, one, script).quote)),
-        )
-        for one in study.measures
-        for level, scripts in _agreed_levels(one).pipe(lambda levels: levels.groupby(levels))
-        for script in scripts.index[:per_level]
-    ]
+    candidates = []
+    for one in study.measures:
+        levels = _agreed_levels(one)
+        for level, scripts in levels.groupby(levels):
+            for script in scripts.index[:per_level]:
+                quotes = "\n".join(ratings_of(study, one, script).quote)
+                candidates.append((one.id, int(level), script, study.golden.parsed(script).placed(quotes)))
     return pd.DataFrame(candidates, columns=["criterion", "level", "script_id", "quote"])
 
 

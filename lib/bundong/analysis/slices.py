@@ -5,7 +5,7 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.errors import levels_of
 from bundong.analysis.study import Study
-from bundong.analysis.verdicts import figure, tabulate
+from bundong.analysis.verdicts import INTERVAL, figure, tabulate
 from bundong.golden.sets import Golden
 from bundong.messages import term
 
@@ -37,9 +37,8 @@ def slices(golden: Golden) -> pd.DataFrame:
 def _groups(values: pd.Series) -> pd.Series:
     numbers = pd.to_numeric(values, errors="coerce")
     if numbers.count() < values.count() or numbers.nunique() <= MOST_NUMBERS_AS_GROUPS:
-        return values.map(lambda value: f"{value:g}" if isinstance(value, float) else value, "ignore").astype(
-            "category"
-        )
+        named = values.map(lambda value: f"{value:g}" if isinstance(value, float) else value, "ignore")
+        return named.astype("category")
     thirds = pd.qcut(numbers, 3, duplicates="drop")
     ranges = numbers.groupby(thirds, observed=True).agg(["min", "max"])
     names = {third: f"{low:,.10g}–{high:,.10g}" for third, low, high in ranges.itertuples()}
@@ -53,19 +52,11 @@ def slice_errors(study: Study) -> pd.DataFrame:
         scores = pd.DataFrame({"error": one.error, "unscored": one.judge.isna()})[one.asked]
         scores = scores.drop(index=list(one.criterion.anchor_scripts), errors="ignore")
         for name, groups in columns.items():
-            rows += [
-                {
-                    "criterion": one.id,
-                    "slice": name,
-                    "group": group,
-                    **figure(stats.mean(part.error.to_numpy())),
-                }
-                | {"mae": part.error.abs().mean(), "unscored": int(part.unscored.sum())}
-                for group, part in scores.groupby(groups, observed=True)
-            ]
-    return tabulate(
-        rows, ["criterion", "slice", "group", "estimate", "ci_low", "ci_high", "n", "mae", "unscored"]
-    )
+            for group, part in scores.groupby(groups, observed=True):
+                row = {"criterion": one.id, "slice": name, "group": group}
+                row |= figure(stats.mean(part.error.to_numpy()))
+                rows.append(row | {"mae": part.error.abs().mean(), "unscored": int(part.unscored.sum())})
+    return tabulate(rows, ["criterion", "slice", "group", *INTERVAL, "mae", "unscored"])
 
 
 def slice_tests(study: Study) -> pd.DataFrame:
@@ -90,11 +81,8 @@ def coverage(study: Study) -> pd.DataFrame:
     }
     for one in study.measures:
         counts[one.label] = levels_of(one.reference).value_counts().reindex(one.criterion.steps, fill_value=0)
-    rows = [
-        (
-            name,
-            ", ".join(f"{term(study.rubric.language, 'group', group)} ({n})" for group, n in found.items()),
-        )
-        for name, found in counts.items()
-    ]
+    rows = []
+    for name, found in counts.items():
+        groups = [f"{term(study.rubric.language, 'group', group)} ({n})" for group, n in found.items()]
+        rows.append((name, ", ".join(groups)))
     return pd.DataFrame(rows, columns=["slice", "groups"])

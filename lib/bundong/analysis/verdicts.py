@@ -1,5 +1,6 @@
 """The human gate, the agreement table, and each criterion's verdict."""
 
+import math
 from typing import Any, Literal
 
 import pandas as pd
@@ -12,6 +13,7 @@ from bundong.settings import Bars
 
 Gate = Literal["passed", "rate_more", "mend", "one_rater", "unrated"]
 COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verdict", "note"]
+INTERVAL = ["estimate", "ci_low", "ci_high", "n"]
 FIGURES = (
     "estimate",
     "ci_low",
@@ -73,9 +75,7 @@ def gate(study: Study) -> pd.DataFrame:
         | {"advice": study.say(f"advice.{gate_of(one, study.bars)}")}
         for one in study.measures
     ]
-    return tabulate(
-        rows, ["criterion", "estimate", "ci_low", "ci_high", "n", "human_exact", "gate", "advice"]
-    )
+    return tabulate(rows, ["criterion", *INTERVAL, "human_exact", "gate", "advice"])
 
 
 def estimates(study: Study, measure: Measure) -> dict[str, stats.Estimate]:
@@ -125,7 +125,12 @@ def outlook(study: Study, estimate: stats.Estimate, bar: stats.Bar) -> str:
     if estimate.low is None:
         return side
     needed = stats.scripts_to_settle(estimate, bar)
-    return f"{side} {study.say('note.settle', n=-(-needed // 5) * 5) if needed else study.say('note.never')}"
+    return f"{side} {_to_settle(study, needed) if needed else study.say('note.never')}"
+
+
+def _to_settle(study: Study, scripts: int) -> str:
+    """Rounded up to five, since the count is itself an estimate."""
+    return study.say("note.settle", n=math.ceil(scripts / 5) * 5)
 
 
 def bar_verdicts(study: Study, measure: Measure) -> dict[str, str]:
@@ -195,7 +200,7 @@ def _open_in_words(study: Study, measure: Measure) -> str:
         return "–"
     found, bars = estimates(study, measure), bars_of(study.bars)
     needed = [n for name in names if (n := stats.scripts_to_settle(found[name], bars[name]))]
-    effort = study.say("note.settle", n=-(-max(needed) // 5) * 5) if len(needed) == len(names) else ""
+    effort = _to_settle(study, max(needed)) if len(needed) == len(names) else ""
     return f"{_listed(study, names)}. {effort}".strip()
 
 
@@ -215,14 +220,5 @@ def against_baseline(study: Study) -> pd.DataFrame:
         for one in study.judged
         if "baseline_qwk" in (found := one.of_judge)
     ]
-    columns = [
-        "criterion",
-        "qwk",
-        "baseline_qwk",
-        "estimate",
-        "ci_low",
-        "ci_high",
-        "beats_baseline",
-        "beats_zero",
-    ]
-    return tabulate(rows, columns)
+    figures = ["qwk", "baseline_qwk", "estimate", "ci_low", "ci_high"]
+    return tabulate(rows, ["criterion", *figures, "beats_baseline", "beats_zero"])

@@ -63,11 +63,12 @@ def compare(
     parts = [file_name(f"{kind}-{name}", f"a {kind}") for kind, name in only.items() if name]
     title = "--".join([both.a.name, both.b.name, *parts]).replace("/", "-")
     folder = space.root / "reports" / "comparisons" / title
-    page = {"both": both, "labels": both.a.labels | both.b.labels, "cautions": list(analysis.cautions(both))}
+    cautions = list(analysis.cautions(both))
+    page = {"both": both, "labels": both.a.labels | both.b.labels, "cautions": cautions}
     write_tables(folder, tables)
     facts = {"demo": space.settings.demo, "plots": plots, **holdout_facts(space)}
     path = write_page(
         folder / "report.html", "comparison", both.b.rubric.language, True, **page, **facts, **tables
     )
     write_index(space)
-    return Compared(path, tables["differences"], list(analysis.cautions(both)))
+    return Compared(path, tables["differences"], cautions)

@@ -150,10 +150,8 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
             f"{holdout.folder}: {unlisted[0]}.json is missing. Restore it, or finish `bundong seal`."
         )
     anchored = {anchor.script for criterion in dev.rubric.criteria for anchor in criterion.anchors}
-    if holdout.marks() & {
-        *map(id_mark, {*anchored, *dev.golden.ids}),
-        *map(text_mark, dev.golden.texts.values()),
-    }:
+    seen = {*map(id_mark, {*anchored, *dev.golden.ids}), *map(text_mark, dev.golden.texts.values())}
+    if holdout.marks() & seen:
         raise Contaminated("A holdout script is in dev, or is named by an anchor. Take it out first.")
     judge = {part: dev.recipe.get(part) for part in ("kind", "settings", "prompt")}
     profile = recorded_profile(space, dev)
@@ -165,10 +163,8 @@ def _enter_look(space: Workspace, dev: Study, reason: str) -> str:
             )
         judge["scores"] = file_hash(scores)
     sealed = sorted(manifest["sha256"] for manifest in holdout.manifests().values())
-    look, earlier = (
-        fingerprint([dev.rubric.fingerprint, dev.judge, judge, sealed])[:16],
-        holdout.ledger("look"),
-    )
+    look = fingerprint([dev.rubric.fingerprint, dev.judge, judge, sealed])[:16]
+    earlier = holdout.ledger("look")
     if look not in [one["look"] for one in earlier]:
         if earlier and not reason:
             raise CheckFailed(

@@ -138,7 +138,5 @@ def _remember(space: Workspace, tables: list[tuple[Table, str]], sources: list[P
         write_panel(space.panel_path, space.panel | told)
     if sources:
         record = space.root / "golden" / "pool" / "sources.json"
-        write_json(
-            record,
-            {"files": sorted({*read_json(record).get("files", []), *(str(p.resolve()) for p in sources)})},
-        )
+        files = {*read_json(record).get("files", []), *(str(path.resolve()) for path in sources)}
+        write_json(record, {"files": sorted(files)})
