@@ -276,3 +276,19 @@ def test_the_command_and_its_page(tmp_path, monkeypatch, cli, tail):
     shown = cli("overlap", "<i>a.txt", "<u>b.txt").out
     assert "1 shared passage" in shown and "박만복" in shown
     assert not re.search("plagiari|표절", page + result.out + shown, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("place", ["{0}\n\n1장\n{1}", "제목\n\n({0})\n\n1장\n{1}", "1장\n{1}\n끝\n\n{0}"])
+def test_a_passage_cannot_hide_before_the_first_heading_or_after_the_end(tmp_path, place):
+    source = play(1, 3_000, 2)
+    copied = " ".join(one.text for one in parse_text(source).speeches[5:9])
+    (tmp_path / "a.txt").write_text(place.format(copied, play(2, 3_000, 2, headings=False)), encoding="utf-8")
+    (tmp_path / "b.txt").write_text(source, encoding="utf-8")
+    assert len(bundong.overlap(tmp_path / "a.txt", tmp_path / "b.txt").passages) == 1
+
+
+def test_two_plays_under_one_licence_share_no_passage(shared_data):
+    assert (
+        bundong.overlap(shared_data / "plays/earnest.txt", shared_data / "plays/uncle_vanya.txt").passages
+        == []
+    )

@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from bundong.script.cast import short_forms
 from bundong.script.model import PLAYED, Passage, Script
+from bundong.script.words import CAST_HEADER
 from bundong.text import fold
 
 SHORTEST_PASSAGE = 50
@@ -24,7 +25,8 @@ RECIPE = {
     "bits": KEPT_BITS,
     "hash": "polynomial-splitmix",
 }
-MASK, MOST_NAMES = "\x01", 300
+MASK, MOST_NAMES, LONGEST_TITLE = "\x01", 300, 30
+_LICENCE = re.compile(r"(?i)gutenberg|licen[cs]e|copyright|public domain|저작권|라이선스|[©ⓒ]")
 _PUNCTUATION = re.compile(r"[^\w\s]+|_")
 _BASE, _MIXER = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
 _LETTER, _SPACE, _SIGN = 1, 2, 3
@@ -101,7 +103,22 @@ class Letters:
 
     @cached_property
     def passages(self) -> list[Passage]:
-        return [passage for passage in self.script.passages if passage.kind in PLAYED]
+        """Text around the play counts too, or a passage could hide above the first heading."""
+        passages, cast = self.script.passages, tuple(filter(None, map(fold, self.script.cast)))
+        played = [at for at, one in enumerate(passages) if one.kind in PLAYED] or [len(passages)]
+        licence = [at for at, one in enumerate(passages) if one.kind == "other" and _LICENCE.search(one.text)]
+        start = max((at + 1 for at in licence if at < played[0]), default=0)
+        end = min((at for at in licence if at > played[-1]), default=len(passages))
+
+        def is_title_or_cast(at: int, text: str) -> bool:
+            is_cast = at < played[0] and (CAST_HEADER.match(text) or fold(text).startswith(cast))
+            return bool(is_cast) or (at == 0 and len(text) < LONGEST_TITLE)
+
+        return [
+            one
+            for at, one in enumerate(passages[start:end], start)
+            if one.kind in PLAYED or (one.kind == "other" and not is_title_or_cast(at, one.text))
+        ]
 
     @cached_property
     def _characters(self) -> tuple[np.ndarray, np.ndarray]:
