@@ -200,3 +200,19 @@ def test_scores_whose_ids_lost_their_zeros_are_refused(tmp_path):
     scores = text_file(tmp_path / "s.csv", [["script_id", "dialogue"], ["A-4", "3,5"], ["7", 2]], ";")
     with pytest.raises(InputError, match="cell A3: unknown script '7'"):
         bundong.agree(ratings, scores[0], "1-5")
+
+
+def test_an_empty_rater_is_not_taken_from_the_script_above(tmp_path):
+    files = text_file(tmp_path / "r.csv", [HEADER, *LONG, ["B-1", "dialogue", "", 3]])
+    with pytest.raises(InputError, match="cell C18: no rater"):
+        bundong.agree(files, scale="1-5")
+
+
+def test_agree_counts_the_scores_that_it_leaves_out(tmp_path, caplog):
+    scores = text_file(
+        tmp_path / "s.csv",
+        [["script_id", *CRITERIA], *zip(IDS, [1, 9, 85, "good"], [1, 2, 3, 4], strict=True)],
+    )
+    bundong.agree(text_file(tmp_path / "r.csv", [HEADER, *LONG]), scores[0], "1-5")
+    assert "dialogue is unscored (off_scale) for 2" in caplog.text
+    assert "dialogue is unscored (malformed) for 1" in caplog.text

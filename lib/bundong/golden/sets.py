@@ -156,7 +156,7 @@ def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
     if not (folder / "ratings.csv").exists():
         return golden
     if not golden.ids:
-        raise InputError(f"{listing}: no scripts are listed. Write a script_id column with a row a script.")
+        raise InputError(f"{listing}: missing or empty. Write it with a script_id column and a row a script.")
     ratings, problems = read_ratings(
         rating_tables([folder / "ratings.csv"]), Vocabulary(rubrics, golden.names)
     )
@@ -168,7 +168,9 @@ def write_ratings(folder: Path, ratings: pd.DataFrame) -> None:
     """In the long form. A file with other columns than ours is kept beside it, so that nothing is lost."""
     path = folder / "ratings.csv"
     if path.exists() and not set(map(role_of, read_tables(path, SCORE_KEYS)[0].header)) <= set(COLUMNS):
-        write_file(folder / ORIGINAL_RATINGS, path.read_bytes())
+        if (kept := folder / ORIGINAL_RATINGS).exists():
+            kept.replace(kept.with_suffix(f".{fingerprint(kept.read_bytes().hex())[:8]}.csv"))
+        write_file(kept, path.read_bytes())
     written = ratings[COLUMNS].assign(score=ratings.score.astype(object).fillna("NA"))
     write_csv(path, written.sort_values(["round", "script_id"], kind="stable"))
 

@@ -1,5 +1,6 @@
 """The agreement table of loose files, without a workspace."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -47,4 +48,7 @@ def agree(
     used = known.rubrics[0] if known.rubrics else Rubric.model_construct(version="-", criteria=criteria)
     golden = Golden(pd.DataFrame({"script_id": sorted(set(table.script_id))}), table)
     run = read_run(Path(scores), Vocabulary([used], Names(golden.ids))) if scores else None
-    return analysis.agreement(Study(used.model_copy(update={"language": "en"}), golden, run))
+    study = Study(used.model_copy(update={"language": "en"}), golden, run)
+    for lost in analysis.unscored_reasons(study).itertuples(index=False):
+        logging.getLogger("bundong").warning("%s: %s is unscored (%s) for %d script(s).", scores, *lost)
+    return analysis.agreement(study)

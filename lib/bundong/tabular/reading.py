@@ -94,8 +94,12 @@ def _table(path: Path, sheet: str, rows: list[Row], keys: Sequence[str]) -> Tabl
         header, body = _stacked(header, body[0][1]), body[1:]
     elif above and roles.count("score") > 1:
         header = _stacked(above[-1], header)
-    body = [row for row in body if role_of(next(filter(None, row[1]))) != "total"]
-    return Table(path, sheet, above, header, number, key, body)
+    totals = {row for row, cells in body if role_of(next(filter(None, cells))) == "total"}
+    if totals:
+        logging.getLogger("bundong").warning(
+            "%s: row %d is taken for a total and left out.", path, min(totals)
+        )
+    return Table(path, sheet, above, header, number, key, [row for row in body if row[0] not in totals])
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:

@@ -86,14 +86,19 @@ def entries(table: Table, criteria: Names) -> Iterator[Entry]:
     groups = _score_columns(table, criteria, set(shared.values()))
     subject_is = "rater" if "criterion" in shared else "criterion"
     last: dict[str, str] = {}
+    merged = sorted((role for role in MERGED if role in shared), key=shared.__getitem__)
+    varied = {role for role in merged if len({cells[shared[role]] for _, cells in table.rows} - {""}) > 1}
     for number, cells in table.rows:
         row = {role: cells[at] for role, at in shared.items()}
         scored = any(cells[at] for columns in groups.values() for at in columns.values())
         lone_cell = sum(map(bool, cells)) == 1 and len(table.header) > 2
         if lone_cell and not scored and (" " in "".join(cells) or not row["script_id"]):
             continue  # a remark between or under the rows
-        # Merged cells hold their value in the top row alone.
-        last |= {role: row[role] for role in MERGED if row.get(role)}
+        # Merged cells hold their value in the top row alone, and end where a column to their left changes.
+        left_changed = False
+        for role in merged:
+            value = row[role] or ("" if left_changed and role in varied else last.get(role, ""))
+            left_changed, last[role] = left_changed or value != last.get(role), value
         for subject, columns in groups.items():
             values = row | last | {role: cells[at] for role, at in columns.items()}
             yield Entry(table, number, values | ({subject_is: subject} if subject else {}), shared | columns)
