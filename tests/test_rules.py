@@ -204,3 +204,18 @@ def test_bad_lines_are_all_named(tmp_path, cli):
     result = cli("verify", tmp_path / "a.jsonl")
     assert result.code == 2
     assert all(part in result.err for part in ("line 3: the id a", "line 4, at answer", "line 5: not JSON"))
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ('{"id": 1, "answer": "a", "refrence": "b"}', 2, "is it reference?"),
+        ('{"id": 1, "answer": "a", "latency": 3}', 2, "nothing to check"),
+        ('{"id": 1, "answer": null, "expected_tools": []}', 1, ""),
+        ("[]", 2, "one object a line"),
+    ],
+)
+def test_verify_never_passes_what_it_did_not_check(tmp_path, cli, line, code, message):
+    (tmp_path / "a.jsonl").write_text(line)
+    result = cli("verify", tmp_path / "a.jsonl")
+    assert (result.code, message in result.err) == (code, True)

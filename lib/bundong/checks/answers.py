@@ -4,13 +4,14 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ConfigDict, field_validator, model_validator
 
 from bundong.errors import InputError, refuse
-from bundong.files import Record, read_text, validate
+from bundong.files import Record, plain_keys, read_text, validate
 
 Order = Literal["exact", "in_order", "any_order", "called"]
 MAX_CASES = 100_000
@@ -46,6 +47,18 @@ class Case(Record):
     model: str = ""
     tools: list[Call] | None = None
     expected_tools: list[Call] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_written(cls, case: Any) -> Any:
+        """Other keys are the user's own, but one that nearly spells ours would switch a check off."""
+        if not isinstance(case, dict):
+            raise ValueError('write one object a line, such as {"id": 1, "answer": "…"}')
+        keys = plain_keys(case)
+        for key in keys.keys() - cls.model_fields.keys():
+            if meant := get_close_matches(key, cls.model_fields.keys() - keys.keys(), cutoff=0.85):
+                raise ValueError(f"unknown key {key}; is it {meant[0]}?")
+        return keys | ({"answer": ""} if keys.get("answer", "") is None else {})
 
     @field_validator("question", "answer", "reference")
     @classmethod
@@ -85,7 +98,7 @@ def paths(case: Case, ignore_args: bool) -> dict[Order, bool] | None:
     if case.expected_tools is None:
         return None
     made, expected = (
-        [(one.name, None if ignore_args else one.args) for one in calls]
+        [(one.name.strip(), None if ignore_args else one.args) for one in calls]
         for calls in (case.tools or [], case.expected_tools)
     )
     remaining = iter(made)

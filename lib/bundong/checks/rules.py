@@ -98,13 +98,16 @@ def apply_rules(
     ]
 
 
+def vetoed(results: list[Result]) -> bool:
+    return any(one.required and not one.passed for one in results)
+
+
 def rule_score(criterion: Criterion, results: list[Result]) -> dict[str, Any]:
     """The top level needs every rule; a failed required one gives the lowest."""
     words, (low, high) = {"rationale": "\n".join(map(str, results))}, criterion.scale
     if not results or any(result.passed is None for result in results):
         return words | {"status": "rule_timeout" if results else "no_rule"}
-    vetoed = any(result.required and not result.passed for result in results)
-    passed = 0 if vetoed else sum(bool(result.passed) for result in results)
+    passed = 0 if vetoed(results) else sum(bool(result.passed) for result in results)
     return words | {"score": low + (high - low) * passed // len(results)}
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bundong.analysis.probes import same_model
 from bundong.checks import answers
-from bundong.checks.rules import Result, apply_rules
+from bundong.checks.rules import Result, apply_rules, vetoed
 from bundong.errors import InputError
 from bundong.jobs.models import Options, named_profile, open_models
 from bundong.jobs.workspace import Folder, Workspace, find_workspace, open_workspace
@@ -60,12 +60,12 @@ def verify(
         for case in cases
     }
     asked, verdicts = [one for one in criteria if one.method == "llm"], dict[str, dict[str, bool | None]]()
-    if judge or chosen.base_url:
+    if judge or chosen.base_url or chosen.model:
         if used:
             require_descriptions(used, asked)
         home = space or Workspace(Path.cwd(), Settings())
         # An answer that a required rule has failed is not worth a call.
-        open_cases = [case for case in cases if not _vetoed(results[case.id])]
+        open_cases = [case for case in cases if not vetoed(results[case.id])]
         with open_models(home, named_profile(home, judge or "judge", chosen), chosen) as models:
             verdicts = _model_verdicts(answers_run(open_cases, asked, language, models.judge).cells, asked)
         if own := same_model([models.judge.profile.model], {case.model for case in cases}):
@@ -84,7 +84,8 @@ def verify(
             {
                 "id": case.id,
                 "rouge1": rouge,
-                "destination": _destination(results[case.id], model, rouge, bar),
+                "destination": bool(case.answer.strip())
+                and _destination(results[case.id], model, rouge, bar),
                 "path": paths[cast(answers.Order, order)] if paths else None,
                 "paths": paths,
                 "model": model,
@@ -92,11 +93,9 @@ def verify(
                 "open": [c.id for c in criteria if c.method == "human"],
             }
         )
+    if not verdicts and all(row["destination"] is None and row["path"] is None for row in rows):
+        raise InputError(f"{file}: nothing to check. Give a `reference` or `expected_tools`, or a --rubric.")
     return Verified(pd.DataFrame(rows), warnings)
-
-
-def _vetoed(results: list[Result]) -> bool:
-    return any(one.required and not one.passed for one in results)
 
 
 def _model_verdicts(cells: pd.DataFrame, criteria: list[Criterion]) -> dict[str, dict[str, bool | None]]:
@@ -112,7 +111,7 @@ def _model_verdicts(cells: pd.DataFrame, criteria: list[Criterion]) -> dict[str,
 def _destination(
     results: list[Result], model: dict[str, bool | None], rouge: float | None, bar: float
 ) -> bool | None:
-    if _vetoed(results) or False in model.values():
+    if vetoed(results) or False in model.values():
         return False
     if None in model.values():
         return None
