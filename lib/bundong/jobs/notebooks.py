@@ -53,6 +53,7 @@ def run_notebook(
             progress_bar=False,
             request_save_on_cell_execute=False,
             kernel_manager_class=ThisPython,
+            shutdown_kernel="immediate",  # a kernel that exits by itself now and then prints a traceback
         )
     except papermill.PapermillExecutionError as failure:
         if expected := {"InputError": InputError, "CheckFailed": CheckFailed}.get(failure.ename):
