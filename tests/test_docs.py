@@ -59,7 +59,7 @@ def test_every_command_option_and_link_exists(page):
             command = command.commands[words.pop(0)]
         options = {option for parameter in command.params for option in parameter.opts}
         assert {word for word in words if word.startswith("--")} <= options, line
-    for target in re.findall(r"\]\(([^)#]+)", text):
+    for target in re.findall(r"\]\((?!https://)([^)#]+)", text):
         assert (page.parent / target).exists(), target
 
 

@@ -284,3 +284,13 @@ def test_the_report_and_the_overview_work_in_a_browser_with_no_network(theatre, 
         assert min(tab.locator("img").evaluate_all("pictures => pictures.map(one => one.naturalWidth)")) > 0
         browser.close()
     assert troubles == []
+
+
+def test_a_listed_script_with_no_file_is_named(theatre, inbox, caplog):
+    (inbox / "007.txt").write_text(NEW["copy"], encoding="utf-8")
+    (inbox / "submissions.csv").write_text("script_id,consent\n7,yes\n")
+    with pytest.raises(InputError, match="Is it 007"):
+        bundong.review(inbox, theatre)
+    (inbox / "submissions.csv").write_text("script_id,consent\n007,yes\nlost,yes\ntext,no\n")
+    bundong.review(inbox / "007.txt", theatre)
+    assert "no file for 'lost'." in caplog.text

@@ -57,6 +57,10 @@ class Settings(Record):
 
     def profile(self, name: str, **given: Any) -> Profile:
         """A shipped profile, overlaid by the workspace's, overlaid by what was given for this run."""
+        if name == "baseline":
+            raise InputError(
+                "The baseline is no model, and this needs one. Name a profile from bundong.yaml."
+            )
         own = dict(self.judges.get(name, {}))
         like = str(own.pop("like", name))
         if like != name and like not in PROFILES:

@@ -18,7 +18,7 @@ Author = Annotated[str, Option(help="The author, so that their own earlier work 
 def _side_by_side(found: dict[str, Any], a: str, b: str) -> list[Any]:
     if found["note"]:
         return [found["note"]]
-    figures = "Word 5-gram Jaccard {jaccard:.3f}; {a_in_b:.1%} of the first is in the second, {b_in_a:.1%} the other way."
+    figures = "Word 5-gram Jaccard {jaccard:.3f}; {a_in_b:.1%} of A is in B, and {b_in_a:.1%} of B in A."
     rows = [
         {
             f"A: {a}": "lines {}-{} {}\n{}\n".format(*one["a_lines"], one["a_place"], one["text"]),

@@ -132,6 +132,7 @@ def archive_add(
 def archive_search(
     file: str | Path, workspace: Folder = None, author: str = "", html: str | Path | None = None
 ) -> Found:
+    """The archived works that share a passage with this file, and the nearest ones. It adds nothing."""
     space, letters, script = open_workspace(workspace), _letters(file), tidy(Path(file).stem)
     with open_archive(space) as archive:
         found = Found(
@@ -159,6 +160,7 @@ def archive_list(workspace: Folder = None) -> pd.DataFrame:
 
 
 def archive_remove(ids: str | Sequence[str], workspace: Folder = None) -> None:
+    """All of them or, if one is not there, none."""
     with open_archive(open_workspace(workspace)) as archive, archive.store.transaction():
         for script in [ids] if isinstance(ids, str) else ids:
             if not (work := archive.store.find(tidy(script))):

@@ -74,7 +74,7 @@ def admit(scripts: Sequence[str], workspace: Folder = None) -> list[Path]:
                 problems.append(
                     f"{script}: it did not pass intake, or its file has changed. Review it again."
                 )
-        refuse(problems, "Nothing was moved:")
+        refuse(problems if records else ["Name a script."], "Nothing was moved:")
         added = pd.DataFrame(records)[["script_id", "title", "genre"]]
         write_csv(folder / "scripts.csv", pd.concat([space.pool.scripts, added]))
         sources = {one["script_id"]: space.root / one["file"] for one in records}

@@ -9,6 +9,7 @@ import pandas as pd
 
 from bundong import analysis
 from bundong.analysis import Study
+from bundong.analysis.verdicts import verdict_of
 from bundong.errors import InputError, refuse
 from bundong.files import file_name, read_json, write_file
 from bundong.golden import gathering
@@ -195,6 +196,8 @@ def drift(
     dev = load_study(space.root, rubric, judge)
     outside = analysis.outside_coverage(dev.golden, _accepted(space, submissions or ()))
     due = list(reasons_due(space, dev, today))
+    if not {"met", "undecided"} & {verdict_of(dev, one) for one in dev.judged if one.error.notna().any()}:
+        due.append(("uncalibrated", dev.say("due.uncalibrated")))
     if len(outside):
         due.append(("coverage", dev.say("due.coverage", count=outside.script_id.nunique())))
     waiting = [folder for folder in _checks(space, dev) if not (folder / "scores.csv").exists()]

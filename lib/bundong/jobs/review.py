@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from bundong.analysis.costs import run_costs
-from bundong.checks.rules import apply_rules
+from bundong.checks.rules import apply_rules, vetoed
 from bundong.errors import InputError
 from bundong.files import append_entry, file_name, locked, read_entries, safe_name
 from bundong.golden.consent import consent_of
@@ -44,7 +44,11 @@ def review(
     """Write `reviews/<name>/`. Running it again resumes, and pays for nothing twice."""
     space, chosen = open_workspace(workspace), Options(**options)
     used, folder = space.rubric(rubric), space.root / "reviews" / file_name(name, "a review")
-    judge = judge or space.settings.judge or ("judge" if chosen.base_url else "")
+    judge = (
+        judge
+        or (Path(scores).stem if scores else space.settings.judge)
+        or ("judge" if chosen.base_url else "")
+    )
     criteria, weights = used.at_stage(chosen.stage), {one: _weights(space, used, one) for one in purposes}
     submissions = [one for one in read_submissions(files, listing) if not _is_output(space, one.path)]
     if not submissions:
@@ -59,14 +63,14 @@ def review(
             calibration = calibration_of(space, used, scored.run, passed)
         except InputError as error:  # what the first layers found is still worth its pages
             failure = error
-        if failure and (folder / "overview.html").exists():
+        record = _record(space, name, entries, used, scored.run, calibration)
+        if failure and (folder / "overview.html").exists():  # its pages say more than these would
             raise failure
         if judge and not failure and passed.ids and not scored.run.recipe:
             logging.getLogger("bundong").warning(
                 "%s cannot read new scripts: name a profile, or give --scores.", judge
             )
         table = _score_table(entries, criteria, used, scored.run, calibration)
-        record = _record(space, name, entries, used, scored.run, calibration)
         ranks = pd.DataFrame({purpose: _ranks(table, used, one) for purpose, one in weights.items()})
         funnel = _funnel(entries, scored)
         done = Review(
@@ -118,7 +122,7 @@ def _score_table(
                 row |= cells.get((entry.id, criterion.id), {"status": "not_scored"})
                 row |= standing._asdict() | {"mark": standing.mark}
             results = apply_rules(criterion, entry.text, rubric.language)
-            rows.append(row | {"flagged": any(one.required and not one.passed for one in results)})
+            rows.append(row | {"flagged": vetoed(results)})
     return pd.DataFrame(rows, columns=SCORE_COLUMNS).astype({"score": float, "flagged": bool})
 
 

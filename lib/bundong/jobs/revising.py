@@ -87,7 +87,9 @@ def stability(
     else:
         study = load_study(space.root, version, name, chosen.script_set)
     if (table := analysis.stability(study)).empty:
-        raise InputError(f"{name} has no cell with two usable samples, so there is no scatter to rank.")
+        raise InputError(
+            f"{name} has no cell with two usable samples, so there is no scatter. Name a model with --judge."
+        )
     write_csv(space.report_folder(version, name) / "tables" / "stability.csv", table)
     return table
 

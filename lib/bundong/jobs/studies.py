@@ -54,7 +54,8 @@ def judge_name(space: Workspace, version: str, judge: str | None) -> str:
     existing = [name for name in space.judges(version) if name != baseline.NAME] or [baseline.NAME]
     if len(existing) > 1:
         raise InputError(
-            f"{space.runs_folder(version)} has several runs. Give --judge: {', '.join(existing)}."
+            f"{space.runs_folder(version)} has several runs: {', '.join(existing)}. "
+            "Name one with --judge or, to compare, as VERSION/JUDGE."
         )
     return existing[0]
 
@@ -65,6 +66,8 @@ def text_fingerprints(golden: Golden) -> dict[str, str]:
 
 def stored_run(space: Workspace, rubric: Rubric, judge: str) -> Run:
     path = space.run_path(rubric.version, judge)
+    if not path.exists() and judge == baseline.NAME:
+        raise InputError(f"{path}: no such run. Make it with `bundong judge --judge {judge}`.")
     if not path.exists():
         known = ", ".join(
             dict.fromkeys([*space.judges(rubric.version), *space.settings.judges, baseline.NAME])

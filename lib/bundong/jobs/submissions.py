@@ -1,12 +1,13 @@
 """New scripts, with what the submission list says of each."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from bundong.errors import InputError
+from bundong.errors import InputError, refuse
 from bundong.golden.sets import Golden, read_script_list
 from bundong.jobs.intake import documents
 from bundong.ratings import no_ratings
@@ -28,25 +29,40 @@ class Submission:
         return self.listed.get(column, "")
 
 
+def _list_beside(files: list[Path]) -> Path | None:
+    beside = [one for folder in {path.parent for path in files} for one in folder.iterdir()]
+    lists = sorted(
+        one for one in beside if one.suffix.lower() in TABLES and tidy(one.stem).lower() in LIST_NAMES
+    )
+    if len(lists) > 1:
+        raise InputError(f"{lists[0]} and {lists[1]} are both submission lists. Choose one with --list.")
+    return lists[0] if lists else None
+
+
+def _check_list(listing: Path, names: Names, scripts: list[Path]) -> None:
+    """A row that finds no file is a lost manuscript, or an id that a spreadsheet has changed."""
+    files = {one for folder in {path.parent for path in scripts} for one in folder.iterdir()}
+    matched = {names.find(tidy(name)) for one in files for name in (one.name, one.stem)}
+    stems, missing = Names(tidy(path.stem) for path in scripts), sorted(names.ids - matched)
+    refuse(
+        [f"{listing}: no file for {script!r}.{hint}" for script in missing if (hint := stems.hint(script))]
+    )
+    if missing:
+        logging.getLogger("bundong").warning(
+            "%s: no file for %s.", listing, ", ".join(map(repr, missing[:20]))
+        )
+
+
 def read_submissions(paths: Paths, listing: str | Path | None = None) -> list[Submission]:
     """A script's id is its file's name. The list is `submissions.csv` or `.xlsx` among them, unless given."""
     files = documents(paths)
-    tables = [path for path in files if path.suffix.lower() in TABLES]
-    if not listing:
-        beside = [one for folder in {path.parent for path in files} for one in sorted(folder.iterdir())]
-        lists = sorted(
-            one for one in beside if one.suffix.lower() in TABLES and tidy(one.stem).lower() in LIST_NAMES
-        )
-        if len(lists) > 1:
-            raise InputError(f"{lists[0]} and {lists[1]} are both submission lists. Choose one with --list.")
-        listing = lists[0] if lists else None
-    rows = (
-        {row["script_id"]: row for row in read_script_list(Path(listing)).to_dict("records")}
-        if listing
-        else {}
-    )
+    listing = listing or _list_beside(files)
+    listed = read_script_list(Path(listing)).to_dict("records") if listing else []
+    rows = {row["script_id"]: row for row in listed}
     names = Names(rows, {row["file"]: script for script, row in rows.items() if row.get("file")})
-    scripts = [path for path in files if path not in tables]
+    scripts = [path for path in files if path.suffix.lower() not in TABLES]
+    if listing:
+        _check_list(Path(listing), names, scripts)
     stems = pd.Series([tidy(path.stem).casefold() for path in scripts], dtype=str).duplicated(keep=False)
     found, taken = list[Submission](), set()
     for path, shares_stem in zip(scripts, stems, strict=True):

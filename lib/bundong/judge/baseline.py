@@ -56,7 +56,7 @@ def baseline_run(
         # Leaving a script out has a closed form.
         residual, leverage = target - known @ weights, ((known @ inverse) * known).sum(axis=1)
         left_out = target - residual / (1 - leverage)
-        scores = (unseen_design @ weights if unseen else left_out).clip(*criterion.scale).round(6)
+        scores = (unseen_design @ weights if unseen is not None else left_out).clip(*criterion.scale).round(6)
         rows += [
             {"script_id": one, "criterion": criterion.id, "score": score} for one, score in scores.items()
         ]
