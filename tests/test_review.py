@@ -294,3 +294,13 @@ def test_a_listed_script_with_no_file_is_named(theatre, inbox, caplog):
     (inbox / "submissions.csv").write_text("script_id,consent\n007,yes\nlost,yes\ntext,no\n")
     bundong.review(inbox / "007.txt", theatre)
     assert "no file for 'lost'." in caplog.text
+
+
+def test_a_listed_spreadsheet_is_returned_and_any_other_is_passed_over(theatre, tmp_path):
+    folder = tmp_path / "sent"
+    folder.mkdir()
+    (folder / "submissions.csv").write_text("script_id\nS-1\n")
+    for name in ("S-1.csv", "budget.csv"):
+        (folder / name).write_text("a,b\n")
+    record = bundong.review(folder, theatre).record
+    assert record[["script_id", "status"]].to_numpy().tolist() == [["S-1", "returned"]]

@@ -39,6 +39,11 @@ def _list_beside(files: list[Path]) -> Path | None:
     return lists[0] if lists else None
 
 
+def _is_script(path: Path, listed: Names) -> bool:
+    """A table that the list names is a writer's file, and gets its notice. Any other is the theatre's own."""
+    return path.suffix.lower() not in TABLES or any(listed.find(tidy(one)) for one in (path.name, path.stem))
+
+
 def _check_list(listing: Path, names: Names, scripts: list[Path]) -> None:
     """A row that finds no file is a lost manuscript, or an id that a spreadsheet has changed."""
     files = {one for folder in {path.parent for path in scripts} for one in folder.iterdir()}
@@ -60,7 +65,7 @@ def read_submissions(paths: Paths, listing: str | Path | None = None) -> list[Su
     listed = read_script_list(Path(listing)).to_dict("records") if listing else []
     rows = {row["script_id"]: row for row in listed}
     names = Names(rows, {row["file"]: script for script, row in rows.items() if row.get("file")})
-    scripts = [path for path in files if path.suffix.lower() not in TABLES]
+    scripts = [path for path in files if _is_script(path, names)]
     if listing:
         _check_list(Path(listing), names, scripts)
     stems = pd.Series([tidy(path.stem).casefold() for path in scripts], dtype=str).duplicated(keep=False)
