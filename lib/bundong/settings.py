@@ -1,8 +1,9 @@
 """`bundong.yaml`: defaults, judge profiles, bars and limits."""
 
+import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote
 
 from pydantic import Field, NonNegativeFloat, field_validator
 
@@ -43,9 +44,9 @@ class Settings(Record):
     @field_validator("archive")
     @classmethod
     def _url_without_secret(cls, url: str) -> str:
-        parts = urlsplit(url)
-        has_secret = parts.password or "password" in parts.query
-        if url and (parts.scheme not in ("postgresql", "postgres") or has_secret):
+        # Errors print the URL. A password that holds #, ? or / gets past a URL parser.
+        has_secret = re.search("://.*:.*@|password", unquote(url), re.DOTALL)
+        if url and (has_secret or not url.startswith(("postgresql://", "postgres://"))):
             raise ValueError("write postgresql://USER@HOST/DATABASE, and put the password in PGPASSWORD")
         return url
 

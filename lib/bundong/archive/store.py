@@ -2,13 +2,11 @@
 
 import bz2
 import json
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 import numpy as np
 
@@ -99,9 +97,6 @@ class Store:
 
     @staticmethod
     def _connect_postgres(url: str) -> tuple[Any, type[Exception]]:
-        # Errors print the URL. A password that holds #, ? or / gets past a URL parser.
-        if re.search("://.*:.*@|password", unquote(url), re.DOTALL):
-            raise InputError("`archive` in bundong.yaml holds a password. Put it in PGPASSWORD.")
         try:
             import psycopg
         except ImportError:
