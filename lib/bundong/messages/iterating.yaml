@@ -52,7 +52,7 @@ report.plan: [What more rating would do, 평가를 더 하면]
 report.plan_text:
   - For each undecided bar, if its estimate holds. It will move, so this is a rough guide. A dash means that no likely number of scripts would settle it.
   - 미결인 기준마다 추정치가 그대로라고 가정한 어림입니다. 줄표(–)는 대본을 웬만큼 늘려서는 가릴 수 없다는 뜻입니다.
-report.plan_none: [No bar is undecided., 미결인 기준이 없습니다.]
+report.plan_none: [No bar that a verdict waits on is undecided., 항목의 판정을 좌우하는 기준 가운데 미결인 것은 없습니다.]
 report.next_batch: [These unrated scripts would widen the set most. Brackets hold how many of that kind it has by then., 아직 평가하지 않은 대본 가운데 범위를 가장 넓혀 줄 것들입니다. 괄호 안은 그때까지의 같은 종류 대본 수입니다.]
 column.width: [Interval's width, 현재 구간 폭]
 column.more_scripts: [More scripts to settle it, 더 필요한 대본]
