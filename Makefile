@@ -23,12 +23,14 @@ notebooks: setup
 	$(DEMO_COPY); $(BIN)/jupyter nbconvert --execute --to notebook --output-dir notebooks \
 	--ExecutePreprocessor.record_timing=False "$$new"/notebooks/*.ipynb
 
-# The wheel alone, in a new environment outside the checkout, must run the demo.
+# The wheel alone, in a new environment outside the checkout, must hold the whole demo and run it.
 wheel: setup
 	$(SCRATCH); $(BIN)/pip wheel --quiet --no-deps --wheel-dir "$$new" .; \
 	$(PYTHON) -m venv "$$new/venv"; \
 	"$$new/venv/bin/pip" install --quiet --constraint constraints.txt "$$new"/*.whl; \
-	cd "$$new"; venv/bin/bundong init demo --demo; venv/bin/bundong calibrate --workspace demo; \
+	$(BIN)/bundong init "$$new/expected" --demo >/dev/null; \
+	cd "$$new"; venv/bin/bundong init demo --demo; diff -r expected demo; \
+	venv/bin/bundong calibrate --workspace demo; \
 	test -s demo/reports/v1.0/recorded/report.html
 
 setup: .venv/ready
