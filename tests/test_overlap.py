@@ -6,12 +6,13 @@ import re
 import unicodedata
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 import bundong
 from bundong import InputError
 from bundong.archive import index
-from bundong.archive.letters import RECIPE, Letters, shingle_hashes, words
+from bundong.archive.letters import RECIPE, Letters, least_places, shingle_hashes, words
 from bundong.archive.overlap import overlap, shared_spans
 from bundong.jobs.final_check import KEY_VARIABLE
 from bundong.jobs.workspace import open_workspace
@@ -153,6 +154,14 @@ def test_letters_and_word_hashes_follow_the_words():
     assert one.plain.text == "".join(one.words) and "".join(words(odd)) in one.plain.text
     pairs = set(zip(one.words, one.word_hashes.tolist(), strict=True))
     assert len(pairs) == len(set(one.words)) == len(set(one.word_hashes.tolist()))
+
+
+@pytest.mark.parametrize("window", [1, 2, 21, 31, 32])
+@pytest.mark.parametrize("count", [0, 1, 20, 21, 30, 31, 300])
+def test_winnowing_picks_the_first_least_hash_of_each_window(window, count):
+    hashes = np.random.default_rng(count).integers(0, 40, count)
+    expected = [at + hashes[at : at + window].argmin() for at in range(count - window + 1)]
+    assert least_places(hashes, window).tolist() == expected
 
 
 def test_hashes_are_fixed():

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from bundong.script.cast import short_forms
 from bundong.script.model import PLAYED, Passage, Script
@@ -71,6 +70,17 @@ def shingle_hashes(letters: str | np.ndarray, size: int) -> np.ndarray:
     return _mixed(hashes)
 
 
+def least_places(hashes: np.ndarray, window: int) -> np.ndarray:
+    """Where the first of each window's least hashes stands. Doubling beats `argmin` on every window."""
+    places, width = np.arange(len(hashes), dtype=np.int32), 1
+    while width < window:
+        step = min(width, window - width)
+        left, right = hashes[:-step], hashes[step:]
+        places = places[:-step] + (right < left) * (places[step:] - places[:-step])
+        hashes, width = np.minimum(left, right), width + step
+    return places
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     """Letters, and where each one, and the end, stands among the plain letters."""
@@ -83,15 +93,11 @@ class View:
         """The least hash in each window, with its place among the plain letters."""
         hashes = (shingle_hashes(self.text, SHINGLE) >> np.uint64(64 - KEPT_BITS)).astype(np.int64)
         kept = np.zeros(len(hashes), bool)
-        if len(hashes) >= WINDOW:
-            kept[sliding_window_view(hashes, WINDOW).argmin(axis=1) + np.arange(len(hashes) - WINDOW + 1)] = (
-                True
-            )
+        kept[least_places(hashes, WINDOW)] = True
         if len(hashes) >= WINDOW_AT_NAMES and MASK in self.text:
             names = np.append(0, np.cumsum(_codes(self.text) == ord(MASK)))
             reach = SHINGLE + WINDOW_AT_NAMES - 1
-            starts = np.flatnonzero(names[reach:] > names[:-reach])
-            kept[sliding_window_view(hashes, WINDOW_AT_NAMES)[starts].argmin(axis=1) + starts] = True
+            kept[least_places(hashes, WINDOW_AT_NAMES)[names[reach:] > names[:-reach]]] = True
         return hashes[kept], self.origin[np.flatnonzero(kept)]
 
 
