@@ -11,6 +11,8 @@ import yaml
 
 import bundong
 from bundong.llm import PROFILES
+from bundong.llm.profile import Profile
+from bundong.llm.server import Server
 from bundong.settings import Settings
 from loopback import DROP, Delay, Loopback, Raw, completion, error, fair, prompt_of, script_of
 
@@ -488,3 +490,11 @@ def test_a_run_made_elsewhere_is_never_overwritten(command, server, small):
     assert command().code == 0
     path.write_text(scores)  # the model's record still lies beside it
     assert (command().code, path.read_text()) == (2, scores)
+
+
+def test_a_dropped_server_closes_its_connections():
+    server = Server(Profile(base_url="http://127.0.0.1:9/v1", model="m"), threading.Event())
+    client = server.client
+    assert not client.is_closed()
+    del server
+    assert client.is_closed()

@@ -17,7 +17,8 @@ from statsmodels.stats.proportion import proportion_confint
 from bundong import stats
 from bundong.stats import Bar, Estimate
 
-pytestmark = pytest.mark.filterwarnings("error")
+# A ResourceWarning comes whenever the collector runs, from whichever test left the garbage.
+pytestmark = pytest.mark.filterwarnings("error", "default::ResourceWarning")
 
 nan = np.nan
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import threading
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -41,6 +42,7 @@ class Server:
             max_retries=0,
             timeout=openai.Timeout(profile.timeout, connect=CONNECT_SECONDS),
         )
+        weakref.finalize(self, self.client.close)  # a notebook's kernel outlives many runs
         if profile.api_key_env != "OPENAI_API_KEY":  # the account's ids go only where its key goes
             self.client.organization = self.client.project = None
 
