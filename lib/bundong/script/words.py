@@ -46,7 +46,8 @@ AFTER_THE_PLAY = re.compile(
     r"|이 (?:저작물|작품|희곡)[은의] .{0,40}(?:저작권|라이선스|퍼블릭))|[©ⓒ]"
 )
 PAGE_NUMBER = re.compile(r"[-–—] ?\d{1,4} ?[-–—]|[\W_]+(?<![.?!…])")
-SONG = re.compile(r"노래|합창|[♪♬]|(?i:\bsing|\bsong)")
+# Each branch begins with a plain letter, which lets `re` skip ahead on a long line.
+SONG = re.compile(r"노래|합창|♪|♬|s(?<!\ws)(?i:[io]ng)|S(?<!\wS)(?i:[io]ng)")
 AGE = re.compile(r"\d ?(?:세|살|대)(?![가-힣])|\b\d0s\b|years old")
 STAGE_ACTION = re.compile(
     r"[^?!.]{0,60}(?:(?:등장|퇴장)(?:한다)?|들어온다|들어선다|나간다|앉는다"
