@@ -1,5 +1,7 @@
 """Workspaces to test in, and the command line run in this process."""
 
+import importlib
+import pkgutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -111,3 +113,11 @@ def shared_data() -> Path:
     if not folder.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="module")
+def same_examples():
+    """Hypothesis draws on the constants of imported modules, so earlier tests would change its draws."""
+    for module in pkgutil.walk_packages(bundong.__path__, "bundong."):
+        if module.name != "bundong.__main__":
+            importlib.import_module(module.name)

@@ -244,6 +244,7 @@ def test_mismatched_input_is_refused() -> None:
         stats.difference(stats.mean(VARIED), stats.mean(VARIED[1:]))
 
 
+@pytest.mark.usefixtures("same_examples")
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(
     arrays(
