@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from datasketch import MinHash, MinHashLSH
 
-from bundong.archive import index
-from bundong.archive.letters import Letters, words
 from bundong.script.parsing import parse_text
+from bundong.shingles import index
+from bundong.shingles.letters import Letters, words
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from plays import play

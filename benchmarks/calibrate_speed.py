@@ -10,7 +10,7 @@ import nbformat
 import papermill
 
 import bundong
-from bundong.jobs.calibration import NOTEBOOKS
+from bundong.calibration.calibrating import NOTEBOOKS
 
 IMPORTS = "import pandas, scipy.stats, statsmodels.api, krippendorff, seaborn"
 TARGET = 2

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from bundong.analysis import Study
-from bundong.golden.sets import Golden
-from bundong.rubric import Rubric
-from bundong.runs import Run, run_rows
-from bundong.settings import Bars
+from bundong.data.golden import Golden
+from bundong.data.rubric import Rubric
+from bundong.data.runs import Run, run_rows
+from bundong.data.settings import Bars
 
 
 def truth(size, seed=0):

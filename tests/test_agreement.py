@@ -10,9 +10,9 @@ import pytest
 
 import bundong
 from bundong import analysis, stats
-from bundong.judge.baseline import baseline_run
-from bundong.rubric import Criterion
-from bundong.settings import Bars
+from bundong.analysis.surface import baseline_run
+from bundong.data.rubric import Criterion
+from bundong.data.settings import Bars
 from studies import made_study, noisy, truth
 
 

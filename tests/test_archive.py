@@ -13,9 +13,9 @@ import psycopg
 import pytest
 
 import bundong
-from bundong.archive import index
-from bundong.archive.store import Store
 from bundong.errors import BundongError, InputError
+from bundong.shingles import index
+from bundong.shingles.store import Store
 from loopback import Loopback, Raw, error
 from plays import play
 

@@ -8,7 +8,7 @@ import pytest
 
 import bundong
 from batch_api import BatchApi
-from bundong.jobs.report import write_report
+from bundong.report.writing import write_report
 from judging import CELLS, by_cell, clean_run, judge_process, set_profile
 from loopback import DROP, Raw, completion, error, prompt_of, script_of, tokens
 

@@ -8,9 +8,9 @@ import pytest
 
 from bundong import analysis, stats
 from bundong.analysis.planning import with_another_rater
-from bundong.golden.sets import Golden
-from bundong.ratings import no_ratings
-from bundong.runs import Run
+from bundong.data.golden import Golden
+from bundong.data.ratings import no_ratings
+from bundong.data.runs import Run
 from studies import made_study, noisy, truth
 
 IN_ORDER = [

@@ -7,7 +7,7 @@ import pytest
 
 import bundong
 from bundong import InputError
-from bundong.jobs.workspace import open_workspace
+from bundong.workspace.layout import open_workspace
 from conftest import SMALL_RUBRIC
 
 

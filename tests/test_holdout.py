@@ -15,12 +15,12 @@ import yaml
 
 import bundong
 from bundong import CheckFailed, InputError
-from bundong.golden.splitting import holdout_ids
-from bundong.jobs import sealing
-from bundong.jobs.final_check import KEY_VARIABLE
-from bundong.jobs.workspace import SHIPPED, open_workspace
-from bundong.seal.locking import DEMO_RECIPIENT, new_key
-from bundong.seal.opening import Key
+from bundong.data.locking import DEMO_RECIPIENT, new_key
+from bundong.holdout import sealing
+from bundong.holdout.final_check import KEY_VARIABLE
+from bundong.holdout.opening import Key
+from bundong.holdout.splitting import holdout_ids
+from bundong.workspace.layout import SHIPPED, open_workspace
 from conftest import SMALL_RUBRIC
 from loopback import Loopback, error, fair, script_of
 
@@ -313,7 +313,7 @@ def test_a_marker_in_the_holdout_is_found_nowhere(pooled, key, server, cli, tmp_
 
 
 def test_without_the_key_notebook_06_stops_with_an_explanation(sealed, cli, monkeypatch):
-    from bundong.jobs.notebooks import run_notebook
+    from bundong.report.kernel import run_notebook
 
     # A key in the caller's environment reaches no kernel that it is not handed to.
     with pytest.raises(InputError, match=r"no key was given.*final-check --key"):

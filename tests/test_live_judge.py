@@ -10,10 +10,10 @@ import pytest
 import yaml
 
 import bundong
+from bundong.data.settings import Settings
 from bundong.llm import PROFILES
 from bundong.llm.profile import Profile
 from bundong.llm.server import Server
-from bundong.settings import Settings
 from loopback import DROP, Delay, Loopback, Raw, completion, error, fair, prompt_of, script_of
 
 CELLS = 12  # six scripts on two criteria

@@ -11,12 +11,12 @@ import pytest
 
 import bundong
 from bundong import InputError
-from bundong.archive import index
-from bundong.archive.letters import RECIPE, Letters, least_places, shingle_hashes, words
-from bundong.archive.overlap import overlap, shared_spans
-from bundong.jobs.final_check import KEY_VARIABLE
-from bundong.jobs.workspace import open_workspace
+from bundong.holdout.final_check import KEY_VARIABLE
 from bundong.script.parsing import parse_text
+from bundong.shingles import index
+from bundong.shingles.letters import RECIPE, Letters, least_places, shingle_hashes, words
+from bundong.shingles.overlap import overlap, shared_spans
+from bundong.workspace.layout import open_workspace
 from conftest import SMALL_RUBRIC
 from plays import SYLLABLES, play, workspace
 

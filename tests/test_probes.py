@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 import bundong
-from bundong.checks.variants import script_variants
+from bundong.probes.variants import script_variants
 from bundong.script.parsing import parse_text
 from conftest import SMALL_RUBRIC
 from loopback import Loopback, fair, script_of

@@ -85,8 +85,8 @@ def test_the_digest_gate_catches_a_real_misquote(tmp_path, monkeypatch):
         bounded = {"summary": {"type": "string", "maxLength": 30}} if "summary" in properties else {}
         return strict_object(**properties | bounded)
 
-    monkeypatch.setattr("bundong.judge.digest.strict_object", with_a_short_summary)
-    monkeypatch.setattr("bundong.judge.live.WHOLE_UP_TO", 0)
+    monkeypatch.setattr("bundong.judges.digest.strict_object", with_a_short_summary)
+    monkeypatch.setattr("bundong.judges.live.WHOLE_UP_TO", 0)
     text, _ = SCRIPTS["S-2"]
     rows = judge_one(tmp_path, text, reading="digest", output_tokens=110)
     [reply] = stored_replies(tmp_path)  # and so none from layer 5

@@ -13,8 +13,8 @@ import yaml
 
 import bundong
 from bundong import InputError
-from bundong.judge.feedback import leak_in, level_names
-from bundong.rubric import Rubric
+from bundong.data.rubric import Rubric
+from bundong.submissions.feedback import leak_in, level_names
 from conftest import SMALL_RUBRIC
 from loopback import Loopback, error, fair, prompt_of, script_of
 from plays import play, workspace

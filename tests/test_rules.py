@@ -8,10 +8,10 @@ import pytest
 
 import bundong
 from bundong import InputError, analysis
-from bundong.checks.answers import Case, paths, rouge1
-from bundong.checks.rules import apply_rules, rule_score
+from bundong.answers.cases import Case, paths, rouge1
+from bundong.data.rubric import Criterion
+from bundong.data.rule_scores import apply_rules, rule_score
 from bundong.files import validate
-from bundong.rubric import Criterion
 from loopback import Loopback, fair
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -12,7 +12,7 @@ from bundong import stats
 from bundong.analysis.slices import LEVEL
 from bundong.analysis.study import OF_PAIRS, Measure, Study
 from bundong.analysis.verdicts import COLUMNS, explain, fails_gate, figure, tabulate
-from bundong.rubric import OVERALL
+from bundong.data.rubric import OVERALL
 
 # These count levels, so they cannot be compared across two scales.
 IN_LEVELS = ("bias", "mae", "exact", "adjacent")

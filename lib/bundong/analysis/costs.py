@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bundong.analysis.study import Study
-from bundong.runs import Run
+from bundong.data.runs import Run
 from bundong.script.signals import lines_to_the_judge
 
 USAGE = ["calls", "prompt_tokens", "cached_tokens", "output_tokens", "cost"]

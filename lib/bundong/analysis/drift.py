@@ -7,8 +7,8 @@ from bundong.analysis.errors import correlation
 from bundong.analysis.slices import lengths
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import explain, figure, tabulate
-from bundong.golden.sets import Golden
-from bundong.rubric import OVERALL
+from bundong.data.golden import Golden
+from bundong.data.rubric import OVERALL
 from bundong.tabular.scores import Names
 
 # Submissions a little shorter or longer than any golden script are still the same kind.

@@ -5,7 +5,7 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import INTERVAL, explain, figure, is_blocked, tabulate
-from bundong.rubric import OVERALL
+from bundong.data.rubric import OVERALL
 
 GAP_COLUMNS = ["criterion", "dev", "holdout", *INTERVAL, "detectable", "verdict", "note"]
 # (z at 0.975 + z at 0.8) / z at 0.975: how many arms of the interval a gap needs to be found four times

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bundong.archive.index import Search
+from bundong.shingles.index import Search
 
 
 def overlap_table(search: Search) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from bundong import stats
 from bundong.analysis.slices import lengths, slices
 from bundong.analysis.study import Measure, Study
 from bundong.analysis.verdicts import bar_verdicts, bars_of, estimates
-from bundong.golden.sets import Golden, joined
+from bundong.data.golden import Golden, joined
 
 PLAN = ["criterion", "statistic", "width", "more_scripts", "their_rationales"]
 PLAN += ["width_with_rater", "verdict_with_rater", "rater_rationales"]

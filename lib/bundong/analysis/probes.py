@@ -7,9 +7,9 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import figure, tabulate
-from bundong.checks.variants import PROBES
-from bundong.rubric import Criterion
-from bundong.runs import Run
+from bundong.data.rubric import Criterion
+from bundong.data.runs import Run
+from bundong.probes.variants import PROBES
 from bundong.text import fold
 
 ORIGINAL = "original"

@@ -6,7 +6,7 @@ from bundong import stats
 from bundong.analysis.errors import levels_of
 from bundong.analysis.study import Study
 from bundong.analysis.verdicts import INTERVAL, figure, tabulate
-from bundong.golden.sets import Golden
+from bundong.data.golden import Golden
 from bundong.messages import term
 
 NOT_SLICES = ("script_id", "title", "author", "file", "consent")

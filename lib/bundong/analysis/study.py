@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from bundong import stats
-from bundong.golden.sets import Golden
+from bundong.data.golden import Golden
+from bundong.data.ratings import CONSENSUS
+from bundong.data.rubric import OVERALL, Criterion, Rubric
+from bundong.data.runs import Run, run_rows
+from bundong.data.settings import Bars
 from bundong.messages import say
-from bundong.ratings import CONSENSUS
-from bundong.rubric import OVERALL, Criterion, Rubric
-from bundong.runs import Run, run_rows
-from bundong.settings import Bars
 
 OF_RATERS = ("human_alpha", "human_qwk", "human_spearman", "human_mae", "human_exact", "human_adjacent")
 OF_PAIRS = ("qwk", "spearman", "judge_alpha", "bias", "mae", "smd", "exact", "adjacent")

@@ -7,9 +7,9 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Measure, Study
+from bundong.data.rubric import OVERALL
+from bundong.data.settings import Bars
 from bundong.messages import term
-from bundong.rubric import OVERALL
-from bundong.settings import Bars
 
 Gate = Literal["passed", "rate_more", "mend", "one_rater", "unrated"]
 COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verdict", "note"]

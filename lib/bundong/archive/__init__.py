@@ -1,1 +1,1 @@
-"""Layers 2 and 3: shared passages, found with no model, and similar works."""
+"""Earlier scripts, and what a new one shares with them."""

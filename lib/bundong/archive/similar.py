@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bundong.archive.store import Store, Work
 from bundong.llm.embedding import Embedder
 from bundong.script.model import Script
+from bundong.shingles.store import Store, Work
 
 SCENE_CHARACTERS = 3_000
 

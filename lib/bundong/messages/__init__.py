@@ -1,4 +1,7 @@
-"""Everything that a juror, rater or writer reads, as `key: [English, Korean]` in the YAML files here."""
+"""Everything that a juror, rater or writer reads, as `key: [English, Korean]`.
+
+Each package keeps its own in `messages.yaml`. The words that several share are in the files here.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -12,7 +15,8 @@ LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
 
 @cache
 def catalogue() -> dict[str, list[str]]:
-    files = sorted(Path(__file__).parent.glob("*.yaml"))
+    here = Path(__file__).parent
+    files = [*sorted(here.glob("*.yaml")), *sorted(here.parent.glob("*/messages.yaml"))]
     return {key: pair for file in files for key, pair in yaml.safe_load(file.read_bytes()).items()}
 
 

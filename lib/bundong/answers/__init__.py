@@ -1,0 +1,1 @@
+"""A rubric applied to any model's answers."""

@@ -1,0 +1,171 @@
+"""The workspace's archive, and the overlap of any two files."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong.archive import similar
+from bundong.archive.similar import Neighbour
+from bundong.data.submission_list import Paths, read_submissions
+from bundong.errors import InputError
+from bundong.llm.embedding import Embedder
+from bundong.report.pages import write_page
+from bundong.script.intake import language_of
+from bundong.script.model import Script
+from bundong.script.parsing import parse_text
+from bundong.script.reading import read_document
+from bundong.shingles import index
+from bundong.shingles import overlap as overlaps
+from bundong.shingles.letters import Letters
+from bundong.shingles.store import Store, Work
+from bundong.text import tidy
+from bundong.workspace.layout import Folder, Workspace, find_workspace, open_workspace
+
+NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Found:
+    """`similar` is None when that layer is off. `unembedded` counts works that it could not look at."""
+
+    search: index.Search
+    similar: list[Neighbour] | None = None
+    unembedded: int = 0
+
+    def summary(self) -> dict[str, Any]:
+        hits = [
+            {"id": hit.work.id, "same_author": hit.same_author, **hit.overlap.summary()}
+            for hit in self.search.hits
+        ]
+        near = [
+            {"id": one.work.id} | {k: v for k, v in vars(one).items() if k != "work"}
+            for one in self.similar or []
+        ]
+        return vars(self.search) | {
+            "hits": hits,
+            "similar": None if self.similar is None else near,
+            "unembedded": self.unembedded,
+        }
+
+
+@dataclass(frozen=True)
+class Archive:
+    store: Store
+    embedder: Embedder | None
+
+    def embed(self, script: str, parsed: Script) -> None:
+        """Give an archived work its vectors."""
+        if self.embedder and (work := self.store.find(script)):
+            parts = similar.embed(parsed, self.embedder)
+            with self.store.transaction():
+                if self.store.find(script) == work:  # someone may have removed or replaced it meanwhile
+                    self.store.insert_vectors(similar.model_key(self.embedder, parts), work.number, parts)
+
+    def embedded(self) -> set[str]:
+        numbers = self.store.embedded(self.embedder.name) if self.embedder else set()
+        if self.embedder and numbers:  # only the model can say how wide its vectors now are
+            probe = [("", self.embedder.vectors(["width"])[0])]
+            numbers = self.store.embedded(similar.model_key(self.embedder, probe))
+        return {work.id for work in self.store.works(sorted(numbers))}
+
+    def similar_to(self, script: str, letters: Letters) -> tuple[list[Neighbour] | None, int]:
+        if not self.embedder or letters.too_short:
+            return [] if self.embedder else None, 0
+        parts = similar.embed(letters.script, self.embedder)
+        model = similar.model_key(self.embedder, parts)
+        found = similar.neighbours(self.store, model, parts, NEIGHBOURS, script)
+        return found, len(self.store.works()) - len(self.store.embedded(model))
+
+
+@contextmanager
+def open_archive(space: Workspace) -> Iterator[Archive]:
+    settings = space.settings
+    with closing(index.open_store(settings.archive or space.root / "archive.sqlite")) as store:
+        yield Archive(store, Embedder(settings.embeddings) if settings.embeddings else None)
+
+
+def _letters(path: str | Path) -> Letters:
+    return Letters(parse_text(read_document(Path(path))))
+
+
+def overlap(
+    a: str | Path, b: str | Path, html: str | Path | None = None, workspace: Folder = None
+) -> overlaps.Overlap:
+    """What two scripts share; with `html`, also as a page. It needs no workspace."""
+    first, second = _letters(a), _letters(b)
+    found, space = overlaps.overlap(first, second), find_workspace(workspace)
+    if html:
+        language = space.language if space else language_of(first.script.text, "en")
+        hits = [{"id": tidy(Path(b).name), "same_author": False, **found.summary()}]
+        write_page(Path(html), "overlap", language, name=tidy(Path(a).name), found={"hits": hits})
+    return found
+
+
+def archive_add(
+    files: Paths = (),
+    workspace: Folder = None,
+    author: str = "",
+    listing: str | Path | None = None,
+    replace: bool = False,
+) -> pd.DataFrame:
+    """Add scripts, each wholly or not at all. Works that lack vectors of the present model then get them."""
+    rows = []
+    with open_archive(open_workspace(workspace)) as archive:
+        for one in read_submissions(files, listing):
+            try:
+                letters, by = _letters(one.path), one["author"] or author
+                rows.append(
+                    (one.id, index.add(archive.store, one.id, letters, one["title"], by, replace), "")
+                )
+            except InputError as error:
+                rows.append((one.id, "failed", str(error)))
+        done = archive.embedded()
+        for work in archive.store.works() if archive.embedder else ():
+            if work.id not in done:
+                archive.embed(work.id, parse_text(archive.store.text(work.number)))
+    return pd.DataFrame(rows, columns=["id", "status", "reason"])
+
+
+def archive_search(
+    file: str | Path, workspace: Folder = None, author: str = "", html: str | Path | None = None
+) -> Found:
+    """The archived works that share a passage with this file, and the nearest ones. It adds nothing."""
+    space, letters, script = open_workspace(workspace), _letters(file), tidy(Path(file).stem)
+    with open_archive(space) as archive:
+        found = Found(
+            index.search(archive.store, letters, author, script), *archive.similar_to(script, letters)
+        )
+    if html:
+        write_page(
+            Path(html),
+            "overlap",
+            space.language,
+            name=script,
+            found=found.summary(),
+            demo=space.settings.demo,
+        )
+    return found
+
+
+def archive_list(workspace: Folder = None) -> pd.DataFrame:
+    """Every work. `same_work_as` names the first version of one that was sent again."""
+    with open_archive(open_workspace(workspace)) as archive:
+        works, first = archive.store.works(), index.resubmissions(archive.store)
+    table = pd.DataFrame(works, columns=list(Work._fields)).set_index("number")
+    table["same_work_as"] = [table.id[first[n]] if first.get(n, n) != n else "" for n in table.index]
+    return table.reset_index(drop=True)
+
+
+def archive_remove(ids: str | Sequence[str], workspace: Folder = None) -> None:
+    """All of them or, if one is not there, none."""
+    with open_archive(open_workspace(workspace)) as archive, archive.store.transaction():
+        for script in [ids] if isinstance(ids, str) else ids:
+            if not (work := archive.store.find(tidy(script))):
+                raise InputError(
+                    f"{script} is not in the archive, so nothing was removed. See `bundong archive list`."
+                )
+            archive.store.delete(work.number)

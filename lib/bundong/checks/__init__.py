@@ -1,1 +1,0 @@
-"""Signals that do not come from the judge."""

@@ -1,0 +1,136 @@
+"""People's ratings: one row for each script, criterion, rater and round."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from bundong.data.rubric import MAX_CRITERIA, Rubric, Scale
+from bundong.errors import InputError
+from bundong.tabular.reading import Table, read_tables
+from bundong.tabular.scores import SCORE_KEYS, Entry, Names, entries, parse_score
+from bundong.text import fold, tidy
+
+CONSENSUS = "consensus"
+MAX_RATERS = 500
+KEY = ["script_id", "criterion", "rater", "round"]
+COLUMNS = ["script_id", "criterion", "rater", "score", "rationale", "quote", "round"]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a file may name. With no rubrics, any criterion on `scale`; with no scripts, any script."""
+
+    rubrics: Sequence[Rubric] = ()
+    scripts: Names | None = None
+    scale: Scale | None = None
+    round: str = ""
+
+    def criteria(self) -> Names:
+        known = [criterion for rubric in self.rubrics for criterion in rubric.criteria]
+        return Names([one.id for one in known], {one.label: one.id for one in known})
+
+    def script(self, written: str, seen: Names) -> str | None:
+        return self.scripts.find(written) if self.scripts else seen.adopt(written)
+
+    def scale_of(self, criterion: str, version: str) -> Scale | None:
+        """The scale in that round's rubric; where the round is not stated, the widest it has had."""
+        rubrics = [rubric for rubric in self.rubrics if rubric.version == version] or self.rubrics
+        scales = [found.scale for rubric in rubrics if (found := rubric.criterion(criterion))]
+        return (min(s[0] for s in scales), max(s[1] for s in scales)) if scales else self.scale
+
+
+def no_ratings() -> pd.DataFrame:
+    return pd.DataFrame(columns=[*COLUMNS, "place"], dtype=str).astype({"score": float})
+
+
+def rating_tables(paths: Sequence[Path]) -> list[tuple[Table, str]]:
+    """Each table with the rater that it belongs to, should it have no rater column."""
+    found = []
+    for path in paths:
+        tables = read_tables(path, SCORE_KEYS)
+        found += [(t, t.stated("rater") or (t.sheet if len(tables) > 1 else tidy(path.stem))) for t in tables]
+    return found
+
+
+def _entries(
+    tables: list[tuple[Table, str]], criteria: Names, problems: list[str]
+) -> Iterator[tuple[Entry, str]]:
+    for table, owner in tables:
+        try:
+            yield from ((entry, owner) for entry in entries(table, criteria))
+        except InputError as error:
+            problems.append(str(error))
+
+
+def read_ratings(
+    tables: list[tuple[Table, str]], known: Vocabulary, is_sealed: Callable[[str], bool] | None = None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The ratings, and every problem with them. A row with no score is a rater's "cannot judge".
+
+    `is_sealed` is given for files that raters return: their sealed scripts are passed over, and a
+    rationale without its score is a problem.
+    """
+    criteria, scripts = known.criteria(), known.scripts or Names()
+    raters = Names([CONSENSUS], {"합의": CONSENSUS})
+    rounds = Names([rubric.version for rubric in known.rubrics])
+    rows: dict[tuple[str, ...], list[object]] = {}
+    problems: list[str] = []
+    for entry, owner in _entries(tables, criteria, problems):
+        script = known.script(entry["script_id"], scripts)
+        if is_sealed and not script and is_sealed(entry["script_id"]):
+            continue
+        if not entry["score"]:
+            if is_sealed and entry["rationale"]:
+                problems.append(f"{entry.place()}: a rationale with no score. Choose one, or 'cannot judge'.")
+            continue
+        version_above = entry.table.stated("round") if entry.table.above else ""
+        criterion = (criteria.find if known.rubrics else criteria.adopt)(entry["criterion"])
+        rater = raters.adopt(entry["rater"] or ("" if "rater" in entry.columns else owner))
+        version = rounds.adopt(entry["round"] or version_above or known.round)
+        scale = known.scale_of(criterion or "", version)
+        score, found = parse_score(entry["score"], scale), len(problems)
+        if not script:
+            hint = scripts.hint(entry["script_id"]) or " Correct the id, or add the script first."
+            problems.append(f"{entry.place('script_id')}: unknown script {entry['script_id']!r}.{hint}")
+        if not criterion or not scale:
+            problems.append(
+                f"{entry.place('criterion')}: unknown criterion {entry['criterion']!r}. "
+                f"Use an id or a name from the rubric: {', '.join(sorted(criteria.ids))}."
+            )
+        elif trouble := _score_trouble(entry, score, scale, rater):
+            problems.append(f"{entry.place()}: {trouble}")
+        if known.rubrics and version and version not in rounds.ids:
+            problems.append(
+                f"{entry.place('round')}: no rubric version {version}. A round is one of: "
+                f"{', '.join(sorted(rounds.ids))}."
+            )
+        if not rater:
+            problems.append(f"{entry.place('rater')}: no rater. Write the rater's name.")
+        key = (script or "", criterion or "", rater, version)
+        if len(problems) == found and key in rows:
+            problems.append(
+                f"{entry.place()}: a duplicate: {rater} already rated {script} on {criterion} at "
+                f"{rows[key][-1]}. Keep one, or tell them apart in a rater or round column."
+            )
+        elif len(problems) == found:
+            rows[key] = [*key[:3], score, entry["rationale"], entry["quote"], version, entry.place()]
+    ratings = pd.DataFrame(rows.values(), columns=[*COLUMNS, "place"]) if rows else no_ratings()
+    if ratings.rater.nunique() > MAX_RATERS or ratings.criterion.nunique() > MAX_CRITERIA:
+        problems.append(
+            f"{tables[0][0].path}: over the limit of {MAX_RATERS} raters or {MAX_CRITERIA} criteria."
+        )
+    return ratings, list(dict.fromkeys(problems))
+
+
+def _score_trouble(entry: Entry, score: float | None, scale: Scale, rater: str) -> str:
+    fix = f"Write a whole number from {scale[0]} to {scale[1]}, or 'cannot judge' (판단 불가)."
+    if score is None:
+        return f"{entry['score'][:40]!r} is not a score. {fix}"
+    if math.isnan(score):
+        return ""
+    if not scale[0] <= score <= scale[1] or not (score.is_integer() or fold(rater) == CONSENSUS):
+        return f"{entry['score']} is off the scale. {fix}"
+    return ""

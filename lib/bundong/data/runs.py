@@ -1,0 +1,118 @@
+"""A judge's scores. Every judge, ours or another tool, ends in this one file format."""
+
+import logging
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong.data.ratings import Vocabulary
+from bundong.data.rubric import Scale
+from bundong.errors import refuse
+from bundong.files import read_json, write_json
+from bundong.tabular.reading import read_tables
+from bundong.tabular.scores import SCORE_KEYS, Entry, Names, entries, parse_score
+from bundong.tabular.writing import write_csv
+from bundong.text import fingerprint, fold
+
+OK = "ok"
+UNFINISHED = ("missing", "not_asked", "no_answer", "budget")
+CELL = ["script_id", "criterion"]
+COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status", "branch"]
+MAX_SAMPLES = 100
+_MEANS_OK = {
+    "",
+    OK,
+    *["scored", "success", "succeeded", "done", "complete", "completed", "valid", "성공", "완료"],
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`rows` has a score only where the status is ok. `recipe` says how the scores were made."""
+
+    judge: str
+    rows: pd.DataFrame
+    recipe: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def fingerprint(self) -> str:
+        scored = self.rows.dropna(subset="score")[[*CELL, "score"]]
+        return fingerprint(sorted(scored.itertuples(index=False)))
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """A row a cell: the median of its usable samples, with the words of the sample nearest to it."""
+        scores = self.rows.groupby(CELL).score
+        rows = self.rows.assign(
+            median=scores.transform("median"), low=scores.transform("min"), high=scores.transform("max")
+        )
+        nearest = rows.assign(off=(rows.score - rows["median"]).abs()).sort_values("off", kind="stable")
+        nearest = nearest.drop_duplicates(CELL).sort_index().assign(score=lambda cell: cell["median"])
+        return nearest[[*CELL, "score", "low", "high", "rationale", "quote", "status"]]
+
+
+def run_rows(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    blank = {"sample": "1", "score": math.nan, "rationale": "", "quote": "", "status": OK, "branch": ""}
+    table = pd.DataFrame([{**blank, **row} for row in rows], columns=COLUMNS)
+    return table.astype(dict.fromkeys(COLUMNS, str) | {"score": float})
+
+
+def write_run(path: Path, run: Run) -> Path:
+    write_csv(path, run.rows if run.rows.branch.any() else run.rows.drop(columns="branch"))
+    write_json(path.with_suffix(".json"), run.recipe | {"scores": run.fingerprint})
+    return path
+
+
+def read_run(path: Path, known: Vocabulary) -> Run:
+    criteria, scripts = known.criteria(), known.scripts or Names()
+    rows: dict[tuple[str, str, str], dict[str, Any]] = {}
+    problems: list[str] = []
+    strangers: dict[str, Entry] = {}
+    for entry in (one for table in read_tables(path, SCORE_KEYS) for one in entries(table, criteria)):
+        script, criterion = known.script(entry["script_id"], scripts), criteria.find(entry["criterion"])
+        sample = entry["sample"].removesuffix(".0") or entry["rater"] or "1"
+        if not script:
+            strangers.setdefault(entry["script_id"], entry)
+        elif not criterion:
+            problems.append(
+                f"{entry.place('criterion')}: unknown criterion {entry['criterion']!r}. "
+                f"Use one of: {', '.join(sorted(criteria.ids))}."
+            )
+        elif (script, criterion, sample) in rows:
+            problems.append(
+                f"{entry.place()}: a second score for {script} on {criterion}. "
+                "Remove it, or number the samples in a column named sample."
+            )
+        else:
+            cell = {"script_id": script, "criterion": criterion, "sample": sample}
+            words = {"rationale": entry["rationale"], "quote": entry["quote"], "branch": entry["branch"]}
+            rows[script, criterion, sample] = cell | words | _outcome(entry, known.scale_of(criterion, ""))
+    for name, entry in list(strangers.items())[:1000]:
+        if (hint := scripts.hint(name)) or not rows:
+            problems.append(
+                f"{entry.place('script_id')}: unknown script {name!r}.{hint or ' Correct the id.'}"
+            )
+    run = Run(path.stem, run_rows(rows.values()))
+    if run.rows.groupby(CELL).size().max() > MAX_SAMPLES:
+        problems.append(f"{path}: over the limit of {MAX_SAMPLES} samples a cell.")
+    refuse(list(dict.fromkeys(problems)))
+    if strangers:
+        place = next(iter(strangers.values())).place("script_id")
+        logging.getLogger("bundong").warning("%s: %d unknown script(s) left out.", place, len(strangers))
+    recipe = read_json(path.with_suffix(".json"))
+    # A recipe describes the scores it was written with, not a file that has since replaced them.
+    same_scores = recipe.pop("scores", "") == run.fingerprint
+    return Run(run.judge, run.rows, recipe if same_scores or strangers else {})
+
+
+def _outcome(entry: Entry, scale: Scale | None) -> dict[str, Any]:
+    score = parse_score(entry["score"], scale)
+    if fold(entry["status"]) not in _MEANS_OK:
+        return {"status": entry["status"]}
+    if score is None or math.isnan(score):
+        return {"status": "malformed" if score is None else "empty"}
+    return {"score": score} if scale and scale[0] <= score <= scale[1] else {"status": "off_scale"}

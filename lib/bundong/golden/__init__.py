@@ -1,1 +1,0 @@
-"""The golden set: scripts with people's ratings."""

@@ -1,0 +1,1 @@
+"""Sealing a part of the golden set, and the one look at it."""

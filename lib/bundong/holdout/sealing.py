@@ -1,0 +1,227 @@
+"""From the pool to a dev set and a sealed holdout, and freezing them."""
+
+import base64
+import logging
+import os
+import re
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong import analysis
+from bundong.data import freezing
+from bundong.data.golden import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
+from bundong.data.locking import check_recipient, new_key, write_sealed
+from bundong.data.ratings import COLUMNS, Vocabulary
+from bundong.data.runs import read_run
+from bundong.data.sealed import file_hash, id_hash, text_hash
+from bundong.errors import InputError, refuse
+from bundong.files import locked, now, read_json, write_file, write_json
+from bundong.holdout.splitting import anchor_sources, holdout_ids
+from bundong.shingles.index import near_copies
+from bundong.tabular.writing import as_records, write_csv
+from bundong.text import fold, tidy
+from bundong.workspace.layout import Folder, Workspace, open_workspace
+from bundong.workspace.studies import dev_study
+
+HOLDOUT_SHARE = 1 / 3
+FIRST_CELL = re.compile(r'^"?([^",\n]+)', re.MULTILINE)  # of a run file's row: the script
+POOL_TABLES = ("scripts.csv", "ratings.csv", ORIGINAL_RATINGS)
+
+
+@dataclass(frozen=True)
+class Sealed:
+    path: Path
+    dev: int
+    holdout: int
+    plain_copies: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Frozen:
+    added: dict[str, int]
+    coverage: pd.DataFrame
+
+
+def keygen(workspace: Folder = None, key: str | Path | None = None, backup: Sequence[str] = ()) -> Path:
+    """Make the holdout's key, outside the workspace. `backup` are other people's public keys."""
+    space = open_workspace(workspace)
+    holdout = space.holdout
+    backups = [check_recipient(one, "--backup", space.settings.demo) for one in backup]
+    if holdout.recipients_path.exists():
+        raise InputError(
+            f"{holdout.recipients_path} exists. To add a backup before sealing, add its line there."
+        )
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "bundong"
+    path = Path(key or folder / f"{space.root.name}-{uuid.uuid4().hex[:6]}.key").expanduser().resolve()
+    if path.is_relative_to(space.root):
+        raise InputError(
+            f"{path} is inside the workspace, where it would seal nothing. Give a --key outside it."
+        )
+    write_file(holdout.recipients_path, "".join(f"{one}\n" for one in [new_key(path), *backups]))
+    return path
+
+
+def seal_pool(
+    workspace: Folder = None, holdout: int | None = None, seed: int = 0, script_set: str = ""
+) -> Sealed:
+    """Seal a third of the pool, move the rest to dev, and only then clear the pool."""
+    space = open_workspace(workspace)
+    folder = space.root / "golden" / "pool"
+    with locked(space.root / "golden"):
+        # A half-cleared pool cannot be read again, so what is left to do is written down first.
+        if not (journal := folder / ".clearing.json").exists():
+            write_json(journal, _divide(space, folder, holdout, seed, script_set))
+        done = read_json(journal)
+        for name, mark in done["used"].items():
+            if (folder / name).exists() and file_hash(folder / name) == mark:
+                (folder / name).unlink()
+        journal.unlink()
+    left = [str(one) for one in folder.rglob("[!.]*") if one.is_file()]
+    path = space.holdout.sealed_path(done["set"])
+    return Sealed(path, done["dev"], done["holdout"], sorted({*done["copies"], *left}))
+
+
+def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script_set: str) -> dict[str, Any]:
+    """Writes the holdout and dev, and says which of the pool's files they make needless."""
+    pool, recipients = space.pool, space.holdout.recipients()
+    # A seal that was interrupted is finished, never drawn again.
+    begun = [name for name, one in space.holdout.manifests().items() if one["pool"] == pool.fingerprint]
+    name = begun[0] if begun else script_set or _set_name(pool)
+    named = (
+        pool if {name} == set(pool.sets.values()) else replace(pool, scripts=pool.scripts.assign(set=name))
+    )
+    path = space.holdout.sealed_path(name)
+    files = {pool.names.adopt(one): file for one, file in script_files(folder / "scripts").items()}
+    if not begun:
+        _validate(space, pool, name)
+        count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
+        held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
+        _warn_of_copies(joined(space.dev, pool.only(set(pool.ids) - set(held.ids))), held)
+        originals = [files[one] for one in held.texts] + [folder / one for one in POOL_TABLES]
+        if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
+            path.replace(path.with_suffix(f".{file_hash(path)[:8]}.old"))
+        write_sealed(path, _packed(held, originals), recipients)
+        marks = sorted([*map(id_hash, held.ids), *map(text_hash, held.texts.values())])
+        facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
+        write_json(path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint})
+    if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
+        raise InputError(
+            f"{path} was not written whole. The pool is intact: delete {name}.json and seal again."
+        )
+    sealed = space.holdout.marks()
+    rest = named.only([script for script in pool.ids if id_hash(script) not in sealed])
+    _add_to_dev(space, rest, files)
+    held_ids = set(pool.ids) - set(rest.ids)
+    used = [*(folder / one for one in (*POOL_TABLES, "sources.json")), *files.values()]
+    return {"set": name, "dev": len(rest.ids), "holdout": len(held_ids)} | {
+        "copies": _plain_copies(space, held_ids),
+        "used": {one.relative_to(folder).as_posix(): file_hash(one) for one in used if one.exists()},
+    }
+
+
+def _warn_of_copies(dev: Golden, held: Golden) -> None:
+    for a, b, letters in near_copies(dev.texts, held.texts):
+        note = "%s in dev shares %d letters with %s in the holdout, which will flatter the final check."
+        logging.getLogger("bundong").warning(note, a, letters, b)
+
+
+def _set_name(pool: Golden) -> str:
+    names = sorted(set(pool.sets.values())) or [MAIN_SET]
+    if len(names) > 1:
+        raise InputError(
+            f"The pool holds several sets ({', '.join(names)}). Seal one at a time, or give --set."
+        )
+    return names[0]
+
+
+def _validate(space: Workspace, pool: Golden, name: str) -> None:
+    problems = [] if pool.ids else ["golden/pool is empty. Add scripts, and collect their ratings."]
+    if fold(name) in map(fold, [*freezing.frozen_sets(space.frozen), *space.holdout.manifests()]):
+        problems.append(f"The set {name} is sealed or frozen already. Name the new one with --set.")
+    seen = dict.fromkeys(space.holdout.marks(), "sealed already")
+    seen |= {id_hash(script): "in dev already" for script in space.dev.ids}
+    seen |= {text_hash(text): f"in dev already, as {script}" for script, text in space.dev.texts.items()}
+    rated = set(pool.ratings.dropna(subset="score").script_id)
+    for script in pool.ids:
+        marks = [id_hash(script), *([text_hash(pool.texts[script])] if script in pool.texts else [])]
+        if twins := [seen[mark] for mark in marks if mark in seen]:
+            problems.append(f"{script} is {twins[-1]}. Take it out of the pool.")
+        seen |= dict.fromkeys(marks, f"the same text as {script}")
+        if script not in rated:
+            problems.append(f"{script} has no rating. Collect its ratings, or take it out of the pool.")
+        if pool.texts and not pool.texts.get(script, "").strip():
+            problems.append(f"{script} has no text in golden/pool/scripts. Add its file.")
+    refuse(problems, "Nothing was sealed:")
+
+
+def _packed(held: Golden, originals: list[Path]) -> dict[str, Any]:
+    return {
+        "scripts": as_records(held.scripts),
+        "ratings": as_records(held.ratings[COLUMNS]),
+        "texts": held.texts,
+        "files": {one.name: base64.b64encode(one.read_bytes()).decode() for one in originals if one.exists()},
+    }
+
+
+def _add_to_dev(space: Workspace, rest: Golden, files: dict[str, Path]) -> None:
+    folder = space.root / "golden" / "dev"
+    grown = joined(space.dev.only(set(space.dev.ids) - set(rest.ids)), rest)
+    if set(rest.ids) - set(space.dev.ratings.script_id):  # else this was done, and dev may have grown since
+        # New rows go last: the first spelling of a genre stands for all, and it may be frozen.
+        rows = grown.scripts.sort_values("script_id", key=lambda ids: ids.isin(rest.ids), kind="stable")
+        write_csv(folder / "scripts.csv", rows)
+        for script in rest.texts:
+            write_file(folder / "scripts" / files[script].name, files[script].read_bytes())
+        write_ratings(folder, grown.ratings)
+
+
+def _plain_copies(space: Workspace, held: set[str]) -> list[str]:
+    sources = map(Path, read_json(space.root / "golden" / "pool" / "sources.json").get("files", []))
+    runs = [
+        path
+        for path in space.root.glob("runs/*/*.csv")
+        if held & set(re.findall(FIRST_CELL, path.read_text("utf-8", "replace")))
+    ]
+    return [str(path) for path in [*sources, *space.root.glob("sheets/**/*.xlsx"), *runs] if path.exists()]
+
+
+def seal_run(
+    file: str | Path, workspace: Folder = None, rubric: str | None = None, judge: str | None = None
+) -> Path:
+    """Seal another tool's scores of the holdout, for a judge that the final check cannot call."""
+    space = open_workspace(workspace)
+    chosen, recipients = space.rubric(rubric), space.holdout.recipients()
+    run, sealed = read_run(Path(file), Vocabulary([chosen])), space.holdout.marks()
+    rows = run.rows.loc[[id_hash(script) in sealed for script in run.rows.script_id]]
+    path = space.holdout.run_path(chosen.version, judge or tidy(Path(file).stem))
+    if rows.empty:
+        raise InputError(f"{file}: it scores no sealed script. Check its ids, and seal the pool first.")
+    total = sum(manifest["scripts"] for manifest in space.holdout.manifests().values())
+    if (scored := len(set(map(id_hash, rows.script_id)))) < total:
+        raise InputError(
+            f"{file}: it has {scored} of the {total} sealed scripts. "
+            "Add the rest, with an empty score if need be."
+        )
+    if path.exists():
+        raise InputError(f"{path} exists and is never replaced. Give these scores another --judge.")
+    return write_sealed(path, {"rows": as_records(rows)}, recipients)
+
+
+def freeze(workspace: Folder = None, script_set: str = "") -> Frozen:
+    """Put on record whatever is not yet: scripts, metadata, rounds of ratings and sealed sets."""
+    space = open_workspace(workspace)
+    with locked(space.root / "golden"):
+        study, golden = dev_study(space, None, script_set), space.dev.in_set(script_set)
+        current = freezing.items(golden) | freezing.sealed_items(space.holdout)
+        if new := {key: mark for key, mark in current.items() if key not in space.frozen}:
+            freezing.add_frozen(space.frozen_path, new)
+        for rubric in space.rubrics:
+            if rubric.version in set(golden.ratings["round"]):
+                space.mark_used(rubric)
+    return Frozen(dict(Counter(key[0] for key in new)), analysis.coverage(study))

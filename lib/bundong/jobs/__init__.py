@@ -1,1 +1,0 @@
-"""Whole jobs in a workspace. Each command is one function here."""

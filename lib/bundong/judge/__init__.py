@@ -1,1 +1,0 @@
-"""The judges. Each ends in the rows of a run file."""

@@ -1,0 +1,155 @@
+"""Layer 4: a cheap model's digest of a long script, checked against the parser."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from bundong.data.rubric import Criterion
+from bundong.judges.prompt import check_quotes, fenced
+from bundong.judges.sections import LONGEST_SECTION, Section, chosen_passages, sections
+from bundong.llm import Answer, Asker, Profile, Question, Unusable, strict_object
+from bundong.messages import LANGUAGE_NAMES, Language
+from bundong.script.parsing import parse_text
+from bundong.text import fold, occurs, one_line, squeeze
+
+# A model neglects the middle of a longer piece, whatever its context holds.
+MOST_PIECE_TOKENS = 12_000
+PROMPT_TOKENS, FENCE_TOKENS, REPLY_TOKENS_A_SCENE = 400, 80, 200
+LONGEST_SUMMARY, LONGEST_EXCERPT = 500, 300
+USUAL_NOTE = 130
+
+REQUEST = """\
+You are making a digest of {count} consecutive scene(s) of a play.
+
+{scenes}
+
+Reply with one JSON object that has these keys, in this order:
+"cast": everyone who has a speech in these scenes, each named exactly as in the cues
+"scenes": a list with one object for each scene above, in order, with these keys:
+  "excerpt": the scene's key line, under 60 characters, copied exactly from that scene
+  "summary": what happens and what changes, in one or two short sentences in {language}"""
+
+MATERIAL = """\
+The script has {size:,} characters, too many to show whole. You get a digest of all of it, then passages \
+verbatim from its beginning, middle and end. Quote only from the passages and the key lines.
+
+{digest}
+
+{passages}"""
+
+
+@dataclass(frozen=True)
+class Digest:
+    size: int
+    outside: int  # characters that are neither played nor headings
+    speeches: dict[str, int]
+    parts: list[Section]
+    notes: list[dict[str, str]]  # a summary and an excerpt for each part
+    answers: list[Answer]  # what it was made from
+
+    @property
+    def failure(self) -> Answer | None:
+        """One failed piece fails the script."""
+        if not self.answers:
+            return Answer("malformed", reason="the parser found nothing to be played")
+        return next((answer for answer in self.answers if answer.status not in ("ok", "planned")), None)
+
+    def material(self, criterion: Criterion, profile: Profile) -> str:
+        """The digest comes first and is the same for every criterion, so that a server can cache it."""
+        counts = ", ".join(f"{name} {count}" for name, count in self.speeches.items())
+        lines = [f"Speeches by each character: {counts}"]
+        if self.outside:
+            lines.append(f"Left out: {self.outside:,} characters such as the title, cast list or afterword")
+        for number, (part, note) in enumerate(zip(self.parts, self.notes, strict=True), 1):
+            lines.append(f"[{number}] {part.label}: {note['summary']} Key line: {note['excerpt']}")
+        summaries = [note["summary"] for note in self.notes]
+        chosen = chosen_passages(self.parts, summaries, criterion, profile.passage_tokens, profile.tokens)
+        passages = "\n\n".join(
+            f"[{n}] {self.parts[n - 1].label} ({extent})\n{text}" for n, extent, text in chosen
+        )
+        return MATERIAL.format(
+            size=self.size,
+            digest=fenced("\n".join(lines), "digest"),
+            passages=fenced(passages, "choice of passages"),
+        )
+
+
+def _room(profile: Profile) -> int:
+    return min(MOST_PIECE_TOKENS, profile.context_tokens - profile.output_tokens - PROMPT_TOKENS)
+
+
+def _pieces(parts: Sequence[Section], profile: Profile) -> list[list[Section]]:
+    pieces: list[list[Section]] = []
+    used, most = 0, max(1, profile.output_tokens // REPLY_TOKENS_A_SCENE)
+    for part in parts:
+        cost = profile.tokens(part.text) + FENCE_TOKENS
+        if not pieces or used + cost > _room(profile) or len(pieces[-1]) == most:
+            pieces.append([])
+            used = 0
+        pieces[-1].append(part)
+        used += cost
+    return pieces
+
+
+def _question(script: str, piece: list[Section], language: Language) -> Question:
+    scenes = "\n\n".join(fenced(part.text, f"scene {number}") for number, part in enumerate(piece, 1))
+    note = strict_object(excerpt={"type": "string"}, summary={"type": "string"})
+    # With no limit, a small model repeats one name until its output runs out.
+    most_names = len({name for part in piece for name in part.speakers}) + 1
+    schema = strict_object(
+        cast={"type": "array", "items": {"type": "string"}, "maxItems": most_names},
+        scenes={"type": "array", "items": note, "minItems": len(piece), "maxItems": len(piece)},
+    )
+    prompt = REQUEST.format(count=len(piece), scenes=scenes, language=LANGUAGE_NAMES[language])
+    return Question(prompt, schema, partial(check_digest, piece=piece), subject=script)
+
+
+def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, str]]:
+    """The gate checks the model, not the script."""
+    cast = reply.get("cast")
+    notes: Any = reply.get("scenes")
+    are_objects = isinstance(notes, list) and all(isinstance(note, dict) for note in notes)
+    if not isinstance(cast, list) or not are_objects:
+        raise Unusable("malformed", 'it needs a list "cast" and a list of objects "scenes"')
+    if len(notes) != len(piece):
+        raise Unusable("wrong_scenes", f"it needs one summary for each of the {len(piece)} scene(s)")
+    for note, part in zip(notes, piece, strict=True):
+        if occurs(part.text, squeezed := squeeze(part.text)):
+            check_quotes([note.get("excerpt")], squeezed)
+        else:  # a scene such as "(막)" has nothing that counts as a quote
+            note["excerpt"] = ""
+        summary = note.get("summary")
+        is_short = isinstance(summary, str) and 0 < len(summary.strip()) <= LONGEST_SUMMARY
+        if not is_short or len(note["excerpt"]) > LONGEST_EXCERPT:
+            raise Unusable("wrong_scenes", "each scene needs one short summary and one short excerpt")
+    speakers = sorted({name for part in piece for name in part.speakers})
+    # With no cues there is no cast to compare.
+    if speakers and {fold(str(name)) for name in cast} != set(map(fold, speakers)):
+        raise Unusable("wrong_cast", f"those who speak are {one_line(str(speakers))}")
+    return [{name: one_line(note[name]) for name in ("summary", "excerpt")} for note in notes]
+
+
+def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Iterator[tuple[str, Digest]]:
+    fitting = (_room(asker.profile) - FENCE_TOKENS) / max(1, asker.profile.tokens_per_character)
+    longest = min(LONGEST_SECTION, int(fitting))
+    speeches, outside, pieces = {}, {}, {}
+    for name, text in texts.items():
+        script = parse_text(text)
+        speeches[name] = script.speakers
+        outside[name] = sum(len(one.text) for one in script.passages if one.kind == "other")
+        # Each third of the play needs a section of its own to give passages from.
+        parts = sections(script, min(longest, (len(text) - outside[name]) // 3))
+        pieces[name] = _pieces(parts, asker.profile)
+
+    def questions() -> Iterator[Question]:
+        return (_question(name, piece, language) for name in texts for piece in pieces[name])
+
+    answers = iter(asker.ask_all(questions, sum(map(len, pieces.values())), "Digesting"))
+    for name, text in texts.items():
+        own, notes = [next(answers) for _ in pieces[name]], list[dict[str, str]]()
+        for piece, answer in zip(pieces[name], own, strict=True):
+            # A dry run has no digest yet, and prices layer 5 with text of the usual length in its place.
+            notes += answer.value or [{"summary": part.text[:USUAL_NOTE], "excerpt": ""} for part in piece]
+        parts = [part for piece in pieces[name] for part in piece]
+        yield name, Digest(len(text), outside[name], speeches[name], parts, notes, own)

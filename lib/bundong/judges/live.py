@@ -1,0 +1,116 @@
+"""Layer 5, a model as the judge: one call for each script, criterion and sample."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from bundong.data.golden import Golden
+from bundong.data.rubric import Criterion, Rubric
+from bundong.data.runs import UNFINISHED, Run, run_rows
+from bundong.judges import digest, prompt
+from bundong.llm import Answer, Asker, Profile, Question, Usage
+from bundong.messages import Language
+from bundong.text import fingerprint, squeeze
+
+RECORDED_SETTINGS = {"base_url", "model", "temperature", "samples", "json_schema", "reading", "epoch"}
+# Up to this multiple of the passages' budget, a digest would save next to nothing.
+WHOLE_UP_TO = 1.3
+# A digest that fails in these ways never came to its gate.
+KEPT_STATUSES = {*UNFINISHED, "filtered", "refused", "too_long", "prompt_cut"}
+
+
+@dataclass(frozen=True)
+class Models:
+    """The judge and, where it reads digests, the cheap model that makes them."""
+
+    judge: Asker
+    digester: Asker | None = None
+
+    @property
+    def calls(self) -> int:
+        return self.judge.calls + (self.digester.calls if self.digester else 0)
+
+
+def recorded_settings(profile: Profile, digester: Profile | None) -> dict[str, Any]:
+    """All that makes this judge the same judge another day."""
+    settings = profile.model_dump(include=RECORDED_SETTINGS)
+    if digester:
+        settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
+    return settings
+
+
+def model_run(
+    name: str,
+    golden: Golden,
+    rubric: Rubric,
+    criteria: Sequence[Criterion],
+    models: Models,
+    gated: Collection[tuple[str, str]] = (),
+) -> Run:
+    """`gated` are the cells, as script and criterion, that are not to be sent."""
+    genres = golden.column("genre")
+    wanted = {script: [one for one in criteria if (script, one.id) not in gated] for script in golden.texts}
+    profile, samples = models.judge.profile, range(1, models.judge.profile.samples + 1)
+    read = {script: text for script, text in golden.texts.items() if wanted[script]}
+    digests = _digests(read, rubric.language, models)
+    failed = {script: made.failure for script, made in digests.items() if made.failure}
+    cells = [(script, one, sample) for script in golden.texts for one in wanted[script] for sample in samples]
+
+    def questions() -> Iterator[Question]:
+        for script, text in golden.texts.items():
+            whole, squeezed = prompt.fenced(text), squeeze(text)
+            for general in () if script in failed else wanted[script]:
+                criterion = general.for_genre(genres[script])
+                material = digests[script].material(criterion, profile) if script in digests else whole
+                asked = prompt.judging_prompt(material, criterion, rubric.language)
+                check = partial(prompt.check_reply, criterion=criterion, squeezed_script=squeezed)
+                schema = prompt.reply_schema(criterion)
+                yield from (Question(asked, schema, check, sample, script) for sample in samples)
+
+    asked = iter(models.judge.ask_all(questions, sum(cell[0] not in failed for cell in cells), "Judging"))
+    rows, score_answers = [], dict[str, list[Answer]]()
+    for script, criterion, sample in cells:
+        answer = _without_digest(failed[script]) if script in failed else next(asked)
+        score_answers.setdefault(script, []).append(answer)
+        branch = criterion.branch_for(genres[script])
+        rows.append(prompt.run_row(script, criterion, sample, answer) | {"branch": branch})
+    return Run(name, run_rows(rows), _recipe(models, digests, score_answers))
+
+
+def _digests(texts: dict[str, str], language: Language, models: Models) -> dict[str, digest.Digest]:
+    """Of the scripts that the judge is not to read whole."""
+    if not models.digester:
+        return {}
+    profile = models.judge.profile
+    most = WHOLE_UP_TO * profile.passage_tokens
+    long = {script: text for script, text in texts.items() if profile.tokens(text) > most}
+    return dict(digest.digests(long, language, models.digester))
+
+
+def _recipe(
+    models: Models, digests: dict[str, digest.Digest], score_answers: dict[str, list[Answer]]
+) -> dict[str, Any]:
+    profile = models.judge.profile
+    everything = [answer for answers in score_answers.values() for answer in answers]
+    templates = [prompt.TEMPLATE_FINGERPRINT, digest.REQUEST, digest.MATERIAL]
+    return {
+        "kind": "model",
+        "prompt": fingerprint(templates) if models.digester else prompt.TEMPLATE_FINGERPRINT,
+        "settings": recorded_settings(profile, models.digester.profile if models.digester else None),
+        "models": dict(Counter(answer.model for answer in everything if answer.model)),
+        "answered": max((answer.received for answer in everything), default=""),
+        "digest_usage": _usage({script: made.answers for script, made in digests.items()}),
+        "score_usage": _usage(score_answers),
+        "currency": profile.prices.currency if profile.prices else "",
+    }
+
+
+def _without_digest(failure: Answer) -> Answer:
+    status = failure.status if failure.status in KEPT_STATUSES else "no_digest"
+    return Answer(status, reason=f"its digest failed: {failure.reason}")
+
+
+def _usage(answers: dict[str, list[Answer]]) -> dict[str, dict[str, float]]:
+    return {script: asdict(sum((one.usage for one in own), Usage())) for script, own in answers.items()}

@@ -1,0 +1,1 @@
+"""The raters' work: what they are sent, and what they send back."""

@@ -1,0 +1,1 @@
+"""Measuring the judge itself, with changed copies of what it has scored."""

@@ -1,0 +1,193 @@
+limit.near_copies:
+  - "These scripts share passages, so they are not independent evidence: {pairs}."
+  - "겹치는 대목이 있어 서로 독립된 근거가 못 되는 대본: {pairs}."
+limit.agreement:
+  - These figures are agreement with this panel, its biases included. Another panel may score differently.
+  - 수치는 이 평가단과의 일치도이며 그 편향까지 담고 있습니다. 다른 평가단은 다르게 매길 수 있습니다.
+limit.sample:
+  - "They rest on {scripts:,} scripts and apply to scripts of the same genres and lengths."
+  - "대본 {scripts:,}편에서 얻은 결과이며, 장르와 길이가 비슷한 대본에만 적용됩니다."
+limit.dev:
+  - A rubric that was revised on these scripts looks better on them than on new ones. Only the holdout shows by how much.
+  - 이 대본들을 보며 고친 루브릭은 새 대본에서보다 좋아 보입니다. 그 차이는 홀드아웃으로만 알 수 있습니다.
+limit.model:
+  - They hold for this rubric, prompt and model. Measure again when one changes, and each quarter.
+  - 이 루브릭, 프롬프트, 모델에만 해당합니다. 하나라도 바뀌면, 그리고 분기마다 다시 재야 합니다.
+limit.decision:
+  - The criteria are never added into a total, and a person decides what is staged.
+  - 항목 점수를 합산하지 않으며, 무엇을 무대에 올릴지는 사람이 정합니다.
+
+report.own_writing:
+  - "The judge is the model that wrote some of these scripts ({models}). It shares their blind spots."
+  - "채점 모델이 일부 대본을 쓴 모델({models})과 같습니다. 같은 맹점을 지니고 있습니다."
+report.probes: [Probes of the judge, 채점 모델 탐침 검사]
+report.probes_text:
+  - Code changed each script, and the judge scored it again. The judge reads one text at a time, so this says nothing of position bias.
+  - 프로그램으로 대본을 바꾸어 다시 채점했습니다. 대본을 한 편씩 채점하므로 제시 순서에 따른 편향은 여기서 다루지 않습니다.
+report.frozen: [The golden set is frozen., 골든셋은 동결되어 있습니다.]
+report.unfrozen:
+  - The golden set is not frozen, so its scripts and ratings may have changed between reports.
+  - 골든셋이 동결되지 않았습니다. 보고서마다 대본이나 평가가 달라졌을 수 있습니다.
+report.panel: [The panel, 평가단]
+report.panel_text:
+  - Like-minded raters agree well and pass their bias on to the judge. In the third column, below zero is harsher than the others.
+  - 배경이 비슷한 평가자는 서로 잘 일치하는 대신 그 편향을 모델에 그대로 물려줍니다. 셋째 열이 0보다 작으면 다른 평가자보다 박합니다.
+report.coverage: [What the golden set covers, 골든셋이 담은 범위]
+report.coverage_text: [Outside this range the rubric is untested. Brackets hold the number of scripts., 이 범위 밖에서는 루브릭이 검증되지 않았습니다. 괄호 안은 대본 수입니다.]
+report.quotes: ["Does the judge look where the raters look?", 모델도 평가자와 같은 대목을 보는가]
+report.quotes_text:
+  - The right score from a different scene may be luck, and may not carry over to new scripts. A play with one scene is taken in quarters.
+  - 다른 장면을 보고 같은 점수를 냈다면 우연일 수 있고 새 대본에서는 통하지 않을 수 있습니다. 장면 구분이 없는 대본은 넷으로 나누어 봅니다.
+report.plan: [What more rating would do, 평가를 더 하면]
+report.plan_text:
+  - For each undecided bar, if its estimate holds. It will move, so this is a rough guide. A dash means that no likely number of scripts would settle it.
+  - 미결인 기준마다 추정치가 그대로라고 가정한 어림입니다. 줄표(–)는 대본을 웬만큼 늘려서는 가릴 수 없다는 뜻입니다.
+report.plan_none: [No bar that a verdict waits on is undecided., 항목의 판정을 좌우하는 기준 가운데 미결인 것은 없습니다.]
+report.next_batch: [These unrated scripts would widen the set most. Brackets hold how many of that kind it has by then., 아직 평가하지 않은 대본 가운데 범위를 가장 넓혀 줄 것들입니다. 괄호 안은 그때까지의 같은 종류 대본 수입니다.]
+report.title: ["Calibration report: rubric {rubric}, judge {judge}", "보정 보고서: 루브릭 {rubric}, 채점 모델 {judge}"]
+report.scope: ["Scripts: {scripts:,}. Raters: {raters}. Written {date}.", "대본 {scripts:,}편, 평가자 {raters}명, {date} 작성."]
+report.set: ["Set: {name}.", "세트: {name}."]
+report.unscored_count: ["{count:,} of {cells:,} cells are unscored.", "{cells:,}칸 가운데 {count:,}칸은 채점되지 않았습니다."]
+report.not_truth:
+  - This measures agreement with these raters, their biases included.
+  - 이 평가자들과 얼마나 일치하는지를 잰 것이며, 그들의 편향도 함께 들어 있습니다.
+report.gate_failed:
+  - "The human gate failed on {count} of {total} criteria: the raters do not agree enough with one another."
+  - "{total}개 항목 가운데 {count}개가 평가자 관문을 통과하지 못했습니다. 평가자끼리 충분히 일치하지 않습니다."
+report.no_verdict:
+  - No model can agree with raters who disagree, so the judge gets no verdict there.
+  - 서로 어긋나는 평가자와 일치할 수 있는 모델은 없으므로, 해당 항목은 판정을 보류합니다.
+report.override: ["A person overrode the gate, with this reason: {reason}", "담당자가 다음 사유로 관문을 건너뛰었습니다: {reason}"]
+report.one_rater:
+  - With one rater there is no gate to pass, and the reliability of the reference is unknown.
+  - 평가자가 한 명뿐이어서 평가자 관문을 적용할 수 없고, 기준 점수의 신뢰도도 알 수 없습니다.
+report.overview_caption:
+  - A dot is the estimate and its line the 95% interval. 1 is perfect agreement and 0 is chance.
+  - 점은 추정치, 선은 95% 구간입니다. 1이면 완전히 일치하고 0이면 우연 수준입니다.
+report.verdict_key:
+  - "Met and not met mean that the whole interval is on one side of the bar. Undecided means that it spans the bar: a normal result with few scripts, and no sign that there is no difference. A criterion takes the worst verdict among its bars."
+  - "충족과 미충족은 구간 전체가 기준의 한쪽에 있다는 뜻입니다. 미결은 구간이 기준에 걸쳐 있다는 뜻으로, 대본이 적을 때 흔한 결과이며 차이가 없다는 뜻이 아닙니다. 항목의 판정은 여러 기준 가운데 가장 나쁜 것을 따릅니다."
+report.raters: [The raters, 평가자]
+report.raters_text:
+  - The judge is compared with the raters' agreed score, or else their mean. That is worth something only if they agree among themselves. Brackets hold 95% intervals.
+  - 모델은 평가자의 합의 점수와, 합의가 없으면 평균과 비교합니다. 평가자끼리 일치해야 이 비교에 뜻이 있습니다. 대괄호 안은 95% 구간입니다.
+report.rank: [Rank correlation, 순위 상관]
+report.rank_text:
+  - Does the judge put the scripts in the raters' order? A judge that is always a level too high still does well here.
+  - 모델이 대본을 평가자와 같은 순서로 놓는지 봅니다. 늘 1점씩 후한 모델도 여기서는 높게 나옵니다.
+report.pairs_caption:
+  - A larger dot is more scripts. Above the diagonal, the judge is more lenient than the raters.
+  - 점이 클수록 대본이 많습니다. 대각선 위쪽은 모델이 평가자보다 후한 경우입니다.
+report.agreement: [Agreement, 점수 일치]
+report.agreement_text:
+  - Does it give the same scores? QWK counts a large miss much more than a small one. The third column seats the judge in place of one rater and shows the change in QWK. The raters' figure is a comparison, not a ceiling.
+  - 점수 자체가 같은지 봅니다. QWK는 크게 어긋날수록 훨씬 많이 깎는 일치도입니다. 셋째 열은 평가자 한 명의 자리에 모델을 앉혔을 때 QWK가 얼마나 달라지는지입니다. 평가자 간 수치는 비교 대상일 뿐 상한이 아닙니다.
+report.prmse_text:
+  - PRMSE is the share of the true differences between scripts that the judge explains, once the raters' own noise is set aside.
+  - PRMSE는 평가자의 오차를 걷어 낸 대본 간 실제 차이 가운데 모델이 설명하는 몫입니다.
+report.baseline: [Against surface features, 겉모양만 본 기준선과 비교]
+report.baseline_text:
+  - The baseline reads nothing. It predicts each script from the others by length, cast size, speech length and vocabulary. A model must beat both it and zero.
+  - 기준선은 내용을 읽지 않고 길이, 인물 수, 대사 길이, 어휘만으로 다른 대본에 비추어 점수를 예측합니다. 모델은 기준선과 0을 모두 넘어야 합니다.
+report.distribution: [Score distributions and leniency, 점수 분포와 후함·박함]
+report.distribution_text: [Above zero the judge is more lenient than the raters., 차이가 0보다 크면 모델이 평가자보다 후합니다.]
+report.distribution_caption: [The share of scores at each level., 점수대별 비율입니다.]
+report.repeat: [Repeatability, 반복 채점의 일관성]
+report.repeat_text:
+  - The judge scored each script several times, and its score is the median. A steady judge can still be steadily wrong.
+  - 같은 대본을 여러 번 채점해 중앙값을 씁니다. 일관되다고 해서 옳은 것은 아닙니다.
+report.repeat_none: [This run has one score a cell; repeatability is unknown., 칸마다 점수가 하나뿐이어서 일관성은 알 수 없습니다.]
+report.errors: [Error per criterion, 항목별 오차]
+report.confusion_caption: [Scripts at each pair of rounded scores., 반올림한 점수 조합별 대본 수입니다.]
+report.misses: [The widest misses, 가장 크게 어긋난 사례]
+report.unscored: [Unscored cells, 채점되지 않은 칸]
+report.unscored_text:
+  - A failed or missing reply never becomes a score. A script that supplied a criterion's anchor is left out of that criterion's figures.
+  - 실패하거나 빠진 응답은 점수로 바꾸지 않습니다. 앵커를 뽑아 쓴 대본은 그 항목의 계산에서 뺍니다.
+report.slices: [Errors by kind of script, 대본 종류별 오차]
+report.slices_text:
+  - "{found} of {tests} permutation tests show a difference between groups, after correcting for their number. Small groups differ by chance, and a test that shows nothing does not show that they are alike."
+  - "순열 검정 {tests}건 가운데 검정 횟수를 보정하고도 집단 간 차이가 확인된 것은 {found}건입니다. 작은 집단은 우연만으로도 달라 보이며, 확인되지 않았다고 해서 차이가 없는 것은 아닙니다."
+report.slices_caption: [Judge minus raters. Red is lenient and blue is harsh., 모델 − 평가자. 붉으면 후하고 푸르면 박합니다.]
+report.slices_none: [The script list has no column to divide the scripts by., 대본 목록에 대본을 나눌 만한 열이 없습니다.]
+report.slices_all: [Every group and test, 모든 집단과 검정 보기]
+report.with_intervals: [With intervals, 구간과 함께 보기]
+report.correlation: [Correlation between criteria, 항목 간 상관]
+report.correlation_text:
+  - At 0.9 or more among the raters, two criteria measure one thing. If only the judge shows it, one impression is colouring all its scores.
+  - 평가자 점수에서 0.9 이상이면 두 항목이 같은 것을 재고 있습니다. 모델에서만 그렇다면 하나의 인상이 모든 점수에 번진 것입니다.
+report.correlation_caption: ["Below the diagonal, the raters; above it, the judge.", "대각선 아래는 평가자, 위는 채점 모델입니다."]
+report.diagnosis: [Diagnosis and what to change, 진단과 고칠 점]
+report.diagnosis_text:
+  - Work from the top. A clear finding holds over its whole interval; a possible one rests on the estimate and may be chance.
+  - 위에서부터 차례로 보십시오. ‘뚜렷함’은 구간 전체가 뒷받침하는 소견이고, ‘가능성’은 추정치에만 기댄 것이어서 우연일 수 있습니다.
+report.diagnosis_none: [No fault was found. With few scripts some may be hidden., 찾은 문제가 없습니다. 대본이 적으면 드러나지 않는 문제도 있습니다.]
+report.limits: [Limits of what was measured, 이 측정의 한계]
+report.provenance: [Provenance, 출처 기록]
+report.made_elsewhere: [These scores were made elsewhere; their prompt and model are not on record., 다른 곳에서 만든 점수여서 프롬프트와 모델은 기록에 없습니다.]
+report.tables: [Every table is also a CSV file in the tables folder beside this page., 모든 표는 이 문서 옆 tables 폴더에 CSV 파일로도 있습니다.]
+report.model_changed:
+  - "The replies came from more than one model or version, so these figures describe a mixture: {models}."
+  - "응답이 서로 다른 모델이나 버전에서 나왔습니다. 수치는 그 혼합에 대한 것입니다: {models}."
+report.flagged: [Lines that may address the judge, 채점 모델에게 하는 말일 수 있는 줄]
+report.flagged_text:
+  - The model is told that a script is never an instruction, but it may obey all the same. Read these scripts' scores with care.
+  - 대본은 지시가 아니라고 모델에 일러두지만 그래도 따를 수 있습니다. 이 대본들의 점수는 주의해서 보십시오.
+report.cost: [Tokens and cost, 토큰과 비용]
+report.cost_text:
+  - "A script took {tokens:,.0f} prompt tokens on average, {cached:,.0f} of them cached, and {output:,.0f} output tokens."
+  - "대본 한 편에 평균 입력 {tokens:,.0f}토큰(그중 캐시 {cached:,.0f}토큰), 출력 {output:,.0f}토큰이 들었습니다."
+report.cost_money: ["That is {cost:,.4f} {currency} a script.", "한 편당 {cost:,.4f} {currency}입니다."]
+report.cost_each: [By script, 대본별로 보기]
+
+holdout.heading: [The holdout, 홀드아웃]
+holdout.none: [No holdout is sealed., 봉인한 홀드아웃이 없습니다.]
+holdout.sealed: ["{scripts} scripts are sealed.", "대본 {scripts}편이 봉인되어 있습니다."]
+holdout.looks: ["Looks at the holdout so far: {count}.", "홀드아웃 열람은 지금까지 {count}회입니다."]
+holdout.unchecked: [This rubric and judge have not been checked on it., 이 루브릭과 모델은 아직 홀드아웃으로 점검하지 않았습니다.]
+holdout.public_key:
+  - The demo's key is public by design, so anyone can open this holdout.
+  - 시연용 열쇠는 일부러 공개해 두었으므로 누구나 이 홀드아웃을 열 수 있습니다.
+
+index.title: [Every version tried, 지금까지 시험한 버전]
+index.inflated:
+  - "Tries on these scripts: {count}. The best of many tries is inflated, since some of its lead is luck. Only the holdout measures it fairly."
+  - "같은 대본으로 {count}가지를 시험했습니다. 여럿 가운데 가장 좋은 결과에는 운이 섞여 있어 실제보다 높습니다. 공정한 수치는 홀드아웃으로만 얻을 수 있습니다."
+index.no_report: [No report yet, 보고서 없음]
+index.caption: [Mean QWK with its 95% interval. The dashed line is the bar., 평균 QWK와 95% 구간입니다. 점선이 기준입니다.]
+index.trend:
+  - The trend is the change from the same judge's previous version on the same scripts. Whether it is more than chance, only a comparison can say.
+  - 추이는 같은 모델, 같은 대본에서 바로 앞 버전과의 차이입니다. 우연 이상의 차이인지는 비교를 해 보아야 압니다.
+index.comparisons: [Comparisons, 비교]
+
+headline.met: [The judge meets the bars on every criterion., 모든 항목에서 채점 모델이 기준을 충족합니다.]
+headline.some:
+  - "The judge meets the bars on {count} of {total} criteria. Do not rely on it yet for the others."
+  - "{total}개 항목 가운데 {count}개에서 기준을 충족합니다. 나머지 항목의 점수는 아직 믿고 쓸 수 없습니다."
+headline.undecided: [It is not yet shown that this judge can be trusted on any criterion., 이 채점 모델을 믿어도 되는지는 아직 어느 항목에서도 입증되지 않았습니다.]
+headline.not_met: [This judge does not meet the bars., 이 채점 모델은 기준에 미치지 못합니다.]
+headline.blocked: [These ratings cannot show whether the judge can be trusted., 지금의 평가로는 채점 모델을 믿어도 되는지 판정할 수 없습니다.]
+
+item.rubric: [Rubric, 루브릭]
+item.rubric_hash: [Rubric's hash, 루브릭 해시]
+item.golden_hash: [Golden set's hash, 골든셋 해시]
+item.rounds: [Rated under, 평가에 쓴 루브릭]
+item.judge: [Judge, 채점 모델]
+item.scores_hash: [Scores' hash, 점수 해시]
+item.prompt_hash: [Prompt's hash, 프롬프트 해시]
+item.models: [Replies by model, 모델별 응답 수]
+item.settings: [Settings, 설정]
+item.answered: [Last reply, 마지막 응답]
+item.usage: [Usage, 사용량]
+item.made: [How the run was made, 채점 방법]
+item.override_gate: [Reason for overriding the gate, 관문을 건너뛴 사유]
+item.bars: [Bars, 기준값]
+item.created: [Written, 작성 시각]
+item.bundong: [bundong's version, bundong 버전]
+
+page.demo:
+  - This is a demo. The plays are model-written and the ratings model-labelled, so its figures illustrate and prove nothing.
+  - 시연용 자료입니다. 희곡은 모델이 썼고 평가도 사람이 아닌 모델이 매겼으므로, 수치는 예시일 뿐 아무것도 입증하지 않습니다.
+page.more_rows: ["The first {shown} of {rows} rows. The CSV file has all.", "{rows}행 가운데 처음 {shown}행입니다. 전체는 CSV 파일에 있습니다."]
+page.bar_from: ["bar: {bar:g} or more", "기준: {bar:g} 이상"]
+page.bar_within: ["advisory: within ±{bar:g}", "참고 기준: ±{bar:g} 이내"]

@@ -1,0 +1,1 @@
+"""Help with the next rubric version. Nothing here writes under `rubrics/`."""

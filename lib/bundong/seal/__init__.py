@@ -1,1 +1,0 @@
-"""age encryption. Anyone may seal; only the final check imports `opening`."""

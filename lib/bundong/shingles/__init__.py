@@ -1,0 +1,1 @@
+"""Shared passages between scripts, and the index that finds them."""

@@ -1,0 +1,1 @@
+"""Whether a calibration still holds, and the blind spot checks that tell."""

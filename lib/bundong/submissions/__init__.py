@@ -1,0 +1,1 @@
+"""New scripts, from a writer's file to a person's decision."""

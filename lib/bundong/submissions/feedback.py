@@ -1,0 +1,101 @@
+"""Prose for the writer. No score, level or rank may get through."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from bundong.data.rubric import Rubric
+from bundong.judges.prompt import check_quotes, fenced
+from bundong.llm import Asker, Question, Unusable, Usage, strict_object
+from bundong.messages import LANGUAGE_NAMES, Language
+from bundong.text import fold, occurs, squeeze
+
+REQUEST = """\
+You are writing to the author of a play, from a reader's notes on it.
+
+{notes}
+
+Say what works and what to try next, kindly and concretely. Give no number, score, level, grade or rank, \
+and no hint of the outcome. Reply with one JSON object that has these keys, in this order:
+"quotes": a list of one to three passages copied exactly from the quoted lines in the notes
+"feedback": two or three short paragraphs in {language}"""
+
+_LEAK = re.compile(
+    # Any figure but an act's or a scene's, since a bare "4" can be a score.
+    r"(?i)(?<!act )(?<!scene )(?<![\d#])\d++(?! ?[막장])|[★☆①-⑨]|%"
+    r"|점수|평점|만점|[최고저]점|별점|등급|등수|순위|[상하]위|레벨|수준|루브릭|채점|합격|탈락|우수|미흡|낙제"
+    r"|(?<![가-힣])(?:[일이삼사오육칠팔구십]|다섯) ?(?:점(?:[이을에짜입만 .]|$)|등(?:[이을에입 .]|$)|단계)"
+    r"|\b(?:scor(?:e[ds]?|ing)|rank(?:s|ed|ing)?|rat(?:e[ds]?|ing)|grade[ds]?|levels?|rubric|percentile|tier|marks)\b"
+    r"|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)[ -](?:out of|stars?|points?)\b"
+    r"|\ban? (?:two|three|four|five)\W*$"
+    r"|\b(?:first|second|third|last) place\b|\b(?:top|bottom) (?:three|five|ten|half|third|quarter)\b"
+)
+_SENTENCE = re.compile(r"(?<=[.!?])\s+|\n+")
+
+
+class Note(NamedTuple):
+    heading: str
+    prose: str
+    quotes: str
+
+
+def level_names(rubric: Rubric) -> set[str]:
+    """Each level's description, and its name where it has one, as in `우수: …`."""
+    wordings = [wording for one in rubric.criteria for wording in (one, *one.branches.values())]
+    descriptions = [level.description for wording in wordings for level in wording.levels.values()]
+    names = {fold(part) for one in descriptions for part in (one, re.split("[:：(–—]", one)[0])}
+    return {name for name in names if len(name) > (3 if name.isascii() else 1)}
+
+
+def leak_in(prose: str, names: set[str]) -> str:
+    found, letters = _LEAK.search(prose), fold(prose)
+    return found[0] if found else next((name for name in sorted(names) if name in letters), "")
+
+
+def _check(reply: dict[str, Any], text: str, names: set[str]) -> list[Note]:
+    if not isinstance(prose := reply.get("feedback"), str) or not prose.strip():
+        raise Unusable("malformed", 'it needs "quotes" and a text as "feedback"')
+    if leak := leak_in(prose, names):
+        raise Unusable("leaked", f"{leak!r} tells a number, score, level or rank")
+    return [Note("", prose.strip(), "\n".join(check_quotes(reply.get("quotes"), squeeze(text))))]
+
+
+def notes_from_cells(cells: pd.DataFrame, rubric: Rubric, text: str) -> list[Note]:
+    """The judge's own reasoning, less every sentence that tells a score."""
+    names, squeezed, notes = level_names(rubric), squeeze(text), []
+    for cell in cells.dropna(subset="score").itertuples():
+        if (criterion := rubric.criterion(cell.criterion)) and criterion.method == "llm":
+            prose = " ".join(one for one in _SENTENCE.split(cell.rationale) if not leak_in(one, names))
+            quotes = "\n".join(one for one in cell.quote.split("\n") if occurs(one, squeezed))
+            notes += [Note(criterion.label, prose, quotes)] if prose or quotes else []
+    return notes
+
+
+def letters(
+    cells: Mapping[str, pd.DataFrame],
+    texts: Mapping[str, str],
+    languages: Mapping[str, Language],
+    rubric: Rubric,
+    asker: Asker,
+) -> tuple[dict[str, list[Note]], Usage]:
+    """One call a script. A letter that still leaks or misquotes when asked again is not used."""
+    names = level_names(rubric)
+    schema = strict_object(quotes={"type": "array", "items": {"type": "string"}}, feedback={"type": "string"})
+
+    def questions() -> Iterator[Question]:
+        for script, own in cells.items():
+            said = own.dropna(subset="score").itertuples()
+            notes = "\n\n".join(
+                f"{cell.criterion}: {cell.rationale}\nQuoted lines:\n{cell.quote}" for cell in said
+            )
+            prompt = REQUEST.format(
+                notes=fenced(notes, "set of notes"), language=LANGUAGE_NAMES[languages[script]]
+            )
+            yield Question(prompt, schema, partial(_check, text=texts[script], names=names), subject=script)
+
+    answers = asker.ask_all(questions, len(cells), "Writing feedback")
+    written = {script: answer.value for script, answer in zip(cells, answers, strict=True) if answer.value}
+    return written, sum((answer.usage for answer in answers), Usage())

@@ -1,0 +1,147 @@
+"""Where things are in a workspace."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from bundong.data import freezing
+from bundong.data.consent import check_consent
+from bundong.data.golden import Golden, read_golden, read_panel
+from bundong.data.rubric import Rubric, read_rubric
+from bundong.data.sealed import Holdout
+from bundong.data.settings import FILE_NAME, Settings, read_settings
+from bundong.errors import InputError
+from bundong.files import file_name, read_entries, write_file
+from bundong.messages import Language
+from bundong.text import natural_order, tidy
+
+Folder = str | Path | None
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the demo inside the package; a checkout is the demo.
+SHIPPED = _PACKAGE / "demo" if (_PACKAGE / "demo").is_dir() else _PACKAGE.parents[1]
+USED_RUBRIC = "rubric.yaml"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    settings: Settings
+
+    @cached_property
+    def rubrics(self) -> list[Rubric]:
+        """Every version, oldest first."""
+        found = []
+        for path in self._rubric_files():
+            found.append(read_rubric(path))
+            if (version := found[-1].version) != tidy(path.stem):
+                raise InputError(f"{path}: its `version` is {version}. Make the two names the same.")
+            used = self.runs_folder(version) / USED_RUBRIC
+            if used.exists() and read_rubric(used).fingerprint != found[-1].fingerprint:
+                raise InputError(
+                    f"{path}: {version} changed after it was used. Save your edit as a new version, "
+                    f"and restore this file from {used}."
+                )
+        if not found:
+            raise InputError(f"{self.root / 'rubrics'}: no rubric here. Write one, such as v1.0.yaml.")
+        return sorted(found, key=lambda rubric: natural_order(rubric.version))
+
+    def rubric(self, version: str | None = None) -> Rubric:
+        """The version asked for, else the one in the settings, else the newest."""
+        version = version or self.settings.rubric or self.rubrics[-1].version
+        versions = {rubric.version: rubric for rubric in self.rubrics}
+        if version not in versions:
+            raise InputError(
+                f"{self.root / 'rubrics'}: no version {version}. Use one of: {', '.join(versions)}."
+            )
+        return versions[version]
+
+    @property
+    def language(self) -> Language:
+        return self.rubric().language if self._rubric_files() else "ko"
+
+    @cached_property
+    def dev(self) -> Golden:
+        golden = read_golden(self.root / "golden" / "dev", self.rubrics)
+        if self.frozen:
+            freezing.check_frozen(self.frozen, freezing.items(golden) | freezing.sealed_items(self.holdout))
+        return replace(golden, panel=self.panel)
+
+    @cached_property
+    def pool(self) -> Golden:
+        pool = read_golden(self.root / "golden" / "pool", self.rubrics)
+        check_consent(pool, read_entries(self.record_path))
+        return pool
+
+    @property
+    def record_path(self) -> Path:
+        return self.root / "reviews" / "record.jsonl"
+
+    @property
+    def holdout(self) -> Holdout:
+        return Holdout(self.root / "golden" / "holdout", self.settings.demo)
+
+    @property
+    def frozen_path(self) -> Path:
+        return self.root / "golden" / "frozen.json"
+
+    @cached_property
+    def frozen(self) -> dict[freezing.Item, str]:
+        return freezing.read_frozen(self.frozen_path)
+
+    @property
+    def panel_path(self) -> Path:
+        return self.root / "golden" / "raters.csv"
+
+    @cached_property
+    def panel(self) -> dict[str, str]:
+        return read_panel(self.panel_path)
+
+    def mark_used(self, rubric: Rubric) -> None:
+        """Keep a copy of a version that ratings or scores now rest on. From here on it may not change."""
+        if not (used := self.runs_folder(rubric.version) / USED_RUBRIC).exists():
+            source = next(path for path in self._rubric_files() if tidy(path.stem) == rubric.version)
+            write_file(used, source.read_bytes())
+
+    def _rubric_files(self) -> list[Path]:
+        return [
+            path for path in (self.root / "rubrics").glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml")
+        ]
+
+    @property
+    def store_path(self) -> Path:
+        return self.root / "runs" / "replies.sqlite"
+
+    def runs_folder(self, version: str) -> Path:
+        return self.root / "runs" / file_name(version, "a rubric version")
+
+    def run_path(self, version: str, judge: str) -> Path:
+        return self.runs_folder(version) / f"{file_name(judge, 'a judge')}.csv"
+
+    def judges(self, version: str) -> list[str]:
+        return sorted(tidy(path.stem) for path in self.runs_folder(version).glob("[!.]*.csv"))
+
+    def report_folder(self, version: str, judge: str) -> Path:
+        return self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
+
+
+def find_workspace(folder: Folder = None) -> Workspace | None:
+    """The workspace at a folder or, with none given, the one that the current folder may be in."""
+    for root in [Path(folder)] if folder else [Path.cwd(), *Path.cwd().parents]:
+        if (root / FILE_NAME).is_file() or (root / "rubrics").is_dir():
+            return Workspace(root.resolve(), read_settings(root))
+    if folder:
+        raise InputError(f"{folder} is not a workspace. Check the path, or make one with `bundong init DIR`.")
+    return None
+
+
+def open_workspace(folder: Folder = None) -> Workspace:
+    if space := find_workspace(folder):
+        return space
+    raise InputError(
+        f"{Path.cwd()} is not a workspace. Give --workspace, or make one with `bundong init DIR`."
+    )
+
+
+def workspace_root(folder: Folder = None) -> Path:
+    """Where the workspace is, for paths that are given from its root."""
+    return open_workspace(folder).root

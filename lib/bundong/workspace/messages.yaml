@@ -1,0 +1,6 @@
+due.time: ["The judge was measured on {date}, {days} days ago.", "채점 모델을 잰 날({date})로부터 {days}일이 지났습니다."]
+due.settings: [The judge's profile has changed since it was measured., 보정한 뒤에 모델 설정이 바뀌었습니다.]
+due.model: ["The server has answered as more than one model or version: {models}.", "서버가 서로 다른 모델이나 버전으로 응답했습니다: {models}."]
+due.spot_check: ["The spot checks fall short on: {criteria}.", "표본 점검에서 기준에 못 미친 항목: {criteria}."]
+due.coverage: ["{count} submission(s) lie outside the golden set's genres or lengths.", "접수작 {count}편이 골든셋의 장르나 길이 범위를 벗어납니다."]
+due.uncalibrated: [No criterion is met or even undecided; there is no calibration to keep., 충족이나 미결인 항목이 없어 유지할 보정 결과가 없습니다.]
