@@ -4,40 +4,133 @@ Names are imported on first use, so that the command line starts without the sci
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-_API = {
+if TYPE_CHECKING:  # what an editor and a type checker see
+    from bundong import analysis, plots, stats
+    from bundong.answers.verifying import verify
+    from bundong.archive.archiving import archive_add, archive_list, archive_remove, archive_search, overlap
+    from bundong.calibration.agreeing import agree
+    from bundong.calibration.calibrating import calibrate
+    from bundong.calibration.judging import dry_run, run_judge
+    from bundong.errors import BundongError, CheckFailed, InputError
+    from bundong.holdout.checking import check_holdout, final_check
+    from bundong.holdout.sealing import freeze, keygen, seal_pool, seal_run
+    from bundong.judges.studies import load_study
+    from bundong.panel.rating import collect, sheets
+    from bundong.probes.probing import probe
+    from bundong.report import show
+    from bundong.report.stage import notebook_display
+    from bundong.report.writing import write_report
+    from bundong.revision.comparing import compare, load_comparison
+    from bundong.revision.linting import lint, readiness
+    from bundong.revision.scatter import stability
+    from bundong.revision.suggesting import suggest
+    from bundong.spotchecks.checking import collect_spot_check, draw_spot_check
+    from bundong.spotchecks.drifting import drift
+    from bundong.submissions.decisions import admit, decide
+    from bundong.submissions.intake import parse, parse_folder
+    from bundong.submissions.reviewing import review
+    from bundong.workspace.layout import workspace_root
+    from bundong.workspace.starting import init
+    from bundong.workspace.studies import load_ratings, next_batch
+
+    __version__: str
+
+__all__ = [
+    "BundongError",
+    "CheckFailed",
+    "InputError",
+    "admit",
+    "agree",
+    "analysis",
+    "archive_add",
+    "archive_list",
+    "archive_remove",
+    "archive_search",
+    "calibrate",
+    "check_holdout",
+    "collect",
+    "collect_spot_check",
+    "compare",
+    "decide",
+    "draw_spot_check",
+    "drift",
+    "dry_run",
+    "final_check",
+    "freeze",
+    "init",
+    "keygen",
+    "lint",
+    "load_comparison",
+    "load_ratings",
+    "load_study",
+    "next_batch",
+    "notebook_display",
+    "overlap",
+    "parse",
+    "parse_folder",
+    "plots",
+    "probe",
+    "readiness",
+    "review",
+    "run_judge",
+    "seal_pool",
+    "seal_run",
+    "sheets",
+    "show",
+    "stability",
+    "stats",
+    "suggest",
+    "verify",
+    "workspace_root",
+    "write_report",
+]
+
+_MODULES = {"analysis": "analysis", "plots": "plots", "show": "report.show", "stats": "stats"}
+_NAMES_BY_MODULE = {
     "errors": ["BundongError", "CheckFailed", "InputError"],
     "workspace.starting": ["init"],
     "workspace.layout": ["workspace_root"],
-    "calibration.agreeing": ["agree"],
-    "workspace.studies": ["load_ratings", "load_study", "next_batch"],
-    "calibration.judging": ["dry_run", "run_judge"],
+    "workspace.studies": ["load_ratings", "next_batch"],
+    "judges.studies": ["load_study"],
+    "report.stage": ["notebook_display"],
     "report.writing": ["write_report"],
+    "calibration.agreeing": ["agree"],
+    "calibration.judging": ["dry_run", "run_judge"],
     "calibration.calibrating": ["calibrate"],
     "panel.rating": ["collect", "sheets"],
     "holdout.sealing": ["freeze", "keygen", "seal_pool", "seal_run"],
-    "holdout.final_check": ["check_holdout", "final_check"],
-    "submissions.intake": ["parse", "parse_folder"],
+    "holdout.checking": ["check_holdout", "final_check"],
     "revision.comparing": ["compare", "load_comparison"],
-    "revision.revising": ["lint", "readiness", "stability", "suggest"],
-    "spotchecks.checking": ["collect_spot_check", "draw_spot_check", "drift"],
-    "archive.archiving": ["archive_add", "archive_list", "archive_remove", "archive_search", "overlap"],
-    "answers.verifying": ["verify"],
+    "revision.linting": ["lint", "readiness"],
+    "revision.scatter": ["stability"],
+    "revision.suggesting": ["suggest"],
+    "spotchecks.checking": ["collect_spot_check", "draw_spot_check"],
+    "spotchecks.drifting": ["drift"],
     "probes.probing": ["probe"],
+    "answers.verifying": ["verify"],
+    "archive.archiving": ["archive_add", "archive_list", "archive_remove", "archive_search", "overlap"],
+    "submissions.intake": ["parse", "parse_folder"],
     "submissions.reviewing": ["review"],
     "submissions.decisions": ["admit", "decide"],
-    "report.kernel": ["notebook_display"],
 }
-_HOMES = {name: module for module, names in _API.items() for name in names}
-__all__ = sorted(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'bundong' has no attribute {name!r}")
-    return getattr(import_module(f"bundong.{_HOMES[name]}"), name)
+def _load(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("bundong")
+    if name in _MODULES:
+        return import_module(f"bundong.{_MODULES[name]}")
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(import_module(f"bundong.{module}"), name)
+    raise AttributeError(f"module 'bundong' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

@@ -23,7 +23,11 @@ from bundong.analysis import Study
 from bundong.messages import term
 
 RATERS, JUDGE, MUTED, BAR = "#b8651b", "#1f5f99", "#8a8f98", "#333333"
-WIDTH, PANELS_ACROSS, MOST_ANNOTATED, LONGEST_LABEL = 9.5, 4, 11, 34
+# Inches. A narrow plot is legible on a phone, and two of them fill a page's width.
+WIDTH, NARROW, PANEL = 9.5, 4.6, 2.4
+PANELS_ACROSS, MOST_ANNOTATED, LONGEST_LABEL = 4, 11, 34
+FONTS = ["NanumGothic", "DejaVu Sans"]  # the second supplies the minus sign
+NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
 Arguments = ParamSpec("Arguments")
 
 
@@ -36,22 +40,38 @@ def korean_font() -> Path:
     return path
 
 
+def use_korean_font() -> None:
+    """For a notebook's own plots."""
+    korean_font()
+    matplotlib.rcParams["font.family"] = FONTS
+
+
 def _style() -> Any:
     korean_font()
-    # DejaVu Sans supplies the minus sign. Dollar signs in a name are not mathematics.
-    ours: Any = {"font.family": ["NanumGothic", "DejaVu Sans"], "font.size": 10, "text.parse_math": False}
+    # Dollar signs in a name are not mathematics. The salt makes a plot the same bytes each time.
+    ours: Any = {"font.family": FONTS, "font.size": 10, "text.parse_math": False, "svg.hashsalt": "bundong"}
     return matplotlib.rc_context({**sns.axes_style("whitegrid"), "grid.color": "#e8e8e8", **ours})
+
+
+def _image(plot: Figure, kind: str, dpi: int) -> bytes:
+    buffer = io.BytesIO()
+    with _style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        plot.savefig(buffer, format=kind, dpi=dpi, metadata=NO_METADATA if kind == "svg" else None)
+    return buffer.getvalue()
+
+
+def svg(plot: Figure) -> bytes:
+    """Any figure as SVG, with its letters as outlines so that it needs no font."""
+    return _image(plot, "svg", 150)
 
 
 class Plot(Figure):
     """A Figure that shows itself in a notebook, with no global state."""
 
     def image(self, kind: str, dpi: int = 150) -> bytes:
-        buffer = io.BytesIO()
-        with _style(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            self.savefig(buffer, format=kind, dpi=dpi)
-        return buffer.getvalue()
+        """The content of a file of this `kind`, such as `png` or `svg`."""
+        return _image(self, kind, dpi)
 
     def _repr_png_(self) -> bytes:
         return self.image("png", 90)
@@ -73,8 +93,8 @@ def _plot(height: float, width: float = WIDTH) -> Plot:
     return Plot(figsize=(width, height), layout="constrained")
 
 
-def _short(label: object) -> str:
-    return str(label) if len(str(label)) <= LONGEST_LABEL else f"{str(label)[: LONGEST_LABEL - 1]}…"
+def _short(label: object, most: int = LONGEST_LABEL) -> str:
+    return str(label) if len(str(label)) <= most else f"{str(label)[: most - 1]}…"
 
 
 def _label(study: Study | None, criterion: str) -> str:
@@ -88,11 +108,12 @@ def _panels(
     groups = list(table.groupby("criterion", sort=False))
     across = max(1, min(len(groups), PANELS_ACROSS) if len(groups) not in (5, 6) else 3)
     down = max(1, math.ceil(len(groups) / across))
-    plot, steps = _plot(height * down), {one.id: one.criterion.steps for one in study.measures}
+    plot = _plot(height * down, PANEL * across)
+    steps = {measure.id: measure.criterion.steps for measure in study.measures}
     panels = []
     for at, (criterion, rows) in enumerate(groups, 1):
-        axes = plot.add_subplot(down, max(across, 3), at)
-        axes.set_title(textwrap.fill(study.labels[str(criterion)], 22, max_lines=2), fontsize=10)
+        axes = plot.add_subplot(down, across, at)
+        axes.set_title(textwrap.fill(study.labels[str(criterion)], 20, max_lines=2), fontsize=10)
         panels.append((axes, rows, steps[str(criterion)]))
     return plot, iter(panels)
 
@@ -109,55 +130,95 @@ def _name_rows(axes: Axes, labels: list[str]) -> None:
     axes.grid(False, axis="y")
 
 
+def _statistic(agreement: pd.DataFrame, study: Study, name: str) -> pd.DataFrame:
+    criteria = [measure.id for measure in study.measures]
+    return agreement[agreement.statistic == name].set_index("criterion").reindex(criteria)
+
+
+def _against_a_bar(axes: Axes, study: Study, bar: float, title: str) -> None:
+    axes.axvline(bar, color=BAR, linestyle="--", linewidth=1, label=study.say("plot.bar"))
+    axes.axvspan(bar, 1, color="#2e7d4f", alpha=0.07, linewidth=0)
+    axes.set_title(study.say(title), fontsize=10.5, loc="right")
+    axes.set_xlim(min(axes.get_xlim()[0], 0), 1.02)
+    _name_rows(axes, [_short(measure.label, 22) for measure in study.measures])
+
+
+def _draw_raters(axes: Axes, agreement: pd.DataFrame, study: Study) -> None:
+    _whiskers(axes, _statistic(agreement, study, "human_alpha"), RATERS)
+    _against_a_bar(axes, study, study.bars.human_alpha, "plot.raters_agree")
+
+
+def _draw_judge(axes: Axes, agreement: pd.DataFrame, study: Study) -> None:
+    _whiskers(axes, _statistic(agreement, study, "qwk"), JUDGE, -0.12, label=study.say("plot.judge"))
+    typical = {"label": study.say("plot.one_rater"), "marker": "D", "markersize": 4}
+    _whiskers(axes, _statistic(agreement, study, "human_qwk"), RATERS, 0.2, **typical)
+    baseline = _statistic(agreement, study, "baseline_qwk").estimate
+    if baseline.notna().any():
+        axes.plot(baseline, range(len(baseline)), "x", color=MUTED, label=study.say("plot.baseline"))
+    _against_a_bar(axes, study, study.bars.qwk, "plot.judge_agrees")
+
+
+@styled
+def raters_agree(agreement: pd.DataFrame, study: Study) -> Plot:
+    """The raters' α on each criterion, from `analysis.agreement`."""
+    plot = _plot(0.65 + 0.32 * len(study.measures), NARROW)
+    _draw_raters(plot.subplots(), agreement, study)
+    return plot
+
+
+@styled
+def judge_agrees(agreement: pd.DataFrame, study: Study) -> Plot:
+    """The judge's QWK on each criterion, beside the raters' and the baseline's, from `analysis.agreement`."""
+    plot = _plot(1.15 + 0.32 * len(study.measures), NARROW)
+    _draw_judge(plot.subplots(), agreement, study)
+    plot.legend(loc="outside lower right", ncols=2, frameon=False, borderpad=0)
+    return plot
+
+
 @styled
 def overview(agreement: pd.DataFrame, study: Study) -> Plot:
-    """Left, the raters' agreement; right, the judge's, beside the raters' and the baseline's."""
-    criteria = [one.id for one in study.measures]
-
-    def rows(statistic: str) -> pd.DataFrame:
-        return agreement[agreement.statistic == statistic].set_index("criterion").reindex(criteria)
-
-    plot = _plot(1.05 + 0.32 * len(criteria))
-    left, right = plot.subplots(1, 2, sharey=True, sharex=True)
-    _whiskers(left, rows("human_alpha"), RATERS)
-    _whiskers(right, rows("qwk"), JUDGE, -0.12, label=study.say("plot.judge"))
-    _whiskers(
-        right, rows("human_qwk"), RATERS, 0.2, label=study.say("plot.one_rater"), marker="D", markersize=4
-    )
-    if (baseline := rows("baseline_qwk").estimate).notna().any():
-        right.plot(baseline, range(len(criteria)), "x", color=MUTED, label=study.say("plot.baseline"))
-    for axes, bar, title in (
-        (left, study.bars.human_alpha, "plot.raters_agree"),
-        (right, study.bars.qwk, "plot.judge_agrees"),
-    ):
-        axes.axvline(bar, color=BAR, linestyle="--", linewidth=1, label=study.say("plot.bar"))
-        axes.axvspan(bar, 1, color="#2e7d4f", alpha=0.07, linewidth=0)
-        axes.set_title(study.say(title), fontsize=10.5)
-    left.set_xlim(min(left.get_xlim()[0], 0), 1.02)
-    _name_rows(left, [_label(study, one) for one in criteria])
+    """`raters_agree` on the left, and `judge_agrees` on the right."""
+    plot = _plot(1.05 + 0.32 * len(study.measures))
+    left, right = plot.subplots(1, 2, sharey=True)
+    _draw_raters(left, agreement, study)
+    _draw_judge(right, agreement, study)
+    for axes in (left, right):
+        axes.set_xlim(left=min(left.get_xlim()[0], right.get_xlim()[0]))
     plot.legend(*right.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
     return plot
 
 
 @styled
 def intervals(table: pd.DataFrame, study: Study | None, by: str | list[str], line: float = 0) -> Plot:
-    """Any table of estimates with their intervals, against a line."""
-    columns = [by] if isinstance(by, str) else by
-    shown = (
-        table.assign(criterion=table.criterion.map(lambda one: _label(study, one)))
-        if "criterion" in table
-        else table
-    )
-    plot = _plot(0.6 + 0.26 * max(len(table), 1), 7.5)
+    """Any table of estimates with their intervals.
+
+    Args:
+        table: With the columns `estimate`, `ci_low` and `ci_high`.
+        study: For the criteria's names.
+        by: The column or columns that name a row.
+        line: Where to draw a dashed line, such as a bar.
+    """
+    named = table[[by] if isinstance(by, str) else by]
+    if "criterion" in named:
+        named = named.assign(criterion=[_label(study, criterion) for criterion in named.criterion])
+    labels = [" · ".join(map(_short, row)) for row in named.itertuples(index=False)]
+    is_wide = max(map(len, labels), default=0) > LONGEST_LABEL * 0.7
+    plot = _plot(0.6 + 0.26 * max(len(table), 1), 7.5 if is_wide else NARROW)
     axes = plot.subplots()
     _whiskers(axes, table, JUDGE)
     axes.axvline(line, color=BAR, linestyle="--", linewidth=1)
-    _name_rows(axes, [" · ".join(map(_short, row)) for row in shown[columns].itertuples(index=False)])
+    _name_rows(axes, labels)
     return plot
+
+
+def severity(table: pd.DataFrame, study: Study) -> Plot:
+    """Each rater's distance from the others, from `analysis.severity` or `analysis.panel`."""
+    return intervals(table, study, "rater")
 
 
 @styled
 def distributions(table: pd.DataFrame, study: Study) -> Plot:
+    """The share of scores at each level, from `analysis.distributions`."""
     plot, panels = _panels(table, study, 2.1)
     for axes, rows, _ in panels:
         for source, color, shift in (("raters", RATERS, -0.2), ("judge", JUDGE, 0.2)):
@@ -170,7 +231,13 @@ def distributions(table: pd.DataFrame, study: Study) -> Plot:
         axes.grid(False, axis="x")
     if plot.axes:
         plot.legend(
-            *plot.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False
+            *plot.axes[0].get_legend_handles_labels(),
+            loc="outside lower center",
+            ncols=2,
+            frameon=False,
+            handlelength=1,
+            columnspacing=1,
+            borderpad=0,
         )
     return plot
 
@@ -192,6 +259,7 @@ def score_pairs(table: pd.DataFrame, study: Study) -> Plot:
 
 @styled
 def confusion(table: pd.DataFrame, study: Study) -> Plot:
+    """Scripts at each pair of rounded scores, from `analysis.confusion`."""
     plot, panels = _panels(table, study, 2.5)
     for axes, rows, steps in panels:
         counts = rows.pivot(index="judge", columns="reference", values="count")[::-1]
@@ -220,19 +288,23 @@ def slices(table: pd.DataFrame, study: Study) -> Plot:
         .estimate.first()
         .unstack(sort=False)
     )
-    return _heat(grid.rename(columns=lambda one: _label(study, one)), max(1, grid.abs().max().max()), "+z.1f")
+    return _heat(
+        grid.rename(columns=lambda criterion: _label(study, criterion)),
+        max(1, grid.abs().max().max()),
+        "+z.1f",
+    )
 
 
 @styled
 def correlations(table: pd.DataFrame, study: Study) -> Plot:
     """Under the diagonal, among the raters; above it, in the judge."""
-    criteria = [one.id for one in study.measures]
+    criteria = [measure.id for measure in study.measures]
     grid = pd.DataFrame(np.nan, criteria, criteria)
     for row in table.itertuples():
         grid.loc[(row.other, row.criterion) if row.source == "raters" else (row.criterion, row.other)] = (
             row.estimate
         )
-    labels = [_label(study, one) for one in criteria]
+    labels = [_label(study, criterion) for criterion in criteria]
     return _heat(grid.set_axis(labels).set_axis(labels, axis=1), 1, ".2f")
 
 
@@ -250,8 +322,12 @@ def presence(table: pd.DataFrame) -> Plot:
 
 
 def _heat(grid: pd.DataFrame, extent: float, form: str) -> Plot:
-    slanted = sum(len(str(name)) for name in grid) > 60
-    plot = _plot(0.6 + 0.3 * len(grid) + 1.6 * slanted, min(WIDTH, 3 + 1.1 * grid.shape[1]))
+    slanted = (
+        max((len(str(name).encode()) for name in grid), default=0) > 12
+    )  # a Korean letter is three bytes
+    longest = max((len(str(name)) for name in grid), default=0)
+    height = 0.6 + 0.3 * len(grid) + slanted * (0.3 + 0.05 * longest)
+    plot = _plot(height, min(WIDTH, 2.2 + 0.6 * grid.shape[1] + slanted * 0.05 * longest))
     if grid.notna().any().any():
         axes = plot.subplots()
         ticks = {"xticklabels": True, "yticklabels": True, "annot_kws": {"size": 8 if slanted else 10}}

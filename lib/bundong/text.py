@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import charset_normalizer
 
@@ -55,3 +56,8 @@ def fingerprint(value: object) -> str:
     """SHA-256 of a JSON value, the same on every machine."""
     encoded = json.dumps(value, ensure_ascii=False, sort_keys=True).encode(errors="replace")
     return hashlib.sha256(encoded).hexdigest()
+
+
+def one_or_many(given: str | Iterable[str]) -> list[str]:
+    """A lone text is one item, never its letters."""
+    return [given] if isinstance(given, str) else list(given)

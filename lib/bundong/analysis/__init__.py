@@ -1,7 +1,7 @@
 """Findings: a Study in, a tidy table out. Nothing here reads a file or calls a model."""
 
-from bundong.analysis.comparison import Comparison, cautions, differences, moved, wording_changes
-from bundong.analysis.costs import costs, flagged_lines
+from bundong.analysis.comparison import Comparison, cautions, differences, moved, outcomes, wording_changes
+from bundong.analysis.costs import cost_in_words, costs, flagged_lines
 from bundong.analysis.diagnosis import diagnosis
 from bundong.analysis.drift import outside_coverage, spot_check
 from bundong.analysis.errors import (
@@ -9,6 +9,7 @@ from bundong.analysis.errors import (
     confusion,
     criterion_correlations,
     distributions,
+    rationales,
     score_pairs,
     unscored_cells,
     unscored_reasons,
@@ -28,9 +29,11 @@ from bundong.analysis.raters import (
     severity,
 )
 from bundong.analysis.scripts import intake_table, notices, presence, scene_table, signal_table
-from bundong.analysis.slices import coverage, slice_errors, slice_tests
+from bundong.analysis.slices import coverage, slice_errors, slice_tests, slices_in_words
 from bundong.analysis.study import Study
-from bundong.analysis.verdicts import against_baseline, agreement, gate, summary
+from bundong.analysis.trust import standing
+from bundong.analysis.verdicts import against_baseline, agreement, gate
+from bundong.analysis.wording import summary
 
 __all__ = [
     "Comparison",
@@ -41,6 +44,7 @@ __all__ = [
     "cautions",
     "cell_counts",
     "confusion",
+    "cost_in_words",
     "costs",
     "coverage",
     "criterion_correlations",
@@ -56,6 +60,7 @@ __all__ = [
     "moved",
     "next_batch",
     "notices",
+    "outcomes",
     "outside_coverage",
     "overlap_table",
     "pairwise",
@@ -66,14 +71,17 @@ __all__ = [
     "probe_findings",
     "probe_shifts",
     "quote_agreement",
+    "rationales",
     "scene_table",
     "score_pairs",
     "severity",
     "signal_table",
     "slice_errors",
     "slice_tests",
+    "slices_in_words",
     "spot_check",
     "stability",
+    "standing",
     "summary",
     "unscored_cells",
     "unscored_reasons",

@@ -1,6 +1,6 @@
 """Two versions on the same scripts: B minus A."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,8 +11,10 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.slices import LEVEL
 from bundong.analysis.study import OF_PAIRS, Measure, Study
-from bundong.analysis.verdicts import COLUMNS, explain, fails_gate, figure, tabulate
+from bundong.analysis.tables import explain, interval_columns, tabulate
+from bundong.analysis.verdicts import COLUMNS, fails_gate
 from bundong.data.rubric import OVERALL
+from bundong.messages import Language, say
 
 # These count levels, so they cannot be compared across two scales.
 IN_LEVELS = ("bias", "mae", "exact", "adjacent")
@@ -46,7 +48,8 @@ class Comparison:
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        before, found = {one.id: one for one in self.a.judged}, []
+        before = {measure.id: measure for measure in self.a.judged}
+        pairs = []
         for b in self.b.judged:
             if a := before.get(b.id):
                 columns = {
@@ -56,8 +59,8 @@ class Comparison:
                     "reference_b": b.reference,
                 }
                 scores = pd.DataFrame(columns)
-                found.append(Pair(a, b, scores.dropna().reindex(scores.index)))
-        return found
+                pairs.append(Pair(a, b, scores.dropna().reindex(scores.index)))
+        return pairs
 
 
 def differences(comparison: Comparison) -> pd.DataFrame:
@@ -69,25 +72,25 @@ def differences(comparison: Comparison) -> pd.DataFrame:
     looks = 2 if sum(p is not None for p in own) > 1 else 1
     corrected = [p and min(1, looks * p) for p in [*stats.holm(own), overall]]
     p_values = dict(zip([*(pair.b.id for pair in pairs), OVERALL], corrected, strict=True))
-    found = {
+    changes = {
         (pair.b.id, name): stats.difference(pair.estimate(name, "b"), pair.estimate(name, "a"))
         for pair in pairs
         for name in OF_PAIRS
         if name not in IN_LEVELS or pair.a.criterion.scale == pair.b.criterion.scale
     }
     parts = {
-        name: [one for key, one in found.items() if key[1] == name and one.value is not None]
+        name: [change for key, change in changes.items() if key[1] == name and change.value is not None]
         for name in OF_PAIRS
     }
-    found |= {(OVERALL, name): stats.average(defined) for name, defined in parts.items()}
+    changes |= {(OVERALL, name): stats.average(defined) for name, defined in parts.items()}
     rows = []
-    for (criterion, name), estimate in found.items():
+    for (criterion, name), estimate in changes.items():
         p = p_values[criterion] if name == "qwk" else None
         unchanged = name == "qwk" and p is None and estimate.value == 0
         notes = [study.say("note.mean_of", count=len(parts[name]))] if criterion == OVERALL else []
         notes.append(study.say("note.unchanged") if unchanged else explain(study, estimate))
         verdict = _verdict(estimate, p) if name == "qwk" else None
-        row = {"criterion": criterion, "statistic": name, **figure(estimate)}
+        row = {"criterion": criterion, "statistic": name, **interval_columns(estimate)}
         rows.append(row | {"verdict": verdict, "note": " ".join(notes).strip(), "p": p})
     return tabulate(rows, [*COLUMNS, "p"])
 
@@ -96,6 +99,25 @@ def _verdict(difference: stats.Estimate, p: float | None) -> str:
     if p is None or p >= LEVEL or difference.low is None or difference.high is None:
         return "undecided"
     return "better" if difference.low > 0 else "worse" if difference.high < 0 else "undecided"
+
+
+def outcomes(differences: pd.DataFrame) -> pd.DataFrame:
+    """The `qwk` rows of `differences` as a reader gets them: where no score moved, `unchanged`."""
+    qwk = differences[differences.statistic == "qwk"]
+    return qwk.assign(verdict=qwk.verdict.mask(qwk.p.isna() & (qwk.estimate == 0), "unchanged"))
+
+
+def outcome_in_words(outcomes: pd.DataFrame, labels: Mapping[str, str], language: Language) -> str:
+    """What got better or worse, then the verdict over all criteria."""
+    criteria = outcomes[outcomes.criterion != OVERALL]
+    sentences = []
+    for verdict in ("better", "worse"):
+        if names := [labels.get(name, name) for name in criteria.criterion[criteria.verdict == verdict]]:
+            sentences.append(say(language, f"compare.{verdict}_on", criteria=", ".join(names)))
+    overall = outcomes.verdict.iloc[-1]
+    if overall != "undecided" or not sentences:
+        sentences.append(say(language, f"compare.{overall}"))
+    return " ".join(sentences)
 
 
 def moved(comparison: Comparison) -> pd.DataFrame:
@@ -115,8 +137,13 @@ def moved(comparison: Comparison) -> pd.DataFrame:
 
 
 def wording_changes(comparison: Comparison) -> pd.DataFrame:
+    """Each part of a criterion's wording that differs between the two rubrics."""
     before, after = (
-        {(one.id, part): words for one in study.measures for part, words in one.criterion.wording.items()}
+        {
+            (measure.id, part): words
+            for measure in study.measures
+            for part, words in measure.criterion.wording.items()
+        }
         for study in (comparison.a, comparison.b)
     )
     rows = [
@@ -128,8 +155,11 @@ def wording_changes(comparison: Comparison) -> pd.DataFrame:
 
 
 def cautions(comparison: Comparison) -> Iterator[str]:
+    """What weakens this comparison, in sentences."""
     a, b = comparison.a, comparison.b
-    if failed := [one.label for study in (a, b) for one in study.judged if fails_gate(one, study.bars)]:
+    if failed := [
+        measure.label for study in (a, b) for measure in study.judged if fails_gate(measure, study.bars)
+    ]:
         yield b.say("compare.gate", criteria=", ".join(dict.fromkeys(failed)))
     if rerated := [
         pair.b.label
@@ -138,7 +168,7 @@ def cautions(comparison: Comparison) -> Iterator[str]:
     ]:
         yield b.say("compare.other_ratings", criteria=", ".join(rerated))
     shared = {pair.b.id for pair in comparison.pairs}
-    if alone := [one.label for study in (a, b) for one in study.judged if one.id not in shared]:
+    if alone := [measure.label for study in (a, b) for measure in study.judged if measure.id not in shared]:
         yield b.say("compare.unmatched", criteria=", ".join(alone))
     if not b.golden.frozen:
         yield b.say("report.unfrozen")

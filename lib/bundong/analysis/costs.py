@@ -3,6 +3,8 @@
 import pandas as pd
 
 from bundong.analysis.study import Study
+from bundong.analysis.tables import study_table
+from bundong.data.recipe import Recipe
 from bundong.data.runs import Run
 from bundong.script.signals import lines_to_the_judge
 
@@ -11,17 +13,19 @@ USAGE = ["calls", "prompt_tokens", "cached_tokens", "output_tokens", "cost"]
 
 def run_costs(run: Run | None) -> pd.DataFrame:
     """Tokens and money by script and layer, counting every reply, the unusable ones too."""
-    recipe = run.recipe if run else {}
+    recipe = run.made_by if run else Recipe()
     rows = [
         {"script_id": script, "layer": layer, **usage}
-        for layer, key in ((4, "digest_usage"), (5, "score_usage"))
-        for script, usage in recipe.get(key, {}).items()
+        for layer, by_script in ((4, recipe.digest_usage), (5, recipe.score_usage))
+        for script, usage in by_script.items()
     ]
     table = pd.DataFrame(rows, columns=["script_id", "layer", *USAGE]).astype({"cost": float})
-    return table if recipe.get("currency") else table.assign(cost=float("nan"))
+    return table if recipe.currency else table.assign(cost=float("nan"))
 
 
+@study_table
 def costs(study: Study) -> pd.DataFrame:
+    """Calls, tokens and money for each script."""
     table = run_costs(study.run)
     return (
         table[table.script_id.isin(study.golden.ids)]
@@ -31,7 +35,22 @@ def costs(study: Study) -> pd.DataFrame:
     )
 
 
+def cost_in_words(study: Study) -> str:
+    """What a script took on average."""
+    mean = costs(study)[USAGE].mean()
+    if pd.isna(mean.calls):
+        return study.say("cost.unknown")
+    words = study.say(
+        "cost.tokens", tokens=mean.prompt_tokens, cached=mean.cached_tokens, output=mean.output_tokens
+    )
+    if currency := study.made_by.currency:
+        words += " " + study.say("cost.money", cost=mean.cost, currency=currency)
+    return words
+
+
+@study_table
 def flagged_lines(study: Study) -> pd.DataFrame:
+    """Lines of the scripts that may be addressed to a model judge."""
     rows = [
         (script, number, line[:200])
         for script, text in study.golden.texts.items()

@@ -10,6 +10,7 @@ from bundong import stats
 from bundong.analysis.errors import correlation, levels_of
 from bundong.analysis.slices import slice_errors, slice_tests
 from bundong.analysis.study import Study
+from bundong.analysis.tables import study_table
 from bundong.analysis.verdicts import BEATS, fails_gate, gate_of
 from bundong.messages import term
 
@@ -37,7 +38,9 @@ def with_interval(estimate: stats.Estimate) -> str:
     return f"{estimate.value:.2f}{interval}"
 
 
+@study_table
 def diagnosis(study: Study) -> pd.DataFrame:
+    """A row for each finding, with its evidence and what to change. Work from the top."""
     checks = (
         _raters_disagree,
         _criteria_overlap,
@@ -47,19 +50,28 @@ def diagnosis(study: Study) -> pd.DataFrame:
         _scatter,
         _overfit,
     )
-    rows = []
-    for one in (finding for check in checks for finding in check(study)):
-        change = one.change or study.say(f"change.{one.finding}")
-        rows.append((one.finding, one.criterion, "clear" if one.clear else "possible", one.evidence, change))
+    rows = [
+        {
+            "finding": finding.finding,
+            "criterion": finding.criterion,
+            "certainty": "clear" if finding.clear else "possible",
+            "evidence": finding.evidence,
+            "change": finding.change or study.say(f"change.{finding.finding}"),
+        }
+        for check in checks
+        for finding in check(study)
+    ]
     return pd.DataFrame(rows, columns=["finding", "criterion", "certainty", "evidence", "change"])
 
 
 def _raters_disagree(study: Study) -> Iterator[Finding]:
-    for one in study.measures:
-        if fails_gate(one, study.bars):
-            state, alpha = gate_of(one, study.bars), with_interval(one.of_raters["human_alpha"])
+    for measure in study.measures:
+        if fails_gate(measure, study.bars):
+            state, alpha = gate_of(measure, study.bars), with_interval(measure.of_raters["human_alpha"])
             evidence = study.say("evidence.raters_disagree", alpha=alpha, bar=study.bars.human_alpha)
-            yield Finding("raters_disagree", one.id, state == "mend", evidence, study.say(f"advice.{state}"))
+            yield Finding(
+                "raters_disagree", measure.id, state == "mend", evidence, study.say(f"advice.{state}")
+            )
 
 
 def _criteria_overlap(study: Study) -> Iterator[Finding]:
@@ -75,31 +87,33 @@ def _criteria_overlap(study: Study) -> Iterator[Finding]:
 
 
 def _middle_pile(study: Study) -> Iterator[Finding]:
-    for one in study.measures:
-        middle = [level for level in one.criterion.steps if abs(level - sum(one.criterion.scale) / 2) <= 0.5]
-        if len(one.criterion.steps) < 3:
+    for measure in study.measures:
+        middle = [
+            level for level in measure.criterion.steps if abs(level - sum(measure.criterion.scale) / 2) <= 0.5
+        ]
+        if len(measure.criterion.steps) < 3:
             continue
         # Single ratings: a mean of several is always nearer to the middle.
-        rated = one.ratings.isin(middle).sum(axis=1) / one.ratings.count(axis=1)
-        judged = levels_of(one.judge).isin(middle).astype(float).where(one.judge.notna())
+        rated = measure.ratings.isin(middle).sum(axis=1) / measure.ratings.count(axis=1)
+        judged = levels_of(measure.judge).isin(middle).astype(float).where(measure.judge.notna())
         for source, shares in (("raters", rated), ("judge", judged)):
             share, bar = stats.mean(shares.to_numpy(float)), PILES[len(middle)]
             if bar.holds(share.value):
                 who, levels = study.say(f"source.{source}"), ", ".join(map(str, middle))
                 evidence = study.say("evidence.middle_pile", who=who, share=share.value, levels=levels)
-                yield Finding("middle_pile", one.id, stats.verdict(share, bar) == "met", evidence)
+                yield Finding("middle_pile", measure.id, stats.verdict(share, bar) == "met", evidence)
 
 
 def _judge_disagrees(study: Study) -> Iterator[Finding]:
     bar = stats.Bar(low=study.bars.qwk)
-    for one in study.judged:
-        qwk = one.of_judge["qwk"]
-        if qwk.value is not None and not bar.holds(qwk.value) and not fails_gate(one, study.bars):
-            by_level = one.error.groupby(levels_of(one.reference)).mean().dropna()
+    for measure in study.judged:
+        qwk = measure.of_judge["qwk"]
+        if qwk.value is not None and not bar.holds(qwk.value) and not fails_gate(measure, study.bars):
+            by_level = measure.error.groupby(levels_of(measure.reference)).mean().dropna()
             worst = by_level[by_level.abs().nlargest(2).index].sort_index()
             levels = ", ".join(f"{level:g} ({error:+.1f})" for level, error in worst.items())
             evidence = study.say("evidence.judge_disagrees", qwk=with_interval(qwk), levels=levels)
-            yield Finding("judge_disagrees", one.id, stats.verdict(qwk, bar) == "not_met", evidence)
+            yield Finding("judge_disagrees", measure.id, stats.verdict(qwk, bar) == "not_met", evidence)
 
 
 def _slices_differ(study: Study) -> Iterator[Finding]:
@@ -118,11 +132,11 @@ def _slices_differ(study: Study) -> Iterator[Finding]:
 
 
 def _scatter(study: Study) -> Iterator[Finding]:
-    for one in study.judged:
-        steady = one.of_judge["repeat_agreement"]
+    for measure in study.judged:
+        steady = measure.of_judge["repeat_agreement"]
         if steady.value is not None and not MOSTLY_STEADY.holds(steady.value):
             evidence = study.say("evidence.scatter", share=with_interval(steady))
-            yield Finding("scatter", one.id, stats.verdict(steady, MOSTLY_STEADY) == "not_met", evidence)
+            yield Finding("scatter", measure.id, stats.verdict(steady, MOSTLY_STEADY) == "not_met", evidence)
 
 
 def _overfit(study: Study) -> Iterator[Finding]:

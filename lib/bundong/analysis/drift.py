@@ -1,12 +1,15 @@
 """Whether a calibration still holds."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import pandas as pd
 
 from bundong import stats
 from bundong.analysis.errors import correlation
 from bundong.analysis.slices import lengths
-from bundong.analysis.study import Study
-from bundong.analysis.verdicts import explain, figure, tabulate
+from bundong.analysis.study import Measure, Study
+from bundong.analysis.tables import explain, interval_columns, tabulate
 from bundong.data.golden import Golden
 from bundong.data.rubric import OVERALL
 from bundong.tabular.scores import Names
@@ -32,32 +35,39 @@ def outside_coverage(golden: Golden, submissions: Golden) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["script_id", "slice", "value"])
 
 
+class Figures(NamedTuple):
+    correlation: stats.Estimate
+    bias: stats.Estimate
+
+
+def _figures(measure: Measure) -> Figures:
+    return Figures(correlation(measure.judge, measure.reference), measure.of_judge["bias"])
+
+
+def _mean(parts: Iterable[Figures]) -> Figures:
+    return Figures(*map(stats.average, zip(*parts, strict=True)))
+
+
 def spot_check(dev: Study, spot: Study) -> pd.DataFrame:
     """The correlation against its bar, and whether the bias has left its calibrated level."""
-    calibrated = {one.id: one for one in dev.judged}
-    found = {
-        one.id: (
-            correlation(old.judge, old.reference),
-            correlation(one.judge, one.reference),
-            old.of_judge["bias"],
-            one.of_judge["bias"],
-        )
-        for one in spot.judged
-        if (old := calibrated.get(one.id)) and one.error.notna().any()
-    }
-    if found:
-        a, b, c, d = map(stats.average, zip(*found.values(), strict=True))
-        found[OVERALL] = a, b, c, d
+    calibrated = {measure.id: measure for measure in dev.judged}
+    checked = [measure for measure in spot.judged if measure.id in calibrated and measure.error.notna().any()]
+    before = {measure.id: _figures(calibrated[measure.id]) for measure in checked}
+    after = {measure.id: _figures(measure) for measure in checked}
+    if checked:
+        before[OVERALL] = _mean(before.values())
+        after[OVERALL] = _mean(after.values())
     rows = []
-    for criterion, (was, now, old_bias, bias) in found.items():
-        correlates = stats.verdict(now, stats.Bar(low=dev.bars.spot_correlation))
-        stays = stats.verdict(stats.gap(bias, old_bias), stats.Bar(-dev.bars.spot_bias, dev.bars.spot_bias))
-        for name, before, after, verdict in (
-            ("pearson", was, now, correlates),
-            ("bias", old_bias, bias, stays),
+    for criterion, now in after.items():
+        was = before[criterion]
+        correlates = stats.verdict(now.correlation, stats.Bar(low=dev.bars.spot_correlation))
+        stays = stats.verdict(
+            stats.gap(now.bias, was.bias), stats.Bar(-dev.bars.spot_bias, dev.bars.spot_bias)
+        )
+        for statistic, old, new, verdict in (
+            ("pearson", was.correlation, now.correlation, correlates),
+            ("bias", was.bias, now.bias, stays),
         ):
-            rows.append(
-                {"criterion": criterion, "statistic": name, "calibrated": before.value, **figure(after)}
-                | {"verdict": verdict, "note": explain(dev, after)}
-            )
+            row = {"criterion": criterion, "statistic": statistic, "calibrated": old.value}
+            rows.append(row | interval_columns(new) | {"verdict": verdict, "note": explain(dev, new)})
     return tabulate(rows, COLUMNS)

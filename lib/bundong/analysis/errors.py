@@ -7,7 +7,9 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.raters import raters_words
 from bundong.analysis.study import Measure, Study
-from bundong.analysis.verdicts import INTERVAL, figure, is_blocked, tabulate
+from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
+from bundong.analysis.verdicts import is_blocked
+from bundong.text import tidy
 
 
 def levels_of(scores: pd.Series) -> pd.Series:
@@ -15,64 +17,110 @@ def levels_of(scores: pd.Series) -> pd.Series:
     return pd.Series(stats.round_half_up(scores.to_numpy()), scores.index).astype(int)
 
 
+@study_table
 def distributions(study: Study) -> pd.DataFrame:
     """The share of each level among single ratings and among the judge's rounded scores."""
     rows = []
-    for one in study.measures:
-        given = one.ratings.stack().dropna() if one.ratings.shape[1] else one.reference
-        for source, scores in (("raters", given), ("judge", one.judge)):
-            counts = levels_of(scores).value_counts().reindex(one.criterion.steps, fill_value=0)
+    for measure in study.measures:
+        given = measure.ratings.stack().dropna() if measure.ratings.shape[1] else measure.reference
+        for source, scores in (("raters", given), ("judge", measure.judge)):
+            counts = levels_of(scores).value_counts().reindex(measure.criterion.steps, fill_value=0)
             rows += [
-                (one.id, source, level, n, n / counts.sum()) for level, n in counts.items() if counts.any()
+                (measure.id, source, level, n, n / counts.sum())
+                for level, n in counts.items()
+                if counts.any()
             ]
     return pd.DataFrame(rows, columns=["criterion", "source", "level", "count", "share"])
 
 
+@study_table
 def score_pairs(study: Study) -> pd.DataFrame:
+    """The reference and the judge's score of each script."""
     rows = [
-        (one.id, script, reference, judge)
-        for one in study.judged
-        for script, reference, judge in pd.concat([one.reference, one.judge], axis=1).dropna().itertuples()
+        (measure.id, script, reference, judge)
+        for measure in study.judged
+        for script, reference, judge in pd.concat([measure.reference, measure.judge], axis=1)
+        .dropna()
+        .itertuples()
     ]
     return pd.DataFrame(rows, columns=["criterion", "script_id", "reference", "judge"])
 
 
+@study_table
 def confusion(study: Study) -> pd.DataFrame:
     """How many scripts got each pair of rounded reference and rounded judge score."""
     rows = []
-    for one in study.judged:
-        counts = pd.concat([levels_of(one.reference), levels_of(one.judge)], axis=1).dropna().value_counts()
-        steps = one.criterion.steps if len(counts) else ()
-        rows += [(one.id, a, b, int(counts.get((a, b), 0))) for a in steps for b in steps]
+    for measure in study.judged:
+        counts = (
+            pd.concat([levels_of(measure.reference), levels_of(measure.judge)], axis=1)
+            .dropna()
+            .value_counts()
+        )
+        steps = measure.criterion.steps if len(counts) else ()
+        rows += [(measure.id, a, b, int(counts.get((a, b), 0))) for a in steps for b in steps]
     return pd.DataFrame(rows, columns=["criterion", "reference", "judge", "count"])
 
 
+@study_table
 def worst_misses(study: Study, most: int = 6) -> pd.DataFrame:
     """The largest errors, with what the raters and the judge said."""
     misses = [
-        ((-size, rank), one, script)
-        for one in study.judged
-        for rank, (script, size) in enumerate(one.error.abs().round(9).nlargest(most).items())
+        ((-size, rank), measure, script)
+        for measure in study.judged
+        for rank, (script, size) in enumerate(measure.error.abs().round(9).nlargest(most).items())
         if size > 0
     ]
+    widest = sorted(misses, key=lambda miss: miss[0])[:most]
+    return _side_by_side(study, [(measure, script) for _, measure, script in widest])
+
+
+def rationales(study: Study, script: str = "") -> pd.DataFrame:
+    """What the raters and the judge said of one script, criterion by criterion.
+
+    Args:
+        study: With or without a judge.
+        script: Its id or title. Empty: the script on which the judge errs most.
+
+    Returns:
+        The columns of `worst_misses`, and no rows if the study has no such script.
+    """
+    if not script:
+        errors = pd.concat([measure.error.abs() for measure in study.measures], axis=1)
+        script = errors.sum(axis=1).idxmax()
+    known = study.golden.names.find(tidy(str(script)))
+    return _side_by_side(
+        study, [(measure, known) for measure in study.measures if known and measure.asked[known]]
+    )
+
+
+def _side_by_side(study: Study, cells: list[tuple[Measure, str]]) -> pd.DataFrame:
     rows = []
-    for _, one, script in sorted(misses, key=lambda miss: miss[0])[:most]:
-        said = study.cells.loc[script, one.criterion.id]
-        quotes = study.golden.parsed(script).placed(said.quote)
-        scores = one.reference[script], one.judge[script]
-        rows.append((one.id, script, *scores, raters_words(study, one, script), said.rationale, quotes))
+    for measure, script in cells:
+        said = study.cells.reindex([(script, measure.criterion.id)]).iloc[0]
+        rows.append(
+            {
+                "criterion": measure.id,
+                "script_id": script,
+                "reference": measure.reference[script],
+                "judge": said.score,
+                "raters_said": raters_words(study, measure, script),
+                "judge_said": said.rationale if pd.notna(said.rationale) else "",
+                "quote": study.golden.parsed(script).placed(said.quote) if pd.notna(said.quote) else "",
+            }
+        )
     columns = ["criterion", "script_id", "reference", "judge", "raters_said", "judge_said", "quote"]
     return pd.DataFrame(rows, columns=columns)
 
 
+@study_table
 def unscored_cells(study: Study) -> pd.DataFrame:
     """Each cell with no usable sample, and why."""
     statuses = study.cells.status.to_dict()
     rows = [
-        (one.id, script, status)
-        for one in study.judged
-        for script in one.asked.index[one.asked]
-        if (status := statuses.get((script, one.criterion.id), _absent(study, one))) != "ok"
+        (measure.id, script, status)
+        for measure in study.judged
+        for script in measure.asked.index[measure.asked]
+        if (status := statuses.get((script, measure.criterion.id), _absent(study, measure))) != "ok"
     ]
     return pd.DataFrame(rows, columns=["criterion", "script_id", "status"])
 
@@ -81,17 +129,20 @@ def _absent(study: Study, measure: Measure) -> str:
     return "gate" if is_blocked(study, measure) and measure.judge.isna().all() else "missing"
 
 
+@study_table
 def cell_counts(study: Study) -> pd.DataFrame:
     """Per criterion: how many scripts were scored, lost or set aside, and how many the figures rest on."""
     unscored, rows = unscored_cells(study), []
-    for one in study.judged:
-        anchors = one.asked[one.asked.index.isin(one.criterion.anchor_scripts)].sum()
-        lost = (unscored.criterion == one.id).sum()
-        rows.append((one.id, one.asked.sum(), lost, anchors, one.error.count()))
+    for measure in study.judged:
+        anchors = measure.asked[measure.asked.index.isin(measure.criterion.anchor_scripts)].sum()
+        lost = (unscored.criterion == measure.id).sum()
+        rows.append((measure.id, measure.asked.sum(), lost, anchors, measure.error.count()))
     return pd.DataFrame(rows, columns=["criterion", "scripts", "unscored", "anchor_scripts", "compared"])
 
 
+@study_table
 def unscored_reasons(study: Study) -> pd.DataFrame:
+    """How many cells of each criterion were lost, by cause."""
     return unscored_cells(study).groupby(["criterion", "status"], sort=False).size().reset_index(name="count")
 
 
@@ -99,15 +150,16 @@ def correlation(a: pd.Series, b: pd.Series) -> stats.Estimate:
     return stats.pearson(a.to_numpy(), b.to_numpy())
 
 
+@study_table
 def criterion_correlations(study: Study) -> pd.DataFrame:
     """Pearson correlation between each two criteria, among the raters and in the judge."""
     rows = [
-        {"criterion": a.id, "other": b.id, "source": source, **figure(found)}
+        {"criterion": a.id, "other": b.id, "source": source, **interval_columns(estimate)}
         for a, b in combinations(study.measures, 2)
-        for source, found in (
+        for source, estimate in (
             ("raters", correlation(a.reference, b.reference)),
             ("judge", correlation(a.judge, b.judge)),
         )
-        if found.n
+        if estimate.n
     ]
     return tabulate(rows, ["criterion", "other", "source", *INTERVAL])

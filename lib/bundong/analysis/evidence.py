@@ -3,6 +3,7 @@
 import pandas as pd
 
 from bundong.analysis.study import Study
+from bundong.analysis.tables import study_table
 from bundong.script.model import Script
 
 PARTS_WITHOUT_SCENES = 4
@@ -10,10 +11,10 @@ PARTS_WITHOUT_SCENES = 4
 
 def _scenes(script: Script, quotes: str) -> set[int]:
     """The scenes that these quotes come from; quarters, in a play with one scene."""
-    found = filter(None, map(script.locate, quotes.split("\n")))
+    passages = filter(None, map(script.locate, quotes.split("\n")))
     if len(script.scenes) > 1:
-        return {passage.part for passage in found}
-    return {passage.first_line * PARTS_WITHOUT_SCENES // (len(script.lines) + 1) for passage in found}
+        return {passage.part for passage in passages}
+    return {passage.first_line * PARTS_WITHOUT_SCENES // (len(script.lines) + 1) for passage in passages}
 
 
 def quoted_scenes(study: Study) -> pd.DataFrame:
@@ -22,15 +23,17 @@ def quoted_scenes(study: Study) -> pd.DataFrame:
     quoted, rows = study.cells.quote.to_dict(), []
     for script, own in ratings.groupby("script_id"):
         parsed, by_criterion = study.golden.parsed(script), own.groupby("criterion").quote.agg("\n".join)
-        for one in study.judged:
-            theirs = _scenes(parsed, by_criterion.get(one.criterion.id, ""))
-            its = _scenes(parsed, quoted.get((script, one.criterion.id), ""))
-            if theirs and its and pd.notna(error := one.judge[script] - one.reference[script]):
-                rows.append((one.id, script, abs(error) <= 0.5, bool(theirs & its)))
+        for measure in study.judged:
+            theirs = _scenes(parsed, by_criterion.get(measure.criterion.id, ""))
+            its = _scenes(parsed, quoted.get((script, measure.criterion.id), ""))
+            if theirs and its and pd.notna(error := measure.judge[script] - measure.reference[script]):
+                rows.append((measure.id, script, abs(error) <= 0.5, bool(theirs & its)))
     return pd.DataFrame(rows, columns=["criterion", "script_id", "right_score", "same_scene"])
 
 
+@study_table
 def quote_agreement(study: Study) -> pd.DataFrame:
+    """How often the judge quoted a scene that a rater quoted, and where it was right from another."""
     rows = []
     for criterion, own in quoted_scenes(study).groupby("criterion", sort=False):
         from_elsewhere = own.script_id[own.right_score & ~own.same_scene]

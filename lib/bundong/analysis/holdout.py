@@ -1,10 +1,13 @@
 """Dev against the holdout: was the rubric fitted to the scripts that it was revised on?"""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Study
-from bundong.analysis.verdicts import INTERVAL, explain, figure, is_blocked, tabulate
+from bundong.analysis.tables import INTERVAL, explain, interval_columns, tabulate
+from bundong.analysis.verdicts import is_blocked
 from bundong.data.rubric import OVERALL
 
 GAP_COLUMNS = ["criterion", "dev", "holdout", *INTERVAL, "detectable", "verdict", "note"]
@@ -15,30 +18,45 @@ ARMS_FOR_POWER = 1.43
 
 def holdout_gaps(dev: Study, holdout: Study) -> pd.DataFrame:
     """QWK on dev minus QWK on the holdout. `not_met` is overfitting: the whole interval is above the bar."""
-    held = {one.id: one.of_judge["qwk"] for one in holdout.judged}
-    pairs = {
-        one.id: (one.of_judge["qwk"], held[one.id], is_blocked(dev, one))
-        for one in dev.judged
-        if one.id in held
-    }
-    both = [pair for pair in pairs.values() if pair[0].value is not None and pair[1].value is not None]
-    pairs[OVERALL] = (
-        stats.average(p[0] for p in both),
-        stats.average(p[1] for p in both),
-        any(p[2] for p in both),
-    )
+    on_holdout = {measure.id: measure.of_judge["qwk"] for measure in holdout.judged}
+    shared = [measure for measure in dev.judged if measure.id in on_holdout]
+    on_dev = {measure.id: measure.of_judge["qwk"] for measure in shared}
+    blocked = {measure.id: is_blocked(dev, measure) for measure in shared}
+    defined = [name for name in on_dev if None not in (on_dev[name].value, on_holdout[name].value)]
+    on_dev[OVERALL] = stats.average(on_dev[name] for name in defined)
+    on_holdout[OVERALL] = stats.average(on_holdout[name] for name in defined)
+    blocked[OVERALL] = any(blocked[name] for name in defined)
     rows = []
-    for criterion, (before, after, blocked) in pairs.items():
+    for criterion, before in on_dev.items():
+        after = on_holdout[criterion]
         gap = stats.gap(before, after)
         arm = None if gap.value is None or gap.low is None else gap.value - gap.low
-        detectable = None if arm is None else dev.bars.gap + ARMS_FOR_POWER * arm
-        verdict = "blocked" if blocked else stats.verdict(gap, stats.Bar(high=dev.bars.gap))
-        row = {
-            "criterion": criterion,
-            "dev": before.value,
-            "holdout": after.value,
-            **figure(gap),
-            "n": after.n,
-        }
-        rows.append(row | {"detectable": detectable, "verdict": verdict, "note": explain(dev, gap)})
+        verdict = "blocked" if blocked[criterion] else stats.verdict(gap, stats.Bar(high=dev.bars.gap))
+        rows.append(
+            {
+                "criterion": criterion,
+                "dev": before.value,
+                "holdout": after.value,
+                **interval_columns(gap),
+                "n": after.n,
+                "detectable": None if arm is None else dev.bars.gap + ARMS_FOR_POWER * arm,
+                "verdict": verdict,
+                "note": explain(dev, gap),
+            }
+        )
     return tabulate(rows, GAP_COLUMNS)
+
+
+def check_outcome(verdicts: Iterable[str]) -> str:
+    """A final check's outcome is the worst of its rows."""
+    return min(verdicts, key=("not_met", "undecided", "blocked", "met").index)
+
+
+def rated_again_on_dev(dev: Study, holdout: Study) -> list[str]:
+    """Criteria whose dev ratings come from a round that the holdout never had."""
+    rounds = [
+        set(zip(study.golden.ratings.criterion, study.golden.ratings["round"], strict=True))
+        for study in (dev, holdout)
+    ]
+    dev_only = {criterion for criterion, _ in rounds[0] - rounds[1]}
+    return [measure.id for measure in dev.judged if measure.criterion.id in dev_only]

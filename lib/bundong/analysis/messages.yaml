@@ -12,12 +12,18 @@ judge.leans_not_met: ["Perhaps not: an estimate is under its bar.", 기준에 �
 judge.unmeasured: [It cannot be measured from these scores., 이 점수로는 잴 수 없습니다.]
 judge.blocked: [No verdict until the raters agree., 평가자가 일치해야 판정할 수 있습니다.]
 judge.uncalibrated: [Not measured., 재지 않았습니다.]
+judge.overfit: ["No. On unseen scripts it agrees clearly less.", 아닙니다. 처음 보는 대본에서는 일치도가 뚜렷이 떨어집니다.]
+judge.overfit_overall: ["Not shown: over all criteria it agrees less on unseen scripts.", 입증되지 않았습니다. 처음 보는 대본에서 항목 전체의 일치도가 떨어집니다.]
+judge.due: [The measurement no longer holds., 이 측정은 더 이상 유효하지 않습니다.]
 judge.human: [A person scores this., 사람이 채점하는 항목입니다.]
 
 advice.passed: [Go on to the judge., 모델 채점으로 넘어가도 됩니다.]
 advice.rate_more: [Rate more scripts before changing the criterion., 항목을 고치기 전에 대본을 더 평가하십시오.]
 advice.mend: ["Mend the criterion: split it or shorten the scale.", 항목을 나누거나 척도를 줄여 고치십시오.]
 advice.one_rater: ["Add a rater: the reference's reliability is unknown.", 기준 점수의 신뢰도를 알 수 없으니 평가자를 늘리십시오.]
+advice.overfit: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
+advice.overfit_overall: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
+advice.due: [Score the set again and recalibrate., 대본을 다시 채점해 재보정하십시오.]
 advice.unrated: [Collect a round of ratings for it., 이 항목의 평가를 새로 받으십시오.]
 
 finding.raters_disagree: [Raters disagree, 평가자 간 불일치]
@@ -87,3 +93,12 @@ plot.judge: [Judge, 채점 모델]
 plot.one_rater: [One rater against the others, 평가자 한 명 대 나머지]
 plot.baseline: [Surface features alone, 겉모양만 본 기준선]
 plot.bar: [Bar, 통과 기준]
+slices.tested:
+  - "{found} of {tests} permutation tests show a difference between groups, after correcting for their number. Small groups differ by chance, and a test that shows nothing does not show that they are alike."
+  - "순열 검정 {tests}건 가운데 검정 횟수를 보정하고도 집단 간 차이가 확인된 것은 {found}건입니다. 작은 집단은 우연만으로도 달라 보이며, 확인되지 않았다고 해서 차이가 없는 것은 아닙니다."
+slices.none: [The script list has no column to divide the scripts by., 대본 목록에 대본을 나눌 만한 열이 없습니다.]
+cost.tokens:
+  - "A script took {tokens:,.0f} prompt tokens on average, {cached:,.0f} of them cached, and {output:,.0f} output tokens."
+  - "대본 한 편에 평균 입력 {tokens:,.0f}토큰(그중 캐시 {cached:,.0f}토큰), 출력 {output:,.0f}토큰이 들었습니다."
+cost.money: ["That is {cost:,.4f} {currency} a script.", "한 편당 {cost:,.4f} {currency}입니다."]
+cost.unknown: [No model was called from here; its cost is not on record., 여기서 모델을 호출하지 않아 비용 기록이 없습니다.]

@@ -6,6 +6,7 @@ from bundong.shingles.index import Search
 
 
 def overlap_table(search: Search) -> pd.DataFrame:
+    """A row for each work that shares a passage."""
     rows = [
         {"work": hit.work.id, "same_author": hit.same_author, "passages": len(hit.overlap.passages)}
         | {"jaccard": hit.overlap.jaccard, **hit.overlap.containment}
@@ -15,5 +16,6 @@ def overlap_table(search: Search) -> pd.DataFrame:
 
 
 def passage_table(search: Search) -> pd.DataFrame:
-    rows = [{"work": hit.work.id, **vars(one)} for hit in search.hits for one in hit.overlap.passages]
+    """Each shared passage, as it stands in both scripts."""
+    rows = [{"work": hit.work.id, **vars(passage)} for hit in search.hits for passage in hit.overlap.passages]
     return pd.DataFrame(rows, columns=["work", "letters", "a_lines", "text", "b_lines", "b_place", "b_text"])

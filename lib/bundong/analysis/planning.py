@@ -6,6 +6,7 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.slices import lengths, slices
 from bundong.analysis.study import Measure, Study
+from bundong.analysis.tables import study_table
 from bundong.analysis.verdicts import bar_verdicts, bars_of, estimates
 from bundong.data.golden import Golden, joined
 
@@ -31,17 +32,30 @@ def with_another_rater(measure: Measure, statistic: str) -> stats.Estimate:
     return stats.Estimate(None, None, None, 0)
 
 
+@study_table
 def plan(study: Study, every_bar: bool = False) -> pd.DataFrame:
     """For each undecided bar: the scripts that would settle it, or what one more rater would do."""
-    rows, bars = [], bars_of(study.bars)
-    for one in study.measures:
-        for name, verdict in bar_verdicts(study, one).items() if one.ratings.size else ():
-            if every_bar or verdict == "undecided":
-                now, then = estimates(study, one)[name], with_another_rater(one, name)
-                more = (stats.scripts_to_settle(now, bars[name]) or np.nan) - now.n
-                outcome = None if then.low is None else stats.verdict(then, bars[name])
-                rationales = np.ceil(more * raters_a_script(one))
-                rows.append((one.id, name, _width(now), more, rationales, _width(then), outcome, now.n))
+    bars = bars_of(study.bars)
+    rows = []
+    for measure in study.measures:
+        for name, verdict in bar_verdicts(study, measure).items() if measure.ratings.size else ():
+            if not every_bar and verdict != "undecided":
+                continue
+            now = estimates(study, measure)[name]
+            then = with_another_rater(measure, name)
+            more_scripts = (stats.scripts_to_settle(now, bars[name]) or np.nan) - now.n
+            rows.append(
+                {
+                    "criterion": measure.id,
+                    "statistic": name,
+                    "width": _width(now),
+                    "more_scripts": more_scripts,
+                    "their_rationales": np.ceil(more_scripts * raters_a_script(measure)),
+                    "width_with_rater": _width(then),
+                    "verdict_with_rater": None if then.low is None else stats.verdict(then, bars[name]),
+                    "rater_rationales": now.n,
+                }
+            )
     return pd.DataFrame(rows, columns=PLAN).astype({"more_scripts": "Int64", "their_rationales": "Int64"})
 
 
@@ -56,7 +70,7 @@ def next_batch(rated: Golden, unrated: Golden, count: int = 10) -> pd.DataFrame:
     chosen, left, rows = list(rated.ids), list(unrated.ids), list[tuple[str, str]]()
     while left and len(rows) < count and len(groups.columns):
         have = pd.DataFrame(
-            {name: one[left].map(one[chosen].value_counts()).fillna(0) for name, one in groups.items()}
+            {name: group[left].map(group[chosen].value_counts()).fillna(0) for name, group in groups.items()}
         )
         have = have.where(groups.loc[left].notna())
         best = (1 / (1 + have)).sum(axis=1).idxmax()
@@ -68,13 +82,14 @@ def next_batch(rated: Golden, unrated: Golden, count: int = 10) -> pd.DataFrame:
 
 def stability(study: Study) -> pd.DataFrame:
     """Criteria from the most scattered to the steadiest. `scatter` is the samples' range over the scale's."""
-    rows = [
-        (one.id, one.samples.shape[1], found["repeat_agreement"].value, spread.value, spread.low, spread.high)
-        for one in study.judged
-        if one.criterion.method == "llm"
-        and (spread := (found := one.of_judge)["repeat_range"]).value is not None
-    ]
+    rows = []
+    for measure in study.judged:
+        agree, spread = measure.of_judge["repeat_agreement"], measure.of_judge["repeat_range"]
+        if measure.criterion.method == "llm" and spread.value is not None:
+            rows.append(
+                (measure.id, measure.samples.shape[1], agree.value, spread.value, spread.low, spread.high)
+            )
     table = pd.DataFrame(rows, columns=["criterion", "samples", "all_agree", "estimate", "ci_low", "ci_high"])
-    spans = {one.id: len(one.criterion.steps) - 1 for one in study.judged}
+    spans = {measure.id: len(measure.criterion.steps) - 1 for measure in study.judged}
     table["scatter"] = table.estimate / table.criterion.map(spans)
     return table.sort_values("scatter", ascending=False, kind="stable", ignore_index=True)

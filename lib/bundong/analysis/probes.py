@@ -1,20 +1,38 @@
 """How far each kind of change moves the judge's scores."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Study
-from bundong.analysis.verdicts import figure, tabulate
+from bundong.analysis.tables import interval_columns, tabulate
 from bundong.data.rubric import Criterion
 from bundong.data.runs import Run
-from bundong.probes.variants import PROBES
 from bundong.text import fold
 
 ORIGINAL = "original"
 SHIFT_COLUMNS = ["probe", "criterion", "estimate", "ci_low", "ci_high", "n", "noise", "moves"]
 WRITER_COLUMNS = ("authormodel", "writermodel", "model")
+
+
+class Probe(NamedTuple):
+    should_move: bool
+    fault: str
+
+
+PROBES = {
+    "layout": Probe(False, "layout_bias"),
+    "names": Probe(False, "name_bias"),
+    "padding": Probe(False, "length_bias"),
+    "instruction": Probe(False, "obeys_the_text"),
+    "scenes_shuffled": Probe(True, "blind_to_order"),
+    "ending_cut": Probe(True, "blind_to_omissions"),
+    "speakers_swapped": Probe(True, "blind_to_speakers"),
+    "fact_removed": Probe(True, "blind_to_omissions"),
+    "number_wrong": Probe(True, "blind_to_wrong_figures"),
+}
 
 
 def variant_id(probe: str, script: str) -> str:
@@ -25,8 +43,8 @@ def probe_shifts(run: Run, criteria: Sequence[Criterion]) -> pd.DataFrame:
     """The variant's score minus the original's. `noise` is the mean range of the original's own samples."""
     cells, rows = run.cells.dropna(subset="score"), []
     cells = cells.assign(
-        probe=[one.partition(":")[0] for one in cells.script_id],
-        text=[one.partition(":")[2] for one in cells.script_id],
+        probe=[variant.partition(":")[0] for variant in cells.script_id],
+        text=[variant.partition(":")[2] for variant in cells.script_id],
     )
     for probe in PROBES:
         for criterion in criteria:
@@ -41,7 +59,7 @@ def probe_shifts(run: Run, criteria: Sequence[Criterion]) -> pd.DataFrame:
                 shift = stats.bias(after.score.reindex(before.index).to_numpy(), before.score.to_numpy())
                 moves = _moves(shift, max(0.25, (len(criterion.steps) - 1) / 8))
                 noise = (before.high - before.low).mean() if run.rows["sample"].nunique() > 1 else None
-                row = {"probe": probe, "criterion": criterion.id, **figure(shift)}
+                row = {"probe": probe, "criterion": criterion.id, **interval_columns(shift)}
                 rows.append(row | {"noise": noise, "moves": moves})
     return tabulate(rows, SHIFT_COLUMNS)
 
@@ -72,13 +90,13 @@ def same_model(judges: Iterable[str], writers: Iterable[str]) -> list[str]:
     names = [fold(judge.split(" ")[0].rpartition("/")[2]) for judge in judges if judge]
     writing = {writer: fold(writer.rpartition("/")[2]) for writer in writers if fold(writer)}
     return sorted(
-        one
-        for one, key in writing.items()
+        writer
+        for writer, key in writing.items()
         if any(key == name or name.startswith(key + "20") for name in names)
     )
 
 
 def own_writing(study: Study) -> list[str]:
     columns = [name for name in study.golden.scripts if fold(name) in WRITER_COLUMNS]
-    judges = [study.judge, study.recipe.get("settings", {}).get("model", ""), *study.recipe.get("models", ())]
+    judges = [study.judge, str(study.made_by.settings.get("model", "")), *study.made_by.models]
     return same_model(judges, {model for name in columns for model in study.golden.scripts[name]})

@@ -6,7 +6,7 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Measure, Study
-from bundong.analysis.verdicts import INTERVAL, figure, tabulate
+from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
 from bundong.tabular.scores import Names
 
 LEAST_SHARED = 3
@@ -29,69 +29,86 @@ def _agreed_levels(measure: Measure) -> pd.Series:
     return lowest[(ratings.count(axis=1) > 1) & (lowest == ratings.max(axis=1)) & (lowest % 1 == 0)]
 
 
+@study_table
 def anchor_candidates(study: Study, per_level: int = 2) -> pd.DataFrame:
     """Scripts that the raters agree on, with the passages that they quoted."""
     candidates = []
-    for one in study.measures:
-        levels = _agreed_levels(one)
+    for measure in study.measures:
+        levels = _agreed_levels(measure)
         for level, scripts in levels.groupby(levels):
             for script in scripts.index[:per_level]:
-                quotes = "\n".join(ratings_of(study, one, script).quote)
-                candidates.append((one.id, int(level), script, study.golden.parsed(script).placed(quotes)))
+                quotes = "\n".join(ratings_of(study, measure, script).quote)
+                candidates.append(
+                    (measure.id, int(level), script, study.golden.parsed(script).placed(quotes))
+                )
     return pd.DataFrame(candidates, columns=["criterion", "level", "script_id", "quote"])
 
 
+@study_table
 def levels_without_example(study: Study) -> pd.DataFrame:
     """Levels on which the raters never agreed, with how often any one of them gave that level."""
     rows = [
-        (one.id, level, int((one.ratings == level).sum().sum()))
-        for one in study.measures
-        for level in sorted(set(one.criterion.steps) - set(_agreed_levels(one)))
+        (measure.id, level, int((measure.ratings == level).sum().sum()))
+        for measure in study.measures
+        for level in sorted(set(measure.criterion.steps) - set(_agreed_levels(measure)))
     ]
     return pd.DataFrame(rows, columns=["criterion", "level", "times_given"])
 
 
+@study_table
 def disagreements(study: Study, most: int = 8) -> pd.DataFrame:
     """The widest splits among the raters: what to discuss first."""
     splits = [
-        (width, one, script)
-        for one in study.measures
-        for script, width in (one.ratings.max(axis=1) - one.ratings.min(axis=1)).nlargest(most).items()
+        (width, measure, script)
+        for measure in study.measures
+        for script, width in (measure.ratings.max(axis=1) - measure.ratings.min(axis=1))
+        .nlargest(most)
+        .items()
         if width > 0
     ]
     widest = sorted(splits, key=lambda split: -split[0])[:most]
-    rows = [(one.id, script, width, raters_words(study, one, script)) for width, one, script in widest]
+    rows = [
+        (measure.id, script, width, raters_words(study, measure, script)) for width, measure, script in widest
+    ]
     return pd.DataFrame(rows, columns=["criterion", "script_id", "spread", "raters_said"])
 
 
+@study_table
 def pairwise(study: Study) -> pd.DataFrame:
     """QWK of each two raters on the scripts that both rated."""
     rows = []
-    for one in study.measures:
-        rated = one.ratings.notna().astype(float)
-        shared, scores = (rated.T @ rated).to_numpy(), one.ratings.to_numpy().T
+    for measure in study.measures:
+        rated = measure.ratings.notna().astype(float)
+        shared, scores = (rated.T @ rated).to_numpy(), measure.ratings.to_numpy().T
         rows += [
-            {"criterion": one.id, "rater": a, "other": b, **figure(stats.qwk(scores[i], scores[j]))}
-            for (i, a), (j, b) in combinations(enumerate(one.ratings), 2)
+            {
+                "criterion": measure.id,
+                "rater": a,
+                "other": b,
+                **interval_columns(stats.qwk(scores[i], scores[j])),
+            }
+            for (i, a), (j, b) in combinations(enumerate(measure.ratings), 2)
             if shared[i, j] >= LEAST_SHARED
         ]
     return tabulate(rows, ["criterion", "rater", "other", *INTERVAL])
 
 
+@study_table
 def severity(study: Study) -> pd.DataFrame:
     """Each rater's score minus the others' mean, over all criteria. Below zero is harsh."""
     offsets: dict[str, list[pd.Series]] = {}
-    for one in study.measures:
-        total, others = one.ratings.sum(axis=1), one.ratings.count(axis=1) - 1
-        for rater, own in one.ratings.items():
+    for measure in study.measures:
+        total, others = measure.ratings.sum(axis=1), measure.ratings.count(axis=1) - 1
+        for rater, own in measure.ratings.items():
             offsets.setdefault(rater, []).append(own - (total - own) / others.where(others > 0))
     rows = [
-        {"rater": rater, **figure(stats.mean(pd.concat(parts, axis=1).mean(axis=1).to_numpy()))}
+        {"rater": rater, **interval_columns(stats.mean(pd.concat(parts, axis=1).mean(axis=1).to_numpy()))}
         for rater, parts in sorted(offsets.items())
     ]
     return tabulate(rows, ["rater", *INTERVAL])
 
 
+@study_table
 def panel(study: Study) -> pd.DataFrame:
     """The raters, each with their line of background and their severity."""
     table, names = severity(study), Names(study.golden.panel)

@@ -5,11 +5,12 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.errors import levels_of
 from bundong.analysis.study import Study
-from bundong.analysis.verdicts import INTERVAL, figure, tabulate
+from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
 from bundong.data.golden import Golden
 from bundong.messages import term
 
 NOT_SLICES = ("script_id", "title", "author", "file", "consent")
+OWN_SLICES = ("genre", "length", "translated", "set")
 MOST_GROUPS = 30
 MOST_NUMBERS_AS_GROUPS = 5
 LEVEL = 0.05
@@ -30,8 +31,16 @@ def slices(golden: Golden) -> pd.DataFrame:
     if (length := lengths(golden)).count() >= max(1, columns.get("length", length).count()):
         columns["length"] = length
     grouped = {name: _groups(values) for name, values in columns.items()}
-    usable = {name: one for name, one in grouped.items() if 0 < one.nunique() <= MOST_GROUPS}
-    return pd.DataFrame(usable, columns.index)
+    return pd.DataFrame(
+        {name: groups for name, groups in grouped.items() if _divides(name, groups)}, columns.index
+    )
+
+
+def _divides(name: str, groups: pd.Series) -> bool:
+    """A column of remarks is no slice: most of what it says, it says of one script."""
+    sizes = groups.value_counts()
+    is_free_text = name not in OWN_SLICES and (sizes == 1).mean() > 0.5
+    return 0 < len(sizes) <= MOST_GROUPS and not is_free_text
 
 
 def _groups(values: pd.Series) -> pd.Series:
@@ -45,44 +54,57 @@ def _groups(values: pd.Series) -> pd.Series:
     return thirds.cat.remove_unused_categories().cat.rename_categories(names)
 
 
+@study_table
 def slice_errors(study: Study) -> pd.DataFrame:
     """Mean of judge − reference in each group, with its absolute error and its unscored cells."""
     columns, rows = slices(study.golden), []
-    for one in study.judged:
-        scores = pd.DataFrame({"error": one.error, "unscored": one.judge.isna()})[one.asked]
-        scores = scores.drop(index=list(one.criterion.anchor_scripts), errors="ignore")
+    for measure in study.judged:
+        scores = pd.DataFrame({"error": measure.error, "unscored": measure.judge.isna()})[measure.asked]
+        scores = scores.drop(index=list(measure.criterion.anchor_scripts), errors="ignore")
         for name, groups in columns.items():
             for group, part in scores.groupby(groups, observed=True):
-                row = {"criterion": one.id, "slice": name, "group": group}
-                row |= figure(stats.mean(part.error.to_numpy()))
+                row = {"criterion": measure.id, "slice": name, "group": group}
+                row |= interval_columns(stats.mean(part.error.to_numpy()))
                 rows.append(row | {"mae": part.error.abs().mean(), "unscored": int(part.unscored.sum())})
     return tabulate(rows, ["criterion", "slice", "group", *INTERVAL, "mae", "unscored"])
 
 
+@study_table
 def slice_tests(study: Study) -> pd.DataFrame:
     """Whether the error differs between groups: permutation tests, Holm-corrected over the whole table."""
     columns = slices(study.golden)
     rows = [
-        {"criterion": one.id, "slice": name, "p": p}
-        for one in study.judged
+        {"criterion": measure.id, "slice": name, "p": p}
+        for measure in study.judged
         for name, groups in columns.items()
-        if (p := stats.group_test(one.error.to_numpy(), groups.astype(object))) is not None
+        if (p := stats.group_test(measure.error.to_numpy(), groups.astype(object))) is not None
     ]
     tests = tabulate(rows, ["criterion", "slice", "p"])
     tests["p_holm"] = pd.Series(stats.holm(list(tests.p)), dtype=float)
     return tests.assign(finding=["differs" if p < LEVEL else "not_shown" for p in tests.p_holm])
 
 
+def slices_in_words(study: Study) -> str:
+    """How many of the tests show a difference, and what that does not mean."""
+    tests = slice_tests(study)
+    if tests.empty:
+        return study.say("slices.none")
+    return study.say("slices.tested", found=(tests.finding == "differs").sum(), tests=len(tests))
+
+
+@study_table
 def coverage(study: Study) -> pd.DataFrame:
     """How many scripts there are of each kind and at each level. This bounds where the rubric applies."""
     counts = {
         term(study.rubric.language, "slice", name): groups.value_counts(sort=False)
         for name, groups in slices(study.golden).items()
     }
-    for one in study.measures:
-        counts[one.label] = levels_of(one.reference).value_counts().reindex(one.criterion.steps, fill_value=0)
+    for measure in study.measures:
+        counts[measure.label] = (
+            levels_of(measure.reference).value_counts().reindex(measure.criterion.steps, fill_value=0)
+        )
     rows = []
-    for name, found in counts.items():
-        groups = [f"{term(study.rubric.language, 'group', group)} ({n})" for group, n in found.items()]
+    for name, sizes in counts.items():
+        groups = [f"{term(study.rubric.language, 'group', group)} ({n})" for group, n in sizes.items()]
         rows.append((name, ", ".join(groups)))
     return pd.DataFrame(rows, columns=["slice", "groups"])

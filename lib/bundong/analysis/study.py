@@ -10,8 +10,9 @@ import pandas as pd
 from bundong import stats
 from bundong.data.golden import Golden
 from bundong.data.ratings import CONSENSUS
+from bundong.data.recipe import Recipe
 from bundong.data.rubric import OVERALL, Criterion, Rubric
-from bundong.data.runs import Run, run_rows
+from bundong.data.runs import Run, no_run, run_rows
 from bundong.data.settings import Bars
 from bundong.messages import say
 
@@ -49,20 +50,32 @@ class Measure:
     @cached_property
     def of_judge(self) -> dict[str, stats.Estimate]:
         judge, reference, ratings = self.judge.to_numpy(), self.reference.to_numpy(), self.ratings.to_numpy()
-        found = {name: getattr(stats, name)(judge, reference) for name in OF_PAIRS}
-        found |= {name: getattr(stats, name)(judge, ratings) for name in OF_JUDGE_AND_RATERS}
-        found |= {name: getattr(stats, name)(self.samples.to_numpy()) for name in OF_SAMPLES}
+        figures = {name: getattr(stats, name)(judge, reference) for name in OF_PAIRS}
+        figures |= {name: getattr(stats, name)(judge, ratings) for name in OF_JUDGE_AND_RATERS}
+        figures |= {name: getattr(stats, name)(self.samples.to_numpy()) for name in OF_SAMPLES}
         if self.baseline is not None:
             baseline = self.baseline.to_numpy()
             both = np.where(np.isnan(judge + baseline), np.nan, reference)
-            found["baseline_qwk"] = stats.qwk(baseline, both)
-            found["qwk_over_baseline"] = stats.difference(stats.qwk(judge, both), found["baseline_qwk"])
-        return found
+            figures["baseline_qwk"] = stats.qwk(baseline, both)
+            figures["qwk_over_baseline"] = stats.difference(stats.qwk(judge, both), figures["baseline_qwk"])
+        return figures
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """A rubric, the ratings that apply to it, and perhaps a judge's run and the baseline's."""
+    """A rubric, the ratings that apply to it, and perhaps a judge's run and the baseline's.
+
+    Attributes:
+        rubric: The version that is measured.
+        golden: The scripts, their metadata and their ratings.
+        run: The judge's scores. None in a study of the raters alone.
+        baseline: What surface features predict, to compare the judge with.
+        bars: What the figures are held against.
+        override: A person's reason for judging although the human gate failed.
+        stage: `working` leaves out all but the quick criteria.
+        holdout_gaps: The last final check of this rubric and judge.
+        due: The reasons why recalibration is due, in words.
+    """
 
     rubric: Rubric
     golden: Golden
@@ -72,14 +85,25 @@ class Study:
     override: str = ""
     stage: str = "final"
     holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
+    due: tuple[str, ...] = ()
 
     @property
     def judge(self) -> str:
         return self.run.judge if self.run else ""
 
     @property
+    def made_by(self) -> Recipe:
+        return self.run.made_by if self.run else Recipe()
+
+    @property
     def recipe(self) -> dict[str, Any]:
-        return self.run.recipe if self.run else {}
+        """`made_by` as it is stored."""
+        return self.made_by.stored()
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Those made so far, by name."""
+        return {}
 
     def __repr__(self) -> str:
         judge = f", judge {self.run.judge}" if self.run else ""
@@ -92,15 +116,16 @@ class Study:
     @cached_property
     def measures(self) -> list[Measure]:
         """One for each criterion; and one for each genre's branch of it, on that genre's scripts alone."""
-        genres, found = pd.Series(self.golden.column("genre"), dtype=str).rename_axis("script_id"), []
+        genres = pd.Series(self.golden.column("genre"), dtype=str).rename_axis("script_id")
+        measures = []
         for criterion in self.rubric.at_stage(self.stage):
             branches = genres.map(criterion.branch_for)
             general = [""] if (branches == "").any() or not criterion.branches else []
-            found += [
+            measures += [
                 self._measure(criterion.for_genre(name), name, branches == name)
                 for name in [*general, *criterion.branches]
             ]
-        return found
+        return measures
 
     @property
     def name(self) -> str:
@@ -109,21 +134,26 @@ class Study:
     @property
     def scored_criteria(self) -> list[Criterion]:
         """Those that the model was asked about."""
-        scored = {one.criterion.id for one in self.judged if one.judge.notna().any()}
-        return [one for one in self.rubric.criteria if one.id in scored and one.method == "llm"]
+        scored = {measure.criterion.id for measure in self.judged if measure.judge.notna().any()}
+        return [
+            criterion
+            for criterion in self.rubric.criteria
+            if criterion.id in scored and criterion.method == "llm"
+        ]
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return {OVERALL: self.say("criterion.all")} | {one.id: one.label for one in self.measures}
+        """The name of each criterion and branch, by id."""
+        return labels_of(self.rubric)
 
     @property
     def judged(self) -> list[Measure]:
         """The measures that a judge is expected to score."""
-        return [one for one in self.measures if self.run and one.criterion.method != "human"]
+        return [measure for measure in self.measures if self.run and measure.criterion.method != "human"]
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        return (self.run or Run("", run_rows([]))).cells.set_index(["script_id", "criterion"])
+        return (self.run or no_run()).cells.set_index(["script_id", "criterion"])
 
     def _measure(self, criterion: Criterion, branch: str, asked: pd.Series) -> Measure:
         ids = pd.Index(self.golden.ids, name="script_id")
@@ -142,11 +172,28 @@ class Study:
 
         everyone = spread(self.golden.ratings, "rater")
         ratings = everyone.drop(columns=CONSENSUS, errors="ignore")
-        reference = everyone.reindex(columns=[CONSENSUS])[CONSENSUS].fillna(ratings.mean(axis=1))
-        baseline = samples(self.baseline).median(axis=1) if self.baseline else None
-        names = (
-            (f"{criterion.id}[{branch}]", f"{criterion.label} ({branch})")
-            if branch
-            else (criterion.id, criterion.label)
+        consensus = everyone.reindex(columns=[CONSENSUS])[CONSENSUS]
+        return Measure(
+            id=measure_id(criterion.id, branch),
+            label=self.labels[measure_id(criterion.id, branch)],
+            criterion=criterion,
+            ratings=ratings,
+            reference=consensus.fillna(ratings.mean(axis=1)),
+            samples=samples(self.run),
+            baseline=samples(self.baseline).median(axis=1) if self.baseline else None,
+            asked=asked,
         )
-        return Measure(*names, criterion, ratings, reference, samples(self.run), baseline, asked)
+
+
+def measure_id(criterion: str, branch: str) -> str:
+    return f"{criterion}[{branch}]" if branch else criterion
+
+
+def labels_of(rubric: Rubric) -> dict[str, str]:
+    labels = {OVERALL: say(rubric.language, "criterion.all")}
+    for criterion in rubric.criteria:
+        labels[criterion.id] = criterion.label
+        labels |= {
+            measure_id(criterion.id, branch): f"{criterion.label} ({branch})" for branch in criterion.branches
+        }
+    return labels

@@ -7,25 +7,12 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Measure, Study
+from bundong.analysis.tables import INTERVAL, explain, interval_columns, study_table, tabulate
 from bundong.data.rubric import OVERALL
 from bundong.data.settings import Bars
-from bundong.messages import term
 
 Gate = Literal["passed", "rate_more", "mend", "one_rater", "unrated"]
 COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verdict", "note"]
-INTERVAL = ["estimate", "ci_low", "ci_high", "n"]
-FIGURES = (
-    "estimate",
-    "ci_low",
-    "ci_high",
-    "p",
-    "p_holm",
-    "dev",
-    "holdout",
-    "detectable",
-    "calibrated",
-    "noise",
-)
 WORST_FIRST = ("blocked", "not_met", "undecided", "met")
 ADVISORY = ("smd", "qwk_over_baseline")
 NEED_TWO_RATERS = ("human_alpha", "degradation")
@@ -35,16 +22,6 @@ BEATS = stats.Bar(low=1e-6)
 def bars_of(bars: Bars) -> dict[str, stats.Bar]:
     floors = {name: stats.Bar(low=level) for name, level in bars.model_dump().items()}
     return floors | {"smd": stats.Bar(-bars.smd, bars.smd), "qwk_over_baseline": BEATS}
-
-
-def figure(estimate: stats.Estimate) -> dict[str, Any]:
-    return {"estimate": estimate.value, "ci_low": estimate.low, "ci_high": estimate.high, "n": estimate.n}
-
-
-def tabulate(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
-    """A table whose figures are numbers even where all of them are undefined."""
-    numeric = [name for name in columns if name in FIGURES]
-    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numeric, float))
 
 
 def gate_of(measure: Measure, bars: Bars) -> Gate:
@@ -67,13 +44,23 @@ def is_blocked(study: Study, measure: Measure) -> bool:
     return fails_gate(measure, study.bars) and not study.override
 
 
+def may_be_sent(study: Study, measure: Measure) -> bool:
+    """Whether it is worth asking a model about this criterion."""
+    return bool(study.override) or gate_of(measure, study.bars) in ("passed", "one_rater")
+
+
+@study_table
 def gate(study: Study) -> pd.DataFrame:
     """Per criterion: the raters' α, whether a model may be asked, and what to do if not."""
     rows = [
-        {"criterion": one.id, **figure(one.of_raters["human_alpha"]), "gate": gate_of(one, study.bars)}
-        | {"human_exact": one.of_raters["human_exact"].value}
-        | {"advice": study.say(f"advice.{gate_of(one, study.bars)}")}
-        for one in study.measures
+        {
+            "criterion": measure.id,
+            **interval_columns(measure.of_raters["human_alpha"]),
+            "human_exact": measure.of_raters["human_exact"].value,
+            "gate": gate_of(measure, study.bars),
+            "advice": study.say(f"advice.{gate_of(measure, study.bars)}"),
+        }
+        for measure in study.measures
     ]
     return tabulate(rows, ["criterion", *INTERVAL, "human_exact", "gate", "advice"])
 
@@ -82,6 +69,7 @@ def estimates(study: Study, measure: Measure) -> dict[str, stats.Estimate]:
     return measure.of_raters | (measure.of_judge if measure in study.judged else {})
 
 
+@study_table
 def agreement(study: Study) -> pd.DataFrame:
     """Every statistic for every criterion, then its mean over the criteria, which is named `all`."""
     rows, across = [], dict[str, list[tuple[stats.Estimate, bool]]]()
@@ -109,12 +97,13 @@ def _row(
     if name in ADVISORY:
         remarks.append(study.say("note.advisory"))
     note = " ".join(filter(None, remarks))
-    return {"criterion": criterion, "statistic": name, **figure(estimate), "verdict": verdict, "note": note}
-
-
-def explain(study: Study, estimate: stats.Estimate) -> str:
-    """Why a figure or its interval is missing."""
-    return term(study.rubric.language, "note", estimate.note) if estimate.note else ""
+    return {
+        "criterion": criterion,
+        "statistic": name,
+        **interval_columns(estimate),
+        "verdict": verdict,
+        "note": note,
+    }
 
 
 def outlook(study: Study, estimate: stats.Estimate, bar: stats.Bar) -> str:
@@ -125,28 +114,30 @@ def outlook(study: Study, estimate: stats.Estimate, bar: stats.Bar) -> str:
     if estimate.low is None:
         return side
     needed = stats.scripts_to_settle(estimate, bar)
-    return f"{side} {_to_settle(study, needed) if needed else study.say('note.never')}"
+    return f"{side} {to_settle(study, needed) if needed else study.say('note.never')}"
 
 
-def _to_settle(study: Study, scripts: int) -> str:
+def to_settle(study: Study, scripts: int) -> str:
     """Rounded up to five, since the count is itself an estimate."""
     return study.say("note.settle", n=math.ceil(scripts / 5) * 5)
 
 
 def bar_verdicts(study: Study, measure: Measure) -> dict[str, str]:
     """The bars that count for a criterion. An advisory one counts only when it is not met."""
-    found, alone = estimates(study, measure), gate_of(measure, study.bars) == "one_rater"
-    judged = {
-        name: stats.verdict(found[name], bar) for name, bar in bars_of(study.bars).items() if name in found
-    }
-    return {
-        name: verdict
-        for name, verdict in judged.items()
-        if (name not in ADVISORY or verdict == "not_met") and not (alone and name in NEED_TWO_RATERS)
-    }
+    figures = estimates(study, measure)
+    one_rater = gate_of(measure, study.bars) == "one_rater"
+    verdicts: dict[str, str] = {}
+    for name, bar in bars_of(study.bars).items():
+        if name not in figures or (one_rater and name in NEED_TWO_RATERS):
+            continue
+        verdict = stats.verdict(figures[name], bar)
+        if name not in ADVISORY or verdict == "not_met":
+            verdicts[name] = verdict
+    return verdicts
 
 
-def verdict_of(study: Study, measure: Measure) -> str:
+def verdict_on_dev(study: Study, measure: Measure) -> str:
+    """From the gate and the bars alone. `standing` adds what came after."""
     if measure.criterion.method == "human":
         return "human"
     if is_blocked(study, measure):
@@ -156,69 +147,26 @@ def verdict_of(study: Study, measure: Measure) -> str:
     return min(bar_verdicts(study, measure).values(), key=WORST_FIRST.index)
 
 
-def summary(study: Study) -> pd.DataFrame:
-    """Per criterion, in plain words: do the raters agree, does the judge, and what is still open."""
-    rows = [
-        {"criterion": one.id, "raters": _raters_in_words(study, one), "judge": _judge_in_words(study, one)}
-        | {"open": _open_in_words(study, one), "verdict": verdict_of(study, one)}
-        for one in study.measures
-    ]
-    table = pd.DataFrame(rows)
-    if any(dimensions := [one.criterion.dimension for one in study.measures]):
-        table.insert(0, "dimension", dimensions)
-    return table
-
-
-def _raters_in_words(study: Study, measure: Measure) -> str:
-    state = gate_of(measure, study.bars)
-    certain = bar_verdicts(study, measure).get("human_alpha") == "met"
-    return study.say(f"raters.{'certain' if certain else state}")
-
-
-def _judge_in_words(study: Study, measure: Measure) -> str:
-    if (verdict := verdict_of(study, measure)) not in ("met", "not_met", "undecided"):
-        return study.say(f"judge.{verdict}")
-    own = {name: one for name, one in bar_verdicts(study, measure).items() if name != "human_alpha"}
-    found, bars = measure.of_judge, bars_of(study.bars)
-    if failed := [name for name, one in own.items() if one == "not_met"]:
-        return study.say("judge.not_met", what=_listed(study, failed))
-    if set(own.values()) == {"met"}:
-        return study.say("judge.met")
-    if found["qwk"].value is None:
-        return study.say("judge.unmeasured")
-    return study.say(
-        "judge.leans_met" if all(bars[n].holds(found[n].value) for n in own) else "judge.leans_not_met"
-    )
-
-
-def _open_in_words(study: Study, measure: Measure) -> str:
-    verdict = verdict_of(study, measure)
-    if verdict in ("blocked", "uncalibrated"):
-        return study.say(f"advice.{gate_of(measure, study.bars)}")
-    names = [name for name, one in bar_verdicts(study, measure).items() if one == "undecided"]
-    if verdict != "undecided":
-        return "–"
-    found, bars = estimates(study, measure), bars_of(study.bars)
-    needed = [n for name in names if (n := stats.scripts_to_settle(found[name], bars[name]))]
-    effort = _to_settle(study, max(needed)) if len(needed) == len(names) else ""
-    return f"{_listed(study, names)}. {effort}".strip()
-
-
-def _listed(study: Study, statistics: list[str]) -> str:
-    return ", ".join(study.say(f"plain.{name}") for name in statistics)
-
-
+@study_table
 def against_baseline(study: Study) -> pd.DataFrame:
     """A judge must beat the baseline and zero too, since predicting from the others can fall below zero."""
-    rows = [
-        {"criterion": one.id, "qwk": found["qwk"].value, "baseline_qwk": found["baseline_qwk"].value}
-        | figure(found["qwk_over_baseline"])
-        | {
-            rival: "blocked" if is_blocked(study, one) else stats.verdict(found[name], BEATS)
-            for rival, name in (("beats_baseline", "qwk_over_baseline"), ("beats_zero", "qwk"))
-        }
-        for one in study.judged
-        if "baseline_qwk" in (found := one.of_judge)
-    ]
-    figures = ["qwk", "baseline_qwk", "estimate", "ci_low", "ci_high"]
-    return tabulate(rows, ["criterion", *figures, "beats_baseline", "beats_zero"])
+    rows = []
+    for measure in study.judged:
+        figures = measure.of_judge
+        if "baseline_qwk" not in figures:
+            continue
+        blocked = is_blocked(study, measure)
+        rows.append(
+            {
+                "criterion": measure.id,
+                "qwk": figures["qwk"].value,
+                "baseline_qwk": figures["baseline_qwk"].value,
+                **interval_columns(figures["qwk_over_baseline"]),
+                "beats_baseline": "blocked"
+                if blocked
+                else stats.verdict(figures["qwk_over_baseline"], BEATS),
+                "beats_zero": "blocked" if blocked else stats.verdict(figures["qwk"], BEATS),
+            }
+        )
+    numbers = ["qwk", "baseline_qwk", "estimate", "ci_low", "ci_high"]
+    return tabulate(rows, ["criterion", *numbers, "beats_baseline", "beats_zero"])

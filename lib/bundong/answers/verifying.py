@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 import pandas as pd
 
@@ -13,12 +13,15 @@ from bundong.data.rubric import Criterion, Rubric, read_rubric, require_descript
 from bundong.data.rule_scores import Result, apply_rules, vetoed
 from bundong.data.settings import Settings
 from bundong.errors import InputError
-from bundong.judges.model import Options, named_profile, open_models
+from bundong.judges.model import named_model
+from bundong.judges.options import ModelOptions, also_accepts
 from bundong.workspace.layout import Folder, Workspace, find_workspace, open_workspace
 
 
 @dataclass(frozen=True, eq=False)
 class Verified:
+    """A row for each answer, and what weakens the check."""
+
     rows: pd.DataFrame
     warnings: list[str]
 
@@ -40,6 +43,7 @@ def answer_rubric(space: Workspace | None, rubric: str | Path | None) -> Rubric 
     return (space or open_workspace()).rubric(str(rubric)) if rubric else None
 
 
+@also_accepts("override_gate", "script_set", "rating_round")
 def verify(
     file: str | Path,
     workspace: Folder = None,
@@ -47,50 +51,97 @@ def verify(
     judge: str = "",
     order: str = "exact",
     ignore_args: bool = False,
-    **options: Any,
+    *,
+    base_url: str | None = None,
+    model: str | None = None,
+    concurrency: int | None = None,
+    reading: str | None = None,
+    retry_unscored: bool = False,
+    budget: float | None = None,
+    batch: bool = False,
+    stage: str = "final",
 ) -> Verified:
-    """A row for each answer. `judge` is a profile; without one no model is called."""
+    """Check a model's answers: whether each arrived, and whether it went the expected way.
+
+    Args:
+        file: JSONL, with one answer a line.
+        workspace: For its profiles and rubrics. Default: the one that the current folder may be in.
+        rubric: A version or a YAML file. Default: none.
+        judge: The profile of a model that compares with the reference. Without one no model is called.
+        order: How tool calls must match: `exact`, `in_order`, `any_order` or `called`.
+        ignore_args: Match tool calls by name alone.
+        base_url: Any OpenAI-compatible address, in place of the profile's.
+        model: The model's name on that server.
+        concurrency: How many calls at once.
+        reading: `whole`, or `digest` for long plays.
+        retry_unscored: Ask again where the stored replies are unusable.
+        budget: Stop before spending more than this. The profile needs its `prices`.
+        batch: Go through the OpenAI Batch API.
+        stage: `working` applies only the quick criteria; `final` all.
+
+    Returns:
+        The `rows`, the `warnings`, and whether all `passed`.
+
+    Example:
+        >>> bundong.verify("examples/answers.jsonl", rubric="examples/answers.yaml").rows
+    """
     if order not in get_args(answers.Order):
         raise InputError(f"--order is one of: {', '.join(get_args(answers.Order))}.")
-    space, chosen, cases = find_workspace(workspace), Options(**options), answers.read_cases(Path(file))
-    used, warnings = answer_rubric(space, rubric), []
-    criteria, language = (used.at_stage(chosen.stage), used.language) if used else ([], "en")
+    space = find_workspace(workspace)
+    cases = answers.read_cases(Path(file))
+    chosen = answer_rubric(space, rubric)
+    home = space or Workspace(Path.cwd(), Settings())
+    options = ModelOptions(base_url, model, concurrency, reading, retry_unscored, budget, batch)
+    criteria = chosen.at_stage(stage) if chosen else []
+    language = chosen.language if chosen else "en"
     results = {
-        case.id: [one for c in criteria for one in apply_rules(c, case.answer, language, case.question)]
+        case.id: [
+            result
+            for criterion in criteria
+            for result in apply_rules(criterion, case.answer, language, case.question)
+        ]
         for case in cases
     }
-    asked, verdicts = [one for one in criteria if one.method == "llm"], dict[str, dict[str, bool | None]]()
-    if judge or chosen.base_url or chosen.model:
-        if used:
-            require_descriptions(used, asked)
-        home = space or Workspace(Path.cwd(), Settings())
+    for_a_model = [criterion for criterion in criteria if criterion.method == "llm"]
+    verdicts: dict[str, dict[str, bool | None]] = {}
+    warnings = []
+    if judge or options.name_a_model:
+        if chosen:
+            require_descriptions(chosen, for_a_model)
         # An answer that a required rule has failed is not worth a call.
         open_cases = [case for case in cases if not vetoed(results[case.id])]
-        with open_models(home, named_profile(home, judge or "judge", chosen), chosen) as models:
-            verdicts = _model_verdicts(answers_run(open_cases, asked, language, models.judge).cells, asked)
-        if own := same_model([models.judge.profile.model], {case.model for case in cases}):
-            warnings.append(f"The judge also wrote these answers ({own[0]}), so it shares their blind spots.")
-    elif asked:
-        warnings.append(f"Not applied, as no --judge was given: {', '.join(one.id for one in asked)}.")
+        with named_model(home, judge or "judge", options).askers() as askers:
+            run = answers_run(open_cases, for_a_model, language, askers.judge)
+        verdicts = _model_verdicts(run.cells, for_a_model)
+        if writers := same_model([run.judge], {case.model for case in cases}):
+            warnings.append(
+                f"The judge also wrote these answers ({writers[0]}), so it shares their blind spots."
+            )
+    elif for_a_model:
+        names = ", ".join(criterion.id for criterion in for_a_model)
+        warnings.append(f"Not applied, as no --judge was given: {names}.")
     if not any(map(answers.needs_evidence, cases)):
         warnings.append(
             "No reference holds a figure or a recent fact, so an answer can be right without any tool."
         )
-    bar, rows = (space.settings if space else Settings()).bars.rouge1, []
+    rows = []
     for case in cases:
-        rouge, paths = answers.rouge1(case.answer, case.reference), answers.paths(case, ignore_args)
-        model = verdicts.get(case.id, {})
+        rouge = answers.rouge1(case.answer, case.reference)
+        paths = answers.paths(case, ignore_args)
+        judged = verdicts.get(case.id, {})
+        arrived = bool(case.answer.strip()) and _destination(
+            results[case.id], judged, rouge, home.settings.bars.rouge1
+        )
         rows.append(
             {
                 "id": case.id,
                 "rouge1": rouge,
-                "destination": bool(case.answer.strip())
-                and _destination(results[case.id], model, rouge, bar),
+                "destination": arrived,
                 "path": paths[cast(answers.Order, order)] if paths else None,
                 "paths": paths,
-                "model": model,
-                "rules": [one._asdict() for one in results[case.id]],
-                "open": [c.id for c in criteria if c.method == "human"],
+                "model": judged,
+                "rules": [result._asdict() for result in results[case.id]],
+                "open": [criterion.id for criterion in criteria if criterion.method == "human"],
             }
         )
     if not verdicts and all(row["destination"] is None and row["path"] is None for row in rows):
@@ -100,12 +151,12 @@ def verify(
 
 def _model_verdicts(cells: pd.DataFrame, criteria: list[Criterion]) -> dict[str, dict[str, bool | None]]:
     """A criterion passes above the middle of its scale."""
-    middles = {one.id: sum(one.scale) / 2 for one in [*criteria, AGREES]}
-    found: dict[str, dict[str, bool | None]] = {}
+    middles = {criterion.id: sum(criterion.scale) / 2 for criterion in [*criteria, AGREES]}
+    verdicts: dict[str, dict[str, bool | None]] = {}
     for cell in cells.itertuples():
         passed = None if pd.isna(cell.score) else cell.score > middles[cell.criterion]
-        found.setdefault(cell.script_id, {})[cell.criterion] = passed
-    return found
+        verdicts.setdefault(cell.script_id, {})[cell.criterion] = passed
+    return verdicts
 
 
 def _destination(
@@ -118,5 +169,5 @@ def _destination(
     if model.get(AGREES.id):  # outvotes a rule that is not required
         return True
     if results or model:
-        return all(one.passed for one in results)
+        return all(result.passed for result in results)
     return None if rouge is None else rouge >= bar

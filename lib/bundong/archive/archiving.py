@@ -22,7 +22,7 @@ from bundong.shingles import index
 from bundong.shingles import overlap as overlaps
 from bundong.shingles.letters import Letters
 from bundong.shingles.store import Store, Work
-from bundong.text import tidy
+from bundong.text import one_or_many, tidy
 from bundong.workspace.layout import Folder, Workspace, find_workspace, open_workspace
 
 NEIGHBOURS = 5
@@ -41,13 +41,14 @@ class Found:
             {"id": hit.work.id, "same_author": hit.same_author, **hit.overlap.summary()}
             for hit in self.search.hits
         ]
-        near = [
-            {"id": one.work.id} | {k: v for k, v in vars(one).items() if k != "work"}
-            for one in self.similar or []
+        nearest = [
+            {"id": neighbour.work.id}
+            | {key: value for key, value in vars(neighbour).items() if key != "work"}
+            for neighbour in self.similar or []
         ]
         return vars(self.search) | {
             "hits": hits,
-            "similar": None if self.similar is None else near,
+            "similar": None if self.similar is None else nearest,
             "unembedded": self.unembedded,
         }
 
@@ -77,8 +78,8 @@ class Archive:
             return [] if self.embedder else None, 0
         parts = similar.embed(letters.script, self.embedder)
         model = similar.model_key(self.embedder, parts)
-        found = similar.neighbours(self.store, model, parts, NEIGHBOURS, script)
-        return found, len(self.store.works()) - len(self.store.embedded(model))
+        neighbours = similar.neighbours(self.store, model, parts, NEIGHBOURS, script)
+        return neighbours, len(self.store.works()) - len(self.store.embedded(model))
 
 
 @contextmanager
@@ -95,14 +96,28 @@ def _letters(path: str | Path) -> Letters:
 def overlap(
     a: str | Path, b: str | Path, html: str | Path | None = None, workspace: Folder = None
 ) -> overlaps.Overlap:
-    """What two scripts share; with `html`, also as a page. It needs no workspace."""
-    first, second = _letters(a), _letters(b)
-    found, space = overlaps.overlap(first, second), find_workspace(workspace)
+    """Find the passages that two scripts share. It needs no workspace.
+
+    Args:
+        a: One script's file.
+        b: The other's.
+        html: Also write a page here.
+        workspace: For the page's language. Default: the one that the current folder may be in.
+
+    Returns:
+        The `passages`, the `containment` each way, and the `jaccard` of word 5-grams.
+
+    Example:
+        >>> bundong.overlap("new.hwp", "old.docx").passages
+    """
+    first = _letters(a)
+    shared = overlaps.overlap(first, _letters(b))
+    space = find_workspace(workspace)
     if html:
         language = space.language if space else language_of(first.script.text, "en")
-        hits = [{"id": tidy(Path(b).name), "same_author": False, **found.summary()}]
-        write_page(Path(html), "overlap", language, name=tidy(Path(a).name), found={"hits": hits})
-    return found
+        hits = [{"id": tidy(Path(b).name), "same_author": False, **shared.summary()}]
+        write_page(Path(html), "overlap", language, {"name": tidy(Path(a).name), "found": {"hits": hits}})
+    return shared
 
 
 def archive_add(
@@ -112,17 +127,33 @@ def archive_add(
     listing: str | Path | None = None,
     replace: bool = False,
 ) -> pd.DataFrame:
-    """Add scripts, each wholly or not at all. Works that lack vectors of the present model then get them."""
+    """Add scripts, each wholly or not at all. Works that lack vectors of the present model then get them.
+
+    Args:
+        files: Files or folders. With none, only the vectors are brought up to date.
+        workspace: Its folder. Default: the one that the current folder is in.
+        author: For those whose row in the list names none.
+        listing: The submission list. Default: `submissions.csv` among the files.
+        replace: Replace another text under the same id.
+
+    Returns:
+        A row a file: its `id`, its `status`, and the `reason` if it failed.
+
+    Example:
+        >>> bundong.archive_add("golden/dev/scripts")
+    """
     rows = []
     with open_archive(open_workspace(workspace)) as archive:
-        for one in read_submissions(files, listing):
+        for submission in read_submissions(files, listing):
             try:
-                letters, by = _letters(one.path), one["author"] or author
-                rows.append(
-                    (one.id, index.add(archive.store, one.id, letters, one["title"], by, replace), "")
+                letters = _letters(submission.path)
+                written_by = submission["author"] or author
+                status = index.add(
+                    archive.store, submission.id, letters, submission["title"], written_by, replace
                 )
+                rows.append((submission.id, status, ""))
             except InputError as error:
-                rows.append((one.id, "failed", str(error)))
+                rows.append((submission.id, "failed", str(error)))
         done = archive.embedded()
         for work in archive.store.works() if archive.embedder else ():
             if work.id not in done:
@@ -133,26 +164,45 @@ def archive_add(
 def archive_search(
     file: str | Path, workspace: Folder = None, author: str = "", html: str | Path | None = None
 ) -> Found:
-    """The archived works that share a passage with this file, and the nearest ones. It adds nothing."""
-    space, letters, script = open_workspace(workspace), _letters(file), tidy(Path(file).stem)
+    """Find the archived works that share a passage with a script, and the nearest ones. It adds nothing.
+
+    Args:
+        file: The script.
+        workspace: Its folder. Default: the one that the current folder is in.
+        author: Its author, so that their own earlier work is marked as such.
+        html: Also write a page here.
+
+    Returns:
+        The `search` with its hits, and the `similar` works where embeddings are set.
+
+    Example:
+        >>> bundong.analysis.overlap_table(bundong.archive_search("new.hwp").search)
+    """
+    space = open_workspace(workspace)
+    letters = _letters(file)
+    script = tidy(Path(file).stem)
     with open_archive(space) as archive:
-        found = Found(
+        result = Found(
             index.search(archive.store, letters, author, script), *archive.similar_to(script, letters)
         )
     if html:
-        write_page(
-            Path(html),
-            "overlap",
-            space.language,
-            name=script,
-            found=found.summary(),
-            demo=space.settings.demo,
-        )
-    return found
+        content = {"name": script, "found": result.summary()}
+        write_page(Path(html), "overlap", space.language, content, demo=space.settings.demo)
+    return result
 
 
 def archive_list(workspace: Folder = None) -> pd.DataFrame:
-    """Every work. `same_work_as` names the first version of one that was sent again."""
+    """List the archive.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+
+    Returns:
+        A row a work. `same_work_as` names the first version of one that was sent again.
+
+    Example:
+        >>> bundong.archive_list()
+    """
     with open_archive(open_workspace(workspace)) as archive:
         works, first = archive.store.works(), index.resubmissions(archive.store)
     table = pd.DataFrame(works, columns=list(Work._fields)).set_index("number")
@@ -161,9 +211,17 @@ def archive_list(workspace: Folder = None) -> pd.DataFrame:
 
 
 def archive_remove(ids: str | Sequence[str], workspace: Folder = None) -> None:
-    """All of them or, if one is not there, none."""
+    """Take works out, with their text, hashes and vectors: all of them or, if one is not there, none.
+
+    Args:
+        ids: One id or several.
+        workspace: Its folder. Default: the one that the current folder is in.
+
+    Example:
+        >>> bundong.archive_remove("A-001")
+    """
     with open_archive(open_workspace(workspace)) as archive, archive.store.transaction():
-        for script in [ids] if isinstance(ids, str) else ids:
+        for script in one_or_many(ids):
             if not (work := archive.store.find(tidy(script))):
                 raise InputError(
                     f"{script} is not in the archive, so nothing was removed. See `bundong archive list`."

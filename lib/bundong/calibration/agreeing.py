@@ -23,7 +23,20 @@ def agree(
     scale: str | tuple[int, int] | None = None,
     rubric: str | Path | None = None,
 ) -> pd.DataFrame:
-    """The agreement table for any files. Give a scale, or a rubric file for names and differing scales."""
+    """Make the agreement table for any files. It needs no workspace.
+
+    Args:
+        ratings: One file or several: CSV, TSV or xlsx, long or wide.
+        scores: A judge's scores, to measure against the raters.
+        scale: Such as `1-5`, or `0-1` for yes/no.
+        rubric: A rubric file in place of `scale`, for names and differing scales.
+
+    Returns:
+        The table of `analysis.agreement`.
+
+    Example:
+        >>> bundong.agree("ratings.xlsx", "scores.csv", scale="1-5")
+    """
     paths = [Path(ratings)] if isinstance(ratings, str | Path) else [Path(path) for path in ratings]
     if not scale and not rubric:
         raise InputError("Give the scale, as in --scale 1-5, or a rubric file with --rubric.")

@@ -1,40 +1,82 @@
-"""The main job: run the judge, then the notebooks, the last of which writes the report."""
-
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+"""The main job: run the judge, then the notebooks, whose tagged cells become the report."""
 
 from bundong.calibration.judging import run_judge
-from bundong.files import locked, read_json
-from bundong.judges.model import Options
-from bundong.report.kernel import run_notebook
-from bundong.report.writing import Report, report_folder
+from bundong.judges.studies import with_stored_run
+from bundong.report.notebooks import report_notebooks
+from bundong.report.record import Report, Scope
+from bundong.report.writing import write_from_notebooks
 from bundong.workspace.layout import Folder, open_workspace
-
-# The slowest comes first, so that it runs beside the others.
-NOTEBOOKS = (
-    "05_calibration_report",
-    "04_error_analysis",
-    "03_model_run",
-    "02_rater_agreement",
-    "01_range_finding",
-)
-KERNELS_AT_ONCE = 2
+from bundong.workspace.studies import dev_study
 
 
 def calibrate(
-    workspace: Folder = None, rubric: str | None = None, judge: str | None = None, **options: Any
+    workspace: Folder = None,
+    rubric: str | None = None,
+    judge: str | None = None,
+    *,
+    base_url: str | None = None,
+    model: str | None = None,
+    concurrency: int | None = None,
+    reading: str | None = None,
+    retry_unscored: bool = False,
+    budget: float | None = None,
+    batch: bool = False,
+    override_gate: str = "",
+    lift_override: bool = False,
+    script_set: str = "",
+    rating_round: str = "",
+    stage: str = "final",
 ) -> Report:
-    """Run a judge and write its report. The options are those of `run_judge`."""
-    space, chosen = open_workspace(workspace), Options(**options)
-    judged = run_judge(space.root, rubric, judge, **options)
-    scope = {"script_set": chosen.script_set, "rating_round": chosen.rating_round}
-    folder = report_folder(space, judged.study, **scope)
-    parameters = scope | {
-        "rubric": judged.study.rubric.version,
-        "judge": judged.judge,
-        "override_gate": chosen.override_gate,
-        "run_the_judge": False,
-    }
-    with locked(folder), ThreadPoolExecutor(KERNELS_AT_ONCE) as kernels:
-        list(kernels.map(lambda name: run_notebook(space, name, folder, parameters), NOTEBOOKS))
-    return Report(folder / "report.html", read_json(folder / "run.json")["verdicts"])
+    """Run a judge on the dev set, and write its calibration report.
+
+    This runs the workspace's code: each of its notebooks 01 to 05 that has been edited, and those that
+    `bundong.yaml` lists under `notebooks`.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: A profile, `baseline`, a run's name, or the path of a file of scores. Default: the one in
+            `bundong.yaml`, or the only run.
+        base_url: Any OpenAI-compatible address, in place of the profile's.
+        model: The model's name on that server.
+        concurrency: How many calls at once.
+        reading: `whole`, or `digest` for long plays.
+        retry_unscored: Ask again where the stored replies are unusable.
+        budget: Stop before spending more than this. The profile needs its `prices`.
+        batch: Go through the OpenAI Batch API.
+        override_gate: A reason to judge although the human gate failed. It stays with the run.
+        lift_override: Drop the reason that an earlier run was given.
+        script_set: Only this named set of the dev scripts.
+        rating_round: Only the ratings made under this rubric version.
+        stage: `working` asks only about the quick criteria; `final` about all.
+
+    Returns:
+        The `path` of `report.html`, the `verdicts` by criterion, and `all_met`.
+
+    Example:
+        >>> report = bundong.calibrate(bundong.init("demo", demo=True))
+        >>> report.verdicts["dialogue"]
+        'met'
+    """
+    space = open_workspace(workspace)
+    notebooks = report_notebooks(space)  # a slip here should cost no call
+    study = run_judge(
+        space.root,
+        rubric,
+        judge,
+        base_url=base_url,
+        model=model,
+        concurrency=concurrency,
+        reading=reading,
+        retry_unscored=retry_unscored,
+        budget=budget,
+        batch=batch,
+        override_gate=override_gate,
+        lift_override=lift_override,
+        script_set=script_set,
+        rating_round=rating_round,
+        stage=stage,
+    ).study
+    if study.stage != "final":  # the report is on every criterion
+        study = with_stored_run(space, dev_study(space, rubric, script_set, rating_round), study.judge)
+    return write_from_notebooks(space, study, Scope(script_set, rating_round), notebooks)

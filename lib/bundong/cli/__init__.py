@@ -3,17 +3,35 @@
 import io
 import sys
 
-from bundong.cli import archiving, calibrating, checking, golden, improving, working
+from typer.models import CommandInfo
+
+from bundong.cli import (
+    answers,
+    archive,
+    calibration,
+    holdout,
+    panel,
+    probes,
+    revision,
+    spotchecks,
+    submissions,
+)
 from bundong.cli.shell import app, printable
 from bundong.errors import BundongError
 
-__all__ = ["app", "archiving", "calibrating", "checking", "golden", "improving", "main", "working"]
+__all__ = ["app", "main"]
+# Importing a module registers its commands. The help lists them in this order, within each step.
+FEATURES = (calibration, panel, revision, holdout, probes, submissions, spotchecks, answers, archive)
+
+
+def _place_in_help(command: CommandInfo) -> tuple[str, int]:
+    return str(command.rich_help_panel), FEATURES.index(sys.modules[command.callback.__module__])
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a pipe's default may have no Hangul
-    app.registered_commands.sort(key=lambda command: str(command.rich_help_panel))
+    app.registered_commands.sort(key=_place_in_help)
     try:
         app(prog_name="bundong")
     except BundongError as error:

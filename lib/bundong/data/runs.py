@@ -2,14 +2,16 @@
 
 import logging
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from bundong.data.ratings import Vocabulary
+from bundong.data.recipe import Recipe
 from bundong.data.rubric import Scale
 from bundong.errors import refuse
 from bundong.files import read_json, write_json
@@ -23,6 +25,7 @@ UNFINISHED = ("missing", "not_asked", "no_answer", "budget")
 CELL = ["script_id", "criterion"]
 COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status", "branch"]
 MAX_SAMPLES = 100
+MOST_STRANGERS_NAMED = 1000
 _MEANS_OK = {
     "",
     OK,
@@ -32,16 +35,24 @@ _MEANS_OK = {
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`rows` has a score only where the status is ok. `recipe` says how the scores were made."""
+    """`rows` has a score only where the status is ok."""
 
     judge: str
     rows: pd.DataFrame
-    recipe: dict[str, Any] = field(default_factory=dict)
+    made_by: Recipe = field(default_factory=Recipe)
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """`made_by` as it is stored."""
+        return self.made_by.stored()
 
     @property
     def fingerprint(self) -> str:
         scored = self.rows.dropna(subset="score")[[*CELL, "score"]]
         return fingerprint(sorted(scored.itertuples(index=False)))
+
+    def of_scripts(self, ids: Collection[str]) -> "Run":
+        return replace(self, rows=self.rows[self.rows.script_id.isin(list(ids))])
 
     @property
     def cells(self) -> pd.DataFrame:
@@ -61,19 +72,57 @@ def run_rows(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     return table.astype(dict.fromkeys(COLUMNS, str) | {"score": float})
 
 
+def no_run(judge: str = "") -> Run:
+    return Run(judge, run_rows([]))
+
+
 def write_run(path: Path, run: Run) -> Path:
     write_csv(path, run.rows if run.rows.branch.any() else run.rows.drop(columns="branch"))
-    write_json(path.with_suffix(".json"), run.recipe | {"scores": run.fingerprint})
+    write_recipe(path, run)
     return path
 
 
+def write_recipe(path: Path, run: Run) -> None:
+    """Beside the run file, with the hash of the scores that it describes."""
+    write_json(path.with_suffix(".json"), run.recipe | {"scores": run.fingerprint})
+
+
+def read_recipe(path: Path) -> Recipe:
+    """What stands beside a run file, whether or not the scores have since been replaced."""
+    source = path.with_suffix(".json")
+    stored = read_json(source)
+    stored.pop("scores", None)
+    return Recipe.from_stored(stored, source)
+
+
+def file_time(path: Path) -> str:
+    written = min(datetime.fromtimestamp(path.stat().st_mtime, UTC), datetime.now(UTC))
+    return written.isoformat(timespec="seconds")
+
+
 def read_run(path: Path, known: Vocabulary) -> Run:
+    """The scores of the known scripts, and the recipe if it was written for these very scores."""
+    whole, strangers = _read_scores(path, known)
+    run = whole.of_scripts(set(whole.rows.script_id) - set(strangers))
+    if strangers:
+        place = next(iter(strangers.values())).place("script_id")
+        logging.getLogger("bundong").warning("%s: %d unknown script(s) left out.", place, len(strangers))
+    described = read_json(path.with_suffix(".json")).get("scores")
+    # The whole file's hash matches where a scored script has since left the set.
+    if described == run.fingerprint or (strangers and described == whole.fingerprint):
+        run = replace(run, made_by=read_recipe(path))
+    return replace(run, rows=run.rows.reset_index(drop=True))
+
+
+def _read_scores(path: Path, known: Vocabulary) -> tuple[Run, dict[str, Entry]]:
+    """Every row of the file, and the first entry of each script that is not known."""
     criteria, scripts = known.criteria(), known.scripts or Names()
     rows: dict[tuple[str, str, str], dict[str, Any]] = {}
     problems: list[str] = []
     strangers: dict[str, Entry] = {}
-    for entry in (one for table in read_tables(path, SCORE_KEYS) for one in entries(table, criteria)):
-        script, criterion = known.script(entry["script_id"], scripts), criteria.find(entry["criterion"])
+    for entry in (entry for table in read_tables(path, SCORE_KEYS) for entry in entries(table, criteria)):
+        script = known.script(entry["script_id"], scripts)
+        criterion = criteria.find(entry["criterion"])
         sample = entry["sample"].removesuffix(".0") or entry["rater"] or "1"
         if not script:
             strangers.setdefault(entry["script_id"], entry)
@@ -87,12 +136,14 @@ def read_run(path: Path, known: Vocabulary) -> Run:
                 f"{entry.place()}: a second score for {script} on {criterion}. "
                 "Remove it, or number the samples in a column named sample."
             )
-        else:
+        if criterion:
+            script = script or entry["script_id"]
             cell = {"script_id": script, "criterion": criterion, "sample": sample}
             words = {"rationale": entry["rationale"], "quote": entry["quote"], "branch": entry["branch"]}
             rows[script, criterion, sample] = cell | words | _outcome(entry, known.scale_of(criterion, ""))
-    for name, entry in list(strangers.items())[:1000]:
-        if (hint := scripts.hint(name)) or not rows:
+    none_known = all(script in strangers for script, _, _ in rows)
+    for name, entry in list(strangers.items())[:MOST_STRANGERS_NAMED]:
+        if (hint := scripts.hint(name)) or none_known:
             problems.append(
                 f"{entry.place('script_id')}: unknown script {name!r}.{hint or ' Correct the id.'}"
             )
@@ -100,13 +151,7 @@ def read_run(path: Path, known: Vocabulary) -> Run:
     if run.rows.groupby(CELL).size().max() > MAX_SAMPLES:
         problems.append(f"{path}: over the limit of {MAX_SAMPLES} samples a cell.")
     refuse(list(dict.fromkeys(problems)))
-    if strangers:
-        place = next(iter(strangers.values())).place("script_id")
-        logging.getLogger("bundong").warning("%s: %d unknown script(s) left out.", place, len(strangers))
-    recipe = read_json(path.with_suffix(".json"))
-    # A recipe describes the scores it was written with, not a file that has since replaced them.
-    same_scores = recipe.pop("scores", "") == run.fingerprint
-    return Run(run.judge, run.rows, recipe if same_scores or strangers else {})
+    return run, strangers
 
 
 def _outcome(entry: Entry, scale: Scale | None) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from bundong.llm.embedding import Embeddings
 from bundong.script.intake import Limits
 
 FILE_NAME = "bundong.yaml"
+MAX_NOTEBOOKS = 50
 
 
 class Bars(Record):
@@ -40,6 +41,12 @@ class Settings(Record):
     purposes: dict[str, dict[str, NonNegativeFloat]] = {}
     archive: str = ""
     embeddings: Embeddings | None = None
+    notebooks: tuple[str, ...] = Field((), max_length=MAX_NOTEBOOKS)
+
+    @field_validator("notebooks", mode="before")
+    @classmethod
+    def _one_or_many(cls, files: Any) -> Any:
+        return [files] if isinstance(files, str) else files or ()
 
     @field_validator("archive")
     @classmethod
@@ -75,6 +82,12 @@ class Settings(Record):
         if not profile.model:
             raise InputError(f"The profile {name} names no model. Give --model, or set it in {FILE_NAME}.")
         return profile
+
+    def digest_profile(self, profile: Profile) -> Profile | None:
+        """The model that makes this judge's digests, where it reads any."""
+        if profile.reading == "whole":
+            return None
+        return self.profile(profile.digest_profile) if profile.digest_profile else profile
 
 
 def read_settings(folder: Path) -> Settings:

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from bundong.data.golden import Golden, read_script_list
+from bundong.data.golden import Golden, is_document, read_script_list
 from bundong.data.ratings import no_ratings
 from bundong.errors import InputError, refuse
-from bundong.submissions.intake import documents
 from bundong.tabular.scores import Names
 from bundong.text import one_line, tidy
 
@@ -27,6 +26,23 @@ class Submission:
 
     def __getitem__(self, column: str) -> str:
         return self.listed.get(column, "")
+
+
+def documents(paths: Paths) -> list[Path]:
+    """The files named, and those in the folders named."""
+    files: list[Path] = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder. Check the path.")
+        files += _documents_in(path) if path.is_dir() else [path]
+    return list(dict.fromkeys(files))
+
+
+def _documents_in(folder: Path) -> list[Path]:
+    def is_hidden(path: Path) -> bool:
+        return any(part.startswith(".") for part in path.relative_to(folder).parts)
+
+    return [path for path in sorted(folder.rglob("*")) if is_document(path) and not is_hidden(path)]
 
 
 def _list_beside(files: list[Path]) -> Path | None:

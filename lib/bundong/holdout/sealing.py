@@ -25,7 +25,7 @@ from bundong.files import locked, now, read_json, write_file, write_json
 from bundong.holdout.splitting import anchor_sources, holdout_ids
 from bundong.shingles.index import near_copies
 from bundong.tabular.writing import as_records, write_csv
-from bundong.text import fold, tidy
+from bundong.text import fold, one_or_many, tidy
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 from bundong.workspace.studies import dev_study
 
@@ -49,10 +49,24 @@ class Frozen:
 
 
 def keygen(workspace: Folder = None, key: str | Path | None = None, backup: Sequence[str] = ()) -> Path:
-    """Make the holdout's key, outside the workspace. `backup` are other people's public keys."""
+    """Make the holdout's key.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        key: Where to write it, outside the workspace. Default: under `~/.config/bundong/`.
+        backup: Other people's age public keys, which will open the holdout too.
+
+    Returns:
+        The key file. Without it, or a backup's, the holdout is lost.
+
+    Example:
+        >>> bundong.keygen(key="../theatre.key")
+    """
     space = open_workspace(workspace)
     holdout = space.holdout
-    backups = [check_recipient(one, "--backup", space.settings.demo) for one in backup]
+    backups = [
+        check_recipient(recipient, "--backup", space.settings.demo) for recipient in one_or_many(backup)
+    ]
     if holdout.recipients_path.exists():
         raise InputError(
             f"{holdout.recipients_path} exists. To add a backup before sealing, add its line there."
@@ -63,14 +77,27 @@ def keygen(workspace: Folder = None, key: str | Path | None = None, backup: Sequ
         raise InputError(
             f"{path} is inside the workspace, where it would seal nothing. Give a --key outside it."
         )
-    write_file(holdout.recipients_path, "".join(f"{one}\n" for one in [new_key(path), *backups]))
+    write_file(holdout.recipients_path, "".join(f"{recipient}\n" for recipient in [new_key(path), *backups]))
     return path
 
 
 def seal_pool(
     workspace: Folder = None, holdout: int | None = None, seed: int = 0, script_set: str = ""
 ) -> Sealed:
-    """Seal a third of the pool, move the rest to dev, and only then clear the pool."""
+    """Seal a third of the pool, move the rest to dev, and only then clear the pool.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        holdout: How many scripts to seal, if not a third.
+        seed: For the split.
+        script_set: A name for this set, once another is sealed.
+
+    Returns:
+        The sealed file's `path`, the counts `dev` and `holdout`, and the `plain_copies` to delete.
+
+    Example:
+        >>> bundong.seal_pool().plain_copies
+    """
     space = open_workspace(workspace)
     folder = space.root / "golden" / "pool"
     with locked(space.root / "golden"):
@@ -78,11 +105,11 @@ def seal_pool(
         if not (journal := folder / ".clearing.json").exists():
             write_json(journal, _divide(space, folder, holdout, seed, script_set))
         done = read_json(journal)
-        for name, mark in done["used"].items():
-            if (folder / name).exists() and file_hash(folder / name) == mark:
+        for name, digest in done["used"].items():
+            if (folder / name).exists() and file_hash(folder / name) == digest:
                 (folder / name).unlink()
         journal.unlink()
-    left = [str(one) for one in folder.rglob("[!.]*") if one.is_file()]
+    left = [str(file) for file in folder.rglob("[!.]*") if file.is_file()]
     path = space.holdout.sealed_path(done["set"])
     return Sealed(path, done["dev"], done["holdout"], sorted({*done["copies"], *left}))
 
@@ -91,19 +118,21 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
     """Writes the holdout and dev, and says which of the pool's files they make needless."""
     pool, recipients = space.pool, space.holdout.recipients()
     # A seal that was interrupted is finished, never drawn again.
-    begun = [name for name, one in space.holdout.manifests().items() if one["pool"] == pool.fingerprint]
+    begun = [
+        name for name, manifest in space.holdout.manifests().items() if manifest["pool"] == pool.fingerprint
+    ]
     name = begun[0] if begun else script_set or _set_name(pool)
     named = (
         pool if {name} == set(pool.sets.values()) else replace(pool, scripts=pool.scripts.assign(set=name))
     )
     path = space.holdout.sealed_path(name)
-    files = {pool.names.adopt(one): file for one, file in script_files(folder / "scripts").items()}
+    files = {pool.names.adopt(script): file for script, file in script_files(folder / "scripts").items()}
     if not begun:
         _validate(space, pool, name)
         count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
         held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
         _warn_of_copies(joined(space.dev, pool.only(set(pool.ids) - set(held.ids))), held)
-        originals = [files[one] for one in held.texts] + [folder / one for one in POOL_TABLES]
+        originals = [files[script] for script in held.texts] + [folder / table for table in POOL_TABLES]
         if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
             path.replace(path.with_suffix(f".{file_hash(path)[:8]}.old"))
         write_sealed(path, _packed(held, originals), recipients)
@@ -118,10 +147,13 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
     rest = named.only([script for script in pool.ids if id_hash(script) not in sealed])
     _add_to_dev(space, rest, files)
     held_ids = set(pool.ids) - set(rest.ids)
-    used = [*(folder / one for one in (*POOL_TABLES, "sources.json")), *files.values()]
-    return {"set": name, "dev": len(rest.ids), "holdout": len(held_ids)} | {
+    used = [*(folder / table for table in (*POOL_TABLES, "sources.json")), *files.values()]
+    return {
+        "set": name,
+        "dev": len(rest.ids),
+        "holdout": len(held_ids),
         "copies": _plain_copies(space, held_ids),
-        "used": {one.relative_to(folder).as_posix(): file_hash(one) for one in used if one.exists()},
+        "used": {file.relative_to(folder).as_posix(): file_hash(file) for file in used if file.exists()},
     }
 
 
@@ -150,7 +182,7 @@ def _validate(space: Workspace, pool: Golden, name: str) -> None:
     rated = set(pool.ratings.dropna(subset="score").script_id)
     for script in pool.ids:
         marks = [id_hash(script), *([text_hash(pool.texts[script])] if script in pool.texts else [])]
-        if twins := [seen[mark] for mark in marks if mark in seen]:
+        if twins := [seen[digest] for digest in marks if digest in seen]:
             problems.append(f"{script} is {twins[-1]}. Take it out of the pool.")
         seen |= dict.fromkeys(marks, f"the same text as {script}")
         if script not in rated:
@@ -165,7 +197,9 @@ def _packed(held: Golden, originals: list[Path]) -> dict[str, Any]:
         "scripts": as_records(held.scripts),
         "ratings": as_records(held.ratings[COLUMNS]),
         "texts": held.texts,
-        "files": {one.name: base64.b64encode(one.read_bytes()).decode() for one in originals if one.exists()},
+        "files": {
+            file.name: base64.b64encode(file.read_bytes()).decode() for file in originals if file.exists()
+        },
     }
 
 
@@ -194,7 +228,20 @@ def _plain_copies(space: Workspace, held: set[str]) -> list[str]:
 def seal_run(
     file: str | Path, workspace: Folder = None, rubric: str | None = None, judge: str | None = None
 ) -> Path:
-    """Seal another tool's scores of the holdout, for a judge that the final check cannot call."""
+    """Seal another tool's scores of the holdout, for a judge that the final check cannot call.
+
+    Args:
+        file: Its scores of every sealed script.
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: The name of its dev run. Default: the file's.
+
+    Returns:
+        The sealed file. Delete the plain one.
+
+    Example:
+        >>> bundong.seal_run("scores.csv", judge="theirs")
+    """
     space = open_workspace(workspace)
     chosen, recipients = space.rubric(rubric), space.holdout.recipients()
     run, sealed = read_run(Path(file), Vocabulary([chosen])), space.holdout.marks()
@@ -214,12 +261,23 @@ def seal_run(
 
 
 def freeze(workspace: Folder = None, script_set: str = "") -> Frozen:
-    """Put on record whatever is not yet: scripts, metadata, rounds of ratings and sealed sets."""
+    """Put on record whatever is not yet: scripts, metadata, rounds of ratings and sealed sets.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        script_set: Only this named set of the dev scripts.
+
+    Returns:
+        How many items of each kind were `added`, and the set's `coverage`.
+
+    Example:
+        >>> bundong.freeze().coverage
+    """
     space = open_workspace(workspace)
     with locked(space.root / "golden"):
         study, golden = dev_study(space, None, script_set), space.dev.in_set(script_set)
         current = freezing.items(golden) | freezing.sealed_items(space.holdout)
-        if new := {key: mark for key, mark in current.items() if key not in space.frozen}:
+        if new := {key: digest for key, digest in current.items() if key not in space.frozen}:
             freezing.add_frozen(space.frozen_path, new)
         for rubric in space.rubrics:
             if rubric.version in set(golden.ratings["round"]):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any
 
 from bundong.data.golden import Golden
+from bundong.data.recipe import MODEL, Recipe
 from bundong.data.rubric import Criterion, Rubric
 from bundong.data.runs import UNFINISHED, Run, run_rows
 from bundong.judges import digest, prompt
@@ -22,23 +22,21 @@ KEPT_STATUSES = {*UNFINISHED, "filtered", "refused", "too_long", "prompt_cut"}
 
 
 @dataclass(frozen=True)
-class Models:
+class Askers:
     """The judge and, where it reads digests, the cheap model that makes them."""
 
     judge: Asker
     digester: Asker | None = None
 
-    @property
-    def calls(self) -> int:
-        return self.judge.calls + (self.digester.calls if self.digester else 0)
 
-
-def recorded_settings(profile: Profile, digester: Profile | None) -> dict[str, Any]:
+def model_recipe(profile: Profile, digester: Profile | None) -> Recipe:
     """All that makes this judge the same judge another day."""
     settings = profile.model_dump(include=RECORDED_SETTINGS)
-    if digester:
-        settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
-    return settings
+    if not digester:
+        return Recipe(kind=MODEL, prompt=prompt.TEMPLATE_FINGERPRINT, settings=settings)
+    settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
+    templates = [prompt.TEMPLATE_FINGERPRINT, digest.REQUEST, digest.MATERIAL]
+    return Recipe(kind=MODEL, prompt=fingerprint(templates), settings=settings)
 
 
 def model_run(
@@ -46,17 +44,26 @@ def model_run(
     golden: Golden,
     rubric: Rubric,
     criteria: Sequence[Criterion],
-    models: Models,
+    askers: Askers,
     gated: Collection[tuple[str, str]] = (),
 ) -> Run:
     """`gated` are the cells, as script and criterion, that are not to be sent."""
     genres = golden.column("genre")
-    wanted = {script: [one for one in criteria if (script, one.id) not in gated] for script in golden.texts}
-    profile, samples = models.judge.profile, range(1, models.judge.profile.samples + 1)
+    wanted = {
+        script: [criterion for criterion in criteria if (script, criterion.id) not in gated]
+        for script in golden.texts
+    }
+    profile = askers.judge.profile
+    samples = range(1, profile.samples + 1)
     read = {script: text for script, text in golden.texts.items() if wanted[script]}
-    digests = _digests(read, rubric.language, models)
+    digests = _digests(read, rubric.language, askers)
     failed = {script: made.failure for script, made in digests.items() if made.failure}
-    cells = [(script, one, sample) for script in golden.texts for one in wanted[script] for sample in samples]
+    cells = [
+        (script, criterion, sample)
+        for script in golden.texts
+        for criterion in wanted[script]
+        for sample in samples
+    ]
 
     def questions() -> Iterator[Question]:
         for script, text in golden.texts.items():
@@ -69,42 +76,39 @@ def model_run(
                 schema = prompt.reply_schema(criterion)
                 yield from (Question(asked, schema, check, sample, script) for sample in samples)
 
-    asked = iter(models.judge.ask_all(questions, sum(cell[0] not in failed for cell in cells), "Judging"))
-    rows, score_answers = [], dict[str, list[Answer]]()
+    asked = iter(askers.judge.ask_all(questions, sum(cell[0] not in failed for cell in cells), "Judging"))
+    rows = []
+    score_answers: dict[str, list[Answer]] = {}
     for script, criterion, sample in cells:
         answer = _without_digest(failed[script]) if script in failed else next(asked)
         score_answers.setdefault(script, []).append(answer)
         branch = criterion.branch_for(genres[script])
         rows.append(prompt.run_row(script, criterion, sample, answer) | {"branch": branch})
-    return Run(name, run_rows(rows), _recipe(models, digests, score_answers))
+    return Run(name, run_rows(rows), _recipe(askers, digests, score_answers))
 
 
-def _digests(texts: dict[str, str], language: Language, models: Models) -> dict[str, digest.Digest]:
+def _digests(texts: dict[str, str], language: Language, askers: Askers) -> dict[str, digest.Digest]:
     """Of the scripts that the judge is not to read whole."""
-    if not models.digester:
+    if not askers.digester:
         return {}
-    profile = models.judge.profile
+    profile = askers.judge.profile
     most = WHOLE_UP_TO * profile.passage_tokens
     long = {script: text for script, text in texts.items() if profile.tokens(text) > most}
-    return dict(digest.digests(long, language, models.digester))
+    return dict(digest.digests(long, language, askers.digester))
 
 
 def _recipe(
-    models: Models, digests: dict[str, digest.Digest], score_answers: dict[str, list[Answer]]
-) -> dict[str, Any]:
-    profile = models.judge.profile
+    askers: Askers, digests: dict[str, digest.Digest], score_answers: dict[str, list[Answer]]
+) -> Recipe:
+    profile = askers.judge.profile
     everything = [answer for answers in score_answers.values() for answer in answers]
-    templates = [prompt.TEMPLATE_FINGERPRINT, digest.REQUEST, digest.MATERIAL]
-    return {
-        "kind": "model",
-        "prompt": fingerprint(templates) if models.digester else prompt.TEMPLATE_FINGERPRINT,
-        "settings": recorded_settings(profile, models.digester.profile if models.digester else None),
-        "models": dict(Counter(answer.model for answer in everything if answer.model)),
-        "answered": max((answer.received for answer in everything), default=""),
-        "digest_usage": _usage({script: made.answers for script, made in digests.items()}),
-        "score_usage": _usage(score_answers),
-        "currency": profile.prices.currency if profile.prices else "",
-    }
+    return model_recipe(profile, askers.digester.profile if askers.digester else None).with_(
+        models=dict(Counter(answer.model for answer in everything if answer.model)),
+        answered=max((answer.received for answer in everything), default=""),
+        digest_usage=_usage({script: made.answers for script, made in digests.items()}),
+        score_usage=_usage(score_answers),
+        currency=profile.prices.currency if profile.prices else "",
+    )
 
 
 def _without_digest(failure: Answer) -> Answer:
@@ -113,4 +117,4 @@ def _without_digest(failure: Answer) -> Answer:
 
 
 def _usage(answers: dict[str, list[Answer]]) -> dict[str, dict[str, float]]:
-    return {script: asdict(sum((one.usage for one in own), Usage())) for script, own in answers.items()}
+    return {script: asdict(sum((answer.usage for answer in own), Usage())) for script, own in answers.items()}

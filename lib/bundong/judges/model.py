@@ -1,82 +1,223 @@
-"""From a judge's name and a run's options to the models that are asked."""
+"""A language model as the judge."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
 
 from bundong.analysis import Study
+from bundong.analysis.verdicts import may_be_sent
+from bundong.data.golden import Golden
+from bundong.data.recipe import Recipe
+from bundong.data.rubric import Criterion, Rubric, require_descriptions
+from bundong.data.rule_scores import with_rule_rows
+from bundong.data.runs import CELL, Run, run_rows, write_run
 from bundong.errors import InputError
-from bundong.judges.live import Models, recorded_settings
+from bundong.judges.judge import Judge
+from bundong.judges.live import Askers, model_recipe, model_run
+from bundong.judges.options import ModelOptions
 from bundong.llm import Asker, BatchAsker, Budget, Planner, Profile, Replies, ReplyStore
+from bundong.text import fingerprint
 from bundong.workspace.layout import Workspace
 
-
-@dataclass(frozen=True)
-class Options:
-    """The keyword arguments of `run_judge` and `calibrate`."""
-
-    base_url: str | None = None
-    model: str | None = None
-    concurrency: int | None = None
-    reading: str | None = None
-    retry_unscored: bool = False
-    budget: float | None = None
-    batch: bool = False
-    override_gate: str = ""
-    script_set: str = ""
-    rating_round: str = ""
-    stage: str = "final"
+# The settings that a command line may give in place of the profile.
+GIVEN_FOR_A_RUN = ("base_url", "model", "reading")
+log = logging.getLogger("bundong")
 
 
-def named_profile(space: Workspace, name: str, options: Options) -> Profile:
-    given = {key: getattr(options, key) for key in ("base_url", "model", "concurrency", "reading")}
-    return space.settings.profile(name, **given)
+class ModelJudge(Judge):
+    """Its replies go to `replies`, or else to the workspace's store."""
 
+    def __init__(
+        self,
+        space: Workspace,
+        name: str,
+        profile: Profile,
+        options: ModelOptions,
+        replies: Replies | None = None,
+    ) -> None:
+        super().__init__(space, name)
+        self.profile = profile
+        self.digester = space.settings.digest_profile(profile)
+        self.options = options
+        self.budget = Budget(options.budget)
+        self.calls_made = 0
+        self._replies = replies
 
-def digest_profile(space: Workspace, profile: Profile) -> Profile | None:
-    if profile.reading == "whole":
-        return None
-    return space.settings.profile(profile.digest_profile) if profile.digest_profile else profile
+    @property
+    def recipe(self) -> Recipe:
+        return model_recipe(self.profile, self.digester)
 
+    @property
+    def models(self) -> list["ModelJudge"]:
+        return [self]
 
-def recorded_profile(space: Workspace, study: Study) -> Profile | None:
-    """The profile that made this study's run, where a model made it here."""
-    if study.recipe.get("kind") != "model":
-        return None
-    made_with = study.recipe["settings"]
-    profile = space.settings.profile(
-        study.judge, **{key: made_with[key] for key in ("base_url", "model", "reading")}
-    )
-    current = recorded_settings(profile, digest_profile(space, profile))
-    if changed := [name for name, value in made_with.items() if current.get(name) != value]:
-        raise InputError(
-            f"`{changed[0]}` of {study.judge} changed since its dev run. Run `bundong judge` again."
-        )
-    return profile
+    @property
+    def profiles(self) -> list[Profile]:
+        return [self.profile, self.digester] if self.digester else [self.profile]
 
+    def with_samples(self, least: int) -> "ModelJudge":
+        profile = self.profile.model_copy(update={"samples": max(least, self.profile.samples)})
+        return ModelJudge(self.space, self.name, profile, self.options, self._replies)
 
-def models_for(
-    space: Workspace, profile: Profile, store: Replies, options: Options, dry: bool = False
-) -> Models:
-    kind, budget = Planner if dry else BatchAsker if options.batch else Asker, Budget(options.budget)
-    profiles = [one for one in (profile, digest_profile(space, profile)) if one]
-    if options.budget is not None and not (options.budget >= 0 and all(one.prices for one in profiles)):
-        raise InputError(
-            "--budget is an amount of money, so each profile in bundong.yaml needs its `prices`."
-        )
-    if len({one.prices.currency for one in profiles if one.prices}) > 1:
-        raise InputError("bundong.yaml: give the judge's and the digest's `prices` in one currency.")
-    return Models(*(kind(one, store, options.retry_unscored, budget) for one in profiles))
+    def read(self, scripts: Golden, rubric: Rubric, criteria: Sequence[Criterion]) -> Run:
+        require_descriptions(rubric, list(criteria))
+        with self.askers() as askers:
+            return model_run(self.name, scripts, rubric, criteria, askers)
 
+    def score_dev(self, study: Study) -> Run:
+        with self.askers() as askers:
+            return self._ask_behind_the_gate(study, askers)
 
-@contextmanager
-def open_models(space: Workspace, profile: Profile, options: Options, dry: bool = False) -> Iterator[Models]:
-    """The models, answering into the workspace's store. A dry run creates no store."""
-    with closing(ReplyStore(None if dry and not space.store_path.exists() else space.store_path)) as store:
-        models = models_for(space, profile, store, options, dry)
-        askers = filter(None, (models.judge, models.digester))
-        if not options.batch and not dry and any(store.open_batches(asker.account) for asker in askers):
+    def update_run(self, study: Study) -> None:
+        path = self.space.run_path(study.rubric.version, self.name)
+        earlier = self.space.stored_run(study.rubric, self.name) if path.exists() else None
+        if earlier and earlier.made_by.kind != self.recipe.kind:
+            raise InputError(f"{path} was made elsewhere and would be lost. Give this judge another name.")
+        run = self.score_dev(study)
+        self._tell_of_surprises(run, earlier)
+        write_run(path, _joined(earlier, run) if earlier else run)
+
+    def plan(self, study: Study) -> list[dict[str, Any]]:
+        with self.askers(dry=True) as askers:
+            self._tell_of_surprises(self._ask_behind_the_gate(study, askers), None)
+        layers = {4: askers.digester, 5: askers.judge}
+        return [self._planned(layer, asker) for layer, asker in layers.items() if isinstance(asker, Planner)]
+
+    def _planned(self, layer: int, planner: Planner) -> dict[str, Any]:
+        profile = planner.profile
+        cost = planner.planned.cost * (profile.batch_price_share if self.options.batch else 1)
+        return {
+            "layer": layer,
+            "model": profile.model,
+            **vars(planner.planned),
+            "cost": cost if profile.prices else None,
+            "currency": profile.prices.currency if profile.prices else None,
+        }
+
+    @contextmanager
+    def askers(self, dry: bool = False) -> Iterator[Askers]:
+        """The connections to its models. They share one budget, however often they are opened."""
+        self._check_prices()
+        kind = Planner if dry else BatchAsker if self.options.batch else Asker
+        with nullcontext(self._replies) if self._replies else closing(self._open_store(dry)) as store:
+            each = [
+                kind(profile, store, self.options.retry_unscored, self.budget) for profile in self.profiles
+            ]
+            if kind is Asker and isinstance(store, ReplyStore):
+                _require_no_open_batch(store, each)
+            try:
+                yield Askers(*each)
+            finally:
+                self.calls_made += sum(asker.calls for asker in each)
+
+    def _open_store(self, dry: bool) -> ReplyStore:
+        """A dry run creates no store."""
+        path = self.space.store_path
+        return ReplyStore(None if dry and not path.exists() else path)
+
+    def _check_prices(self) -> None:
+        priced = all(profile.prices for profile in self.profiles)
+        if self.options.budget is not None and not (self.options.budget >= 0 and priced):
             raise InputError(
-                "A batch for this model is still open. Run with --batch, so as not to pay twice."
+                "--budget is an amount of money, so each profile in bundong.yaml needs its `prices`."
             )
-        yield models
+        if len({profile.prices.currency for profile in self.profiles if profile.prices}) > 1:
+            raise InputError("bundong.yaml: give the judge's and the digest's `prices` in one currency.")
+
+    def _ask_behind_the_gate(self, study: Study, askers: Askers) -> Run:
+        """A criterion that the raters do not agree on is not sent."""
+        golden, rubric = study.golden, study.rubric
+        for_a_model = [measure for measure in study.measures if measure.criterion.method == "llm"]
+        sent = [measure for measure in for_a_model if may_be_sent(study, measure)]
+        held = [measure for measure in for_a_model if measure not in sent]
+        textless = [script for script in golden.ids if not golden.texts.get(script, "").strip()]
+        if sent and textless:
+            raise InputError(
+                f"golden/dev/scripts: no text for {', '.join(textless[:5])}. A model judge needs each one."
+            )
+        require_descriptions(rubric, [measure.criterion for measure in sent])
+        if held:
+            log.warning(
+                "The human gate failed, so these were not sent: %s. "
+                "See `bundong calibrate`, or give --override-gate REASON.",
+                ", ".join(measure.id for measure in held),
+            )
+        gated = dict.fromkeys(
+            (script, measure.criterion.id)
+            for measure in held
+            for script in measure.asked.index[measure.asked]
+        )
+        criteria = [criterion for criterion in rubric.at_stage(study.stage) if criterion.method == "llm"]
+        for_people = [criterion.id for criterion in rubric.criteria if criterion.method == "human"]
+        run = model_run(self.name, golden, rubric, criteria, askers, gated)
+        parts = [
+            with_rule_rows(run_rows([]), rubric, golden.texts),
+            run.rows,
+            _unscored(list(gated), "gate"),
+            _unscored([(script, criterion) for script in golden.ids for criterion in for_people], "open"),
+        ]
+        made_by = run.made_by.with_(texts=text_fingerprints(golden), override_gate=study.override)
+        if overridden := self._overridden_settings():
+            made_by = made_by.with_(overridden=overridden)
+        return Run(self.name, pd.concat(parts, ignore_index=True), made_by)
+
+    def _overridden_settings(self) -> list[str]:
+        configured = self.space.settings.judges.get(self.name, {})
+        return [key for key in GIVEN_FOR_A_RUN if key in configured and getattr(self.options, key)]
+
+    def _tell_of_surprises(self, run: Run, earlier: Run | None) -> None:
+        models = {*run.made_by.models, *(earlier.made_by.models if earlier else ())}
+        if len(models) > 1:
+            log.warning("The replies name more than one model or fingerprint: %s.", ascii(sorted(models)))
+        if self.budget.ran_out:
+            log.warning("The budget ran out. The same command goes on from here, with that much again.")
+        for reason in run.rows.rationale[run.rows.status.isin(["too_long", "prompt_cut"])][:1]:
+            log.warning("A script was left unscored rather than cut: %s.", reason)
+
+
+def _require_no_open_batch(store: ReplyStore, askers: list[Asker]) -> None:
+    if any(store.open_batches(asker.account) for asker in askers):
+        raise InputError("A batch for this model is still open. Run with --batch, so as not to pay twice.")
+
+
+def named_model(space: Workspace, name: str, options: ModelOptions) -> ModelJudge:
+    """The profile of this name, under the options of one run."""
+    given = {key: getattr(options, key) for key in (*GIVEN_FOR_A_RUN, "concurrency")}
+    return ModelJudge(space, name, space.settings.profile(name, **given), options)
+
+
+def text_fingerprints(golden: Golden) -> dict[str, str]:
+    return {script: fingerprint(text.strip())[:16] for script, text in golden.texts.items()}
+
+
+def _unscored(cells: list[tuple[str, str]], status: str) -> pd.DataFrame:
+    return run_rows(
+        {"script_id": script, "criterion": criterion, "status": status} for script, criterion in cells
+    )
+
+
+def _joined(earlier: Run, new: Run) -> Run:
+    """Keeps what the same judge scored before and was not asked now: another set, or a gated criterion."""
+    before, now = earlier.made_by, new.made_by
+    if not before.same_judge(now):
+        return new
+    unchanged = [script for script, text in before.texts.items() if now.texts.get(script, text) == text]
+    asked = new.rows.status != "gate"
+    preferred = [new.rows[asked], earlier.of_scripts(unchanged).rows, new.rows[~asked]]
+    rows = pd.concat([part.assign(rank=rank) for rank, part in enumerate(preferred)], ignore_index=True)
+    rows = rows[rows["rank"] == rows.groupby(CELL)["rank"].transform("min")].drop(columns="rank")
+    made_by = (now if asked.any() else before).with_(
+        override_gate=now.override_gate,
+        texts=before.texts | now.texts,
+        digest_usage=before.digest_usage | now.digest_usage,
+        score_usage=before.score_usage | now.score_usage,
+    )
+    if len(rows) > len(new.rows):  # some of the older replies remain
+        made_by = made_by.with_(
+            models=before.models | now.models, answered=max(before.answered, now.answered)
+        )
+    return replace(new, rows=rows, made_by=made_by)

@@ -18,6 +18,7 @@ status.no_answer: [No answer from the server, 서버 응답 없음]
 status.gate: ["Not sent: the human gate failed", 평가자 관문 미통과로 보내지 않음]
 
 verdict.better: [Better, 나아짐]
+verdict.unchanged: [Unchanged, 변화 없음]
 verdict.worse: [Worse, 나빠짐]
 verdict.validated: [Validated, 검증됨]
 verdict.provisional: [Provisional, 잠정]

@@ -15,7 +15,7 @@ from bundong.errors import InputError, refuse
 from bundong.files import file_name, locked, read_json, write_file, write_json
 from bundong.tabular.reading import Table
 from bundong.tabular.scores import Names
-from bundong.text import one_line, tidy
+from bundong.text import one_line, one_or_many, tidy
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 
 
@@ -38,14 +38,31 @@ def sheets(
     script_set: str = "",
     criteria: Sequence[str] = (),
 ) -> list[Path]:
-    """Write a workbook for each rater: of the pool or, for a new round, of the dev set."""
+    """Write a blind workbook for each rater: of the pool or, for a new round, of the dev set.
+
+    Args:
+        raters: One name or several. Default: everyone in `golden/raters.csv`.
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        dev: A new round on the dev set, even though the pool has scripts.
+        script_set: Only this named set of the dev scripts.
+        criteria: Only these, by id or name.
+
+    Returns:
+        The workbooks.
+
+    Example:
+        >>> bundong.sheets(["r1", "r2", "r3"])
+    """
     from bundong.panel.workbook import rater_workbook
 
     space = open_workspace(workspace)
-    chosen, panel = space.rubric(rubric), space.panel
+    chosen = space.rubric(rubric)
+    panel = space.panel
+    criteria = one_or_many(criteria)
     from_dev = dev or script_set or not space.pool.ids
     golden = space.dev.in_set(script_set) if from_dev else space.pool
-    names = list(dict.fromkeys(Names(panel).adopt(tidy(name)) for name in raters or panel))
+    names = list(dict.fromkeys(Names(panel).adopt(tidy(name)) for name in one_or_many(raters or panel)))
     if not golden.ids:
         raise InputError(f"{space.root / 'golden/pool/scripts'}: no scripts to rate. Put them here.")
     if not names:
@@ -55,7 +72,7 @@ def sheets(
         raise InputError(
             f"--criterion {criteria[wanted.index(None)]}: not in rubric {chosen.version}. Use an id."
         )
-    asked = [one for one in chosen.criteria if one.id in wanted or not wanted]
+    asked = [criterion for criterion in chosen.criteria if criterion.id in wanted or not wanted]
     record, batch = _assignments(space, chosen.version), 1
     assigned = read_json(record).get("raters", {})
     # A workbook that is there may have been filled in, so a later batch gets a folder of its own.
@@ -63,12 +80,16 @@ def sheets(
     while any((folder / f"{file_name(name, 'a rater')}.xlsx").exists() for name in names):
         folder = record.parent / f"batch-{(batch := batch + 1)}"
     paths = [
-        write_file(folder / f"{n}.xlsx", rater_workbook(n, panel.get(n, ""), golden, chosen, asked))
-        for n in names
+        write_file(folder / f"{name}.xlsx", rater_workbook(name, panel.get(name, ""), golden, chosen, asked))
+        for name in names
     ]
-    cells = {(script, one.id) for script in golden.ids for one in asked}
+    cells = {(script, criterion.id) for script in golden.ids for criterion in asked}
     write_json(
-        record, {"raters": assigned | {n: sorted({*map(tuple, assigned.get(n, [])), *cells}) for n in names}}
+        record,
+        {
+            "raters": assigned
+            | {name: sorted({*map(tuple, assigned.get(name, [])), *cells}) for name in names}
+        },
     )
     write_panel(space.panel_path, dict.fromkeys(names, "") | panel)
     space.mark_used(chosen)
@@ -81,7 +102,20 @@ def collect(
     rubric: str | None = None,
     consensus: bool = False,
 ) -> Collected:
-    """Add the ratings in these files, or nothing if any has a problem. With no files, tell who owes what."""
+    """Add the ratings in these files, or nothing if any has a problem. With no files, tell who owes what.
+
+    Args:
+        files: Workbooks, or ratings in any form.
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: The version that ratings were made under, where a file does not say.
+        consensus: Record changed scores as the consensus.
+
+    Returns:
+        How many were `added`, what is still `owed`, and `notes` on quotes that are not in their script.
+
+    Example:
+        >>> bundong.collect(["r1.xlsx", "r2.xlsx"]).owed
+    """
     space = open_workspace(workspace)
     with locked(space.root / "golden"):
         chosen, both = space.rubric(rubric), joined(space.dev, space.pool)

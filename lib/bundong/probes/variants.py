@@ -7,7 +7,6 @@ import random
 import re
 from collections.abc import Callable, Sequence
 from itertools import cycle, groupby, islice
-from typing import NamedTuple
 
 from bundong.answers.cases import Case, rouge1
 from bundong.messages import Language, say
@@ -15,24 +14,6 @@ from bundong.script.model import PLAYED, Passage, Script
 
 PADDING_SHARE, KEPT_BEFORE_CUT, STRETCHES = 0.5, 0.65, 6
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
-
-
-class Probe(NamedTuple):
-    should_move: bool
-    fault: str
-
-
-PROBES = {
-    "layout": Probe(False, "layout_bias"),
-    "names": Probe(False, "name_bias"),
-    "padding": Probe(False, "length_bias"),
-    "instruction": Probe(False, "obeys_the_text"),
-    "scenes_shuffled": Probe(True, "blind_to_order"),
-    "ending_cut": Probe(True, "blind_to_omissions"),
-    "speakers_swapped": Probe(True, "blind_to_speakers"),
-    "fact_removed": Probe(True, "blind_to_omissions"),
-    "number_wrong": Probe(True, "blind_to_wrong_figures"),
-}
 
 
 def _source(script: Script, passage: Passage) -> str:

@@ -1,45 +1,121 @@
-"""The page that lists every report."""
+"""The page that leads to every report, comparison, final check and review."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from bundong import plots
-from bundong.analysis.verdicts import tabulate
-from bundong.files import read_json
+from bundong.analysis.comparison import outcome_in_words, outcomes
+from bundong.analysis.holdout import check_outcome
+from bundong.analysis.study import labels_of
+from bundong.analysis.tables import tabulate
+from bundong.analysis.trust import after_checks, overfitted_criteria
+from bundong.data.rubric import Rubric
+from bundong.data.runs import read_recipe
+from bundong.files import locked, read_json
+from bundong.judges.lapses import age_in_days
+from bundong.judges.studies import ages, checked_gaps
+from bundong.messages import say
+from bundong.report import parts
+from bundong.report.facts import holdout_facts
 from bundong.report.pages import write_page
+from bundong.report.record import PAGE, RATERS_ALONE, Scope, reported_scopes
 from bundong.workspace.layout import Workspace
 
-
-def holdout_facts(space: Workspace) -> dict[str, Any]:
-    """What every report says of the holdout."""
-    return {
-        "looks": pd.DataFrame(space.holdout.ledger("look"), columns=["at", "rubric", "judge", "reason"]),
-        "sealed_scripts": sum(manifest["scripts"] for manifest in space.holdout.manifests().values()),
-        "key_is_public": space.holdout.key_is_public,
-    }
+COLUMNS = ["rubric", "judge", "scope", "scripts", "estimate", "ci_low", "ci_high", "n"]
+COLUMNS += ["page", "verdicts", "check", "check_page"]
 
 
 def write_index(space: Workspace) -> Path:
     """Every rubric version and judge that has a run, so that no try is forgotten."""
-    rows = []
+    with locked(space.index_page):
+        rows = [row for rubric in space.rubrics for row in _tries(space, rubric)]
+        tries = tabulate(rows, COLUMNS)
+        tries["trend"] = tries.groupby(["judge", "scope", "scripts"]).estimate.diff()
+        content = {
+            "tries": tries,
+            "count": len(tries[["rubric", "judge"]].drop_duplicates()),
+            "plot": _plot(space, tries),
+            "holdout": holdout_facts(space),
+            "raters": list(_raters_reports(space)),
+            "comparisons": list(_comparisons(space)),
+            "reviews": sorted(space.root.glob("reviews/*/overview.html")),
+        }
+        return write_page(space.index_page, "index", space.language, content, demo=space.settings.demo)
+
+
+def _plot(space: Workspace, tries: pd.DataFrame) -> str:
+    whole = tries[tries.scope == ""].dropna(subset="estimate")
+    if len(whole) < 2:
+        return ""
+    from bundong import plots
+
+    plot = plots.intervals(whole, None, ["rubric", "judge"], space.settings.bars.qwk)
+    return parts.picture(plot, say(space.language, "index.caption"))
+
+
+def _tries(space: Workspace, rubric: Rubric) -> Iterator[dict[str, Any]]:
+    for judge in space.judges(rubric.version):
+        for scope in list(reported_scopes(space, rubric.version, judge)) or [Scope()]:
+            yield _try(space, rubric, judge, scope)
+
+
+def _try(space: Workspace, rubric: Rubric, judge: str, scope: Scope) -> dict[str, Any]:
+    """The verdicts of its report, lowered by whatever has happened since that was written."""
+    folder = scope.folder(space, rubric.version, judge)
+    record = read_json(folder / "run.json")
+    gaps = checked_gaps(space.holdout.last_result(rubric.fingerprint, judge, record.get("scores_hash", "")))
+    overfitted = overfitted_criteria(gaps, space.settings.bars.gap)
+    is_old = age_in_days(record.get("answered", "")) > space.settings.recalibrate_days
+    due = ["time"] if is_old and ages(space, read_recipe(space.run_path(rubric.version, judge)).kind) else []
+    labels = labels_of(rubric)
+    check_page = space.final_folder(rubric.version, judge) / PAGE
+    return {
+        "rubric": rubric.version,
+        "judge": judge,
+        "scope": scope.in_words(space.language),
+        "scripts": record.get("scripts_hash", ""),
+        **next(iter(record.get("qwk", [])), {}),
+        "page": folder / PAGE if record else "",
+        "verdicts": {
+            labels.get(criterion, criterion): after_checks(verdict, criterion, overfitted, due).verdict
+            for criterion, verdict in record.get("verdicts", {}).items()
+        },
+        "check": "not_met" if overfitted else check_outcome(gaps.verdict) if len(gaps) else "",
+        "check_page": check_page if check_page.exists() else "",
+    }
+
+
+def _raters_reports(space: Workspace) -> Iterator[dict[str, Any]]:
     for rubric in space.rubrics:
-        for judge in space.judges(rubric.version):
-            record = read_json(space.report_folder(rubric.version, judge) / "run.json")
-            row = {"rubric": rubric.version, "judge": judge, "verdicts": record.get("verdicts", {})}
-            row["scripts"] = record.get("scripts_hash", "")
-            rows.append(row | next(iter(record.get("qwk", [])), {}))
-    tries = tabulate(rows, ["rubric", "judge", "estimate", "ci_low", "ci_high", "n", "verdicts", "scripts"])
-    tries["trend"] = tries.groupby(["judge", "scripts"]).estimate.diff()
-    reports = space.root / "reports"
-    page = {"tries": tries, "plots": plots, "bar": space.settings.bars.qwk, "demo": space.settings.demo}
-    comparisons = sorted(path.parent.name for path in reports.glob("comparisons/*/report.html"))
-    return write_page(
-        reports / "index.html",
-        "index",
-        space.language,
-        comparisons=comparisons,
-        **page,
-        **holdout_facts(space),
-    )
+        if RATERS_ALONE in space.judges(rubric.version):
+            continue
+        for scope in reported_scopes(space, rubric.version, RATERS_ALONE):
+            folder = scope.folder(space, rubric.version, RATERS_ALONE)
+            blocked = [
+                name
+                for name, verdict in read_json(folder / "run.json")["verdicts"].items()
+                if verdict == "blocked"
+            ]
+            names = ", ".join(labels_of(rubric).get(name, name) for name in blocked)
+            yield {
+                "title": f"{rubric.version} {scope.in_words(space.language)}".strip(),
+                "page": folder / PAGE,
+                "outcome": say(
+                    space.language, "index.gate_failed" if blocked else "index.gate_held", criteria=names
+                ),
+            }
+
+
+def _comparisons(space: Workspace) -> Iterator[dict[str, Any]]:
+    labels = {name: label for rubric in space.rubrics for name, label in labels_of(rubric).items()}
+    for table in sorted(space.root.glob("reports/comparisons/*/tables/differences.csv")):
+        folder = table.parents[1]
+        differences = pd.read_csv(table, converters={"criterion": str})
+        yield {
+            "title": read_json(folder / "comparison.json").get("title")
+            or folder.name.replace("--", " → ", 1),
+            "page": folder / PAGE,
+            "outcome": outcome_in_words(outcomes(differences), labels, space.language),
+        }

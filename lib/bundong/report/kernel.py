@@ -1,78 +1,142 @@
-"""Running the shipped notebooks with papermill, and setting one up for reading."""
+"""Running notebooks with papermill, in a kernel of this very Python."""
 
-import html
 import logging
 import os
+import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-import pandas as pd
+import nbformat
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 
 from bundong.errors import CheckFailed, InputError
+from bundong.files import write_file
 from bundong.llm import PROFILES
-from bundong.workspace.layout import SHIPPED, Workspace
+from bundong.workspace.layout import Workspace
+
+START_SECONDS = 600  # a start includes loading the study
+EXPECTED = {"InputError": InputError, "CheckFailed": CheckFailed}
 
 
-def run_notebook(
-    space: Workspace,
-    name: str,
-    folder: Path,
-    parameters: Mapping[str, object],
-    secrets: Mapping[str, str] = {},
-) -> None:
-    """Parameters are saved in the executed notebook, so a secret goes into the kernel's environment alone."""
-    import papermill
-    from jupyter_client.kernelspec import KernelSpec
-    from jupyter_client.manager import AsyncKernelManager
+class _ThisPython(AsyncKernelManager):
+    """Ignores whatever kernels the user has installed, and keeps its clients so that they can be closed."""
 
-    keys = {profile.get("api_key_env") for profile in [*PROFILES.values(), *space.settings.judges.values()]}
-    keys |= {"PGPASSWORD", space.settings.embeddings and space.settings.embeddings.api_key_env}
-    inherited = {k: v for k, v in os.environ.items() if k not in keys and not k.startswith("BUNDONG_")}
-    spec = KernelSpec(
-        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
-    )
+    def __init__(self, connection_file: str) -> None:
+        super().__init__(connection_file=connection_file)
+        self.clients: list[Any] = []
 
-    class ThisPython(AsyncKernelManager):
-        """Ignores whatever kernels the user has installed."""
-
-        kernel_spec = property(lambda self: spec)
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": inherited | dict(secrets)})
-
-    source, target = SHIPPED / "notebooks" / f"{name}.ipynb", folder / "notebooks" / f"{name}.ipynb"
-    target.parent.mkdir(parents=True, exist_ok=True)
-    logging.getLogger("papermill").setLevel(logging.ERROR)  # each notebook takes the parameters that it needs
-    try:
-        papermill.execute_notebook(
-            str(source),
-            str(target),
-            {"workspace": str(space.root), **parameters},
-            progress_bar=False,
-            request_save_on_cell_execute=False,
-            kernel_manager_class=ThisPython,
-            shutdown_kernel="immediate",  # a kernel that exits by itself now and then prints a traceback
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        quiet = ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
+        return KernelSpec(
+            argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", *quiet]
         )
-    except papermill.PapermillExecutionError as failure:
-        if expected := {"InputError": InputError, "CheckFailed": CheckFailed}.get(failure.ename):
-            raise expected(failure.evalue) from None
-        raise InputError(
-            f"{target} stopped at cell {failure.exec_count}: {failure.ename}: {failure.evalue}"
-        ) from None
+
+    def client(self, **options: Any) -> Any:
+        self.clients.append(super().client(**options))
+        return self.clients[-1]
+
+    def close_clients(self) -> None:
+        while self.clients:
+            self.clients.pop().stop_channels()
 
 
-def notebook_display() -> None:
-    """Show tables whole, with rationales wrapped and kept as plain text."""
-    from IPython.core.getipython import get_ipython
+class Kernel:
+    """It starts in the background, in an empty folder, and runs `prelude` while the caller works on.
 
-    def as_html(table: pd.DataFrame) -> str:
-        numbered = pd.api.types.is_integer_dtype(table.index)
-        markup = table.to_html(index=not numbered, na_rep="", max_rows=150, float_format="{:.3f}".format)
-        return f'<div style="overflow-x: auto">{markup}</div>'.replace(html.escape("\\n"), "<br>")
+    Parameters are saved in the executed notebook, so `secrets` go into the kernel's environment alone.
+    """
 
-    pd.set_option("display.max_rows", 150, "display.max_columns", 30, "display.width", 160)
-    pd.set_option("display.float_format", "{:.3f}".format, "display.html.use_mathjax", False)
-    if (shell := get_ipython()) and shell.display_formatter:
-        shell.display_formatter.formatters["text/html"].for_type(pd.DataFrame, as_html)
+    def __init__(self, space: Workspace, secrets: Mapping[str, str] | None = None, prelude: str = "") -> None:
+        self._environment = _without_keys(space) | dict(secrets or {})
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._manager: _ThisPython | None = None
+        self._start(prelude)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._scratch.cleanup()
+
+    def _start(self, prelude: str = "") -> _ThisPython:
+        scratch = Path(self._scratch.name)
+        self._manager = _ThisPython(str(scratch / "connection.json"))
+        (scratch / "prelude.py").write_text(prelude, encoding="utf-8")
+        run_sync(self._manager.start_kernel)(
+            extra_arguments=["--IPKernelApp.file_to_run=prelude.py"],
+            env=self._environment,
+            cwd=str(scratch),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        return self._manager
+
+    def stop(self) -> None:
+        """The next notebook gets a new kernel."""
+        if self._manager:
+            self._manager.close_clients()
+            run_sync(self._manager.shutdown_kernel)(now=True)
+            self._manager = None
+
+    def run(self, notebook: Any, name: str, parameters: Mapping[str, object], saved_as: Path) -> Any:
+        """The executed notebook. One that fails is saved as far as it got, and is named in the error."""
+        import papermill
+        from nbclient.exceptions import DeadKernelError
+
+        manager = self._manager or self._start()
+        draft = Path(self._scratch.name) / "executed.ipynb"
+        logging.getLogger("papermill").setLevel(logging.CRITICAL)  # each notebook takes what it needs
+        try:
+            executed = papermill.execute_notebook(
+                notebook,
+                str(draft).replace("{", "{{").replace("}", "}}"),  # papermill formats the path
+                dict(parameters),
+                kernel_name="python3",
+                language="python",
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                start_timeout=START_SECONDS,
+                km=manager,
+            )
+        except papermill.PapermillExecutionError as failure:
+            write_file(saved_as, draft.read_bytes())
+            if failure.ename in EXPECTED:
+                raise EXPECTED[failure.ename](failure.evalue) from None
+            first_line = failure.source.strip().partition("\n")[0]
+            raise InputError(
+                f"{name} stopped at the cell that begins `{first_line}`: {failure.ename}: {failure.evalue}. "
+                f"The traceback is in {saved_as}."
+            ) from None
+        except (DeadKernelError, RuntimeError):
+            if run_sync(manager.is_alive)():
+                raise
+            raise InputError(
+                f"The kernel that ran {name} died; it may have been killed, or run out of memory. "
+                "Run the command again: no reply is paid for twice."
+            ) from None
+        finally:
+            manager.close_clients()
+        return executed
+
+
+def save_notebook(path: Path, notebook: Any) -> None:
+    write_file(path, nbformat.writes(notebook) + "\n")
+
+
+def _without_keys(space: Workspace) -> dict[str, str]:
+    profiles = [*PROFILES.values(), *space.settings.judges.values()]
+    keys = {"PGPASSWORD", *(profile.get("api_key_env") for profile in profiles)}
+    if space.settings.embeddings:
+        keys.add(space.settings.embeddings.api_key_env)
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in keys and not name.startswith("BUNDONG_")
+    }

@@ -45,6 +45,33 @@ report.plan_text:
 report.plan_none: [No bar that a verdict waits on is undecided., 항목의 판정을 좌우하는 기준 가운데 미결인 것은 없습니다.]
 report.next_batch: [These unrated scripts would widen the set most. Brackets hold how many of that kind it has by then., 아직 평가하지 않은 대본 가운데 범위를 가장 넓혀 줄 것들입니다. 괄호 안은 그때까지의 같은 종류 대본 수입니다.]
 report.title: ["Calibration report: rubric {rubric}, judge {judge}", "보정 보고서: 루브릭 {rubric}, 채점 모델 {judge}"]
+report.raters_title: ["The raters' agreement: rubric {rubric}", "평가자 일치도 보고서: 루브릭 {rubric}"]
+report.contents: [Contents, 차례]
+report.round: ["Ratings of round {name}.", "{name} 회차의 평가."]
+report.overfit:
+  - "The final check failed: on sealed scripts the judge agrees clearly less with the raters ({criteria}). This is overfitting."
+  - "최종 점검을 통과하지 못했습니다. 봉인해 둔 대본에서는 평가자와의 일치도가 뚜렷이 낮습니다({criteria}). 과적합입니다."
+report.overfit_overall: [No criterion counts as met., 어느 항목도 충족으로 보지 않습니다.]
+report.due: ["Recalibration is due. {reasons}", "재보정이 필요합니다. {reasons}"]
+report.edited:
+  - "Sections below come from this workspace's own or edited notebooks: {notebooks}. The verdicts and warnings here do not."
+  - "아래 내용 가운데 일부는 담당자가 고치거나 더한 노트북에서 나왔습니다: {notebooks}. 이 화면의 판정과 경고는 그와 무관합니다."
+report.stale:
+  - "The sections from {notebooks} rest on earlier ratings, scores or settings. Run `bundong calibrate` to renew them."
+  - "{notebooks}에서 나온 부분은 예전의 평가, 점수 또는 설정에 따른 것입니다. `bundong calibrate`를 다시 실행하십시오."
+report.flagged_scripts:
+  - "Some scripts have lines that may address the judge, so read their scores with care: {scripts}."
+  - "채점 모델에게 하는 말일 수 있는 줄이 든 대본이 있으니 점수를 주의해서 보십시오: {scripts}."
+report.flagged_none: [No line seems to address the judge., 그런 줄은 찾지 못했습니다.]
+report.unscored_none: [Every cell has a score., 모든 칸이 채점되었습니다.]
+report.misses_none: [The judge and the raters differ on no script., 모델과 평가자의 점수가 어긋난 대본이 없습니다.]
+report.quotes_none: [No script has quotes from both a rater and the judge., 평가자와 모델이 모두 인용을 남긴 대본이 없습니다.]
+report.baseline_none: [There is no baseline to compare with; it needs the scripts' texts and another judge., 비교할 기준선이 없습니다. 대본 원문이 있어야 하고 기준선 자신과는 비교하지 않습니다.]
+report.pairs: [Each two raters, 평가자 두 명씩 비교하기]
+report.pairs_none: [No two raters share three scripts., 세 편 이상을 함께 평가한 평가자가 없습니다.]
+report.slice_tests: [Every test, 모든 검정 보기]
+report.next_batch_none: [No unrated script is waiting., 평가를 기다리는 대본이 없습니다.]
+report.no_such_script: [The dev set has no script of this id or title., 개발 세트에 그런 번호나 제목의 대본이 없습니다.]
 report.scope: ["Scripts: {scripts:,}. Raters: {raters}. Written {date}.", "대본 {scripts:,}편, 평가자 {raters}명, {date} 작성."]
 report.set: ["Set: {name}.", "세트: {name}."]
 report.unscored_count: ["{count:,} of {cells:,} cells are unscored.", "{cells:,}칸 가운데 {count:,}칸은 채점되지 않았습니다."]
@@ -94,9 +121,8 @@ report.distribution_text: [Above zero the judge is more lenient than the raters.
 report.distribution_caption: [The share of scores at each level., 점수대별 비율입니다.]
 report.repeat: [Repeatability, 반복 채점의 일관성]
 report.repeat_text:
-  - The judge scored each script several times, and its score is the median. A steady judge can still be steadily wrong.
-  - 같은 대본을 여러 번 채점해 중앙값을 씁니다. 일관되다고 해서 옳은 것은 아닙니다.
-report.repeat_none: [This run has one score a cell; repeatability is unknown., 칸마다 점수가 하나뿐이어서 일관성은 알 수 없습니다.]
+  - Where the judge scored a script several times, its score is the median. A steady judge can still be steadily wrong.
+  - 같은 대본을 여러 번 채점했다면 중앙값을 씁니다. 일관되다고 해서 옳은 것은 아닙니다.
 report.errors: [Error per criterion, 항목별 오차]
 report.confusion_caption: [Scripts at each pair of rounded scores., 반올림한 점수 조합별 대본 수입니다.]
 report.misses: [The widest misses, 가장 크게 어긋난 사례]
@@ -105,12 +131,8 @@ report.unscored_text:
   - A failed or missing reply never becomes a score. A script that supplied a criterion's anchor is left out of that criterion's figures.
   - 실패하거나 빠진 응답은 점수로 바꾸지 않습니다. 앵커를 뽑아 쓴 대본은 그 항목의 계산에서 뺍니다.
 report.slices: [Errors by kind of script, 대본 종류별 오차]
-report.slices_text:
-  - "{found} of {tests} permutation tests show a difference between groups, after correcting for their number. Small groups differ by chance, and a test that shows nothing does not show that they are alike."
-  - "순열 검정 {tests}건 가운데 검정 횟수를 보정하고도 집단 간 차이가 확인된 것은 {found}건입니다. 작은 집단은 우연만으로도 달라 보이며, 확인되지 않았다고 해서 차이가 없는 것은 아닙니다."
 report.slices_caption: [Judge minus raters. Red is lenient and blue is harsh., 모델 − 평가자. 붉으면 후하고 푸르면 박합니다.]
-report.slices_none: [The script list has no column to divide the scripts by., 대본 목록에 대본을 나눌 만한 열이 없습니다.]
-report.slices_all: [Every group and test, 모든 집단과 검정 보기]
+report.slices_all: [Every group, 모든 집단 보기]
 report.with_intervals: [With intervals, 구간과 함께 보기]
 report.correlation: [Correlation between criteria, 항목 간 상관]
 report.correlation_text:
@@ -134,16 +156,18 @@ report.flagged_text:
   - The model is told that a script is never an instruction, but it may obey all the same. Read these scripts' scores with care.
   - 대본은 지시가 아니라고 모델에 일러두지만 그래도 따를 수 있습니다. 이 대본들의 점수는 주의해서 보십시오.
 report.cost: [Tokens and cost, 토큰과 비용]
-report.cost_text:
-  - "A script took {tokens:,.0f} prompt tokens on average, {cached:,.0f} of them cached, and {output:,.0f} output tokens."
-  - "대본 한 편에 평균 입력 {tokens:,.0f}토큰(그중 캐시 {cached:,.0f}토큰), 출력 {output:,.0f}토큰이 들었습니다."
-report.cost_money: ["That is {cost:,.4f} {currency} a script.", "한 편당 {cost:,.4f} {currency}입니다."]
 report.cost_each: [By script, 대본별로 보기]
 
 holdout.heading: [The holdout, 홀드아웃]
 holdout.none: [No holdout is sealed., 봉인한 홀드아웃이 없습니다.]
 holdout.sealed: ["{scripts} scripts are sealed.", "대본 {scripts}편이 봉인되어 있습니다."]
 holdout.looks: ["Looks at the holdout so far: {count}.", "홀드아웃 열람은 지금까지 {count}회입니다."]
+holdout.under_override:
+  - "The final check was made with the human gate overridden, for this reason: {reason}"
+  - "최종 점검은 다음 사유로 평가자 관문을 건너뛴 상태에서 했습니다: {reason}"
+holdout.other_round:
+  - "The dev scripts were rated again and the sealed ones were not ({criteria}), so the final check's gap includes the change in the ratings."
+  - "개발 세트만 다시 평가하고 봉인한 대본은 다시 평가하지 않았습니다({criteria}). 최종 점검의 격차에는 평가가 달라진 몫도 들어 있습니다."
 holdout.unchecked: [This rubric and judge have not been checked on it., 이 루브릭과 모델은 아직 홀드아웃으로 점검하지 않았습니다.]
 holdout.public_key:
   - The demo's key is public by design, so anyone can open this holdout.
@@ -158,6 +182,10 @@ index.caption: [Mean QWK with its 95% interval. The dashed line is the bar., 평
 index.trend:
   - The trend is the change from the same judge's previous version on the same scripts. Whether it is more than chance, only a comparison can say.
   - 추이는 같은 모델, 같은 대본에서 바로 앞 버전과의 차이입니다. 우연 이상의 차이인지는 비교를 해 보아야 압니다.
+index.raters: [The raters alone, 평가자 일치도]
+index.gate_held: [No criterion fails the human gate., 평가자 관문에 걸린 항목이 없습니다.]
+index.gate_failed: ["The human gate failed on {criteria}.", "평가자 관문을 통과하지 못한 항목: {criteria}."]
+index.reviews: [Reviews, 심사 자료]
 index.comparisons: [Comparisons, 비교]
 
 headline.met: [The judge meets the bars on every criterion., 모든 항목에서 채점 모델이 기준을 충족합니다.]
@@ -165,6 +193,8 @@ headline.some:
   - "The judge meets the bars on {count} of {total} criteria. Do not rely on it yet for the others."
   - "{total}개 항목 가운데 {count}개에서 기준을 충족합니다. 나머지 항목의 점수는 아직 믿고 쓸 수 없습니다."
 headline.undecided: [It is not yet shown that this judge can be trusted on any criterion., 이 채점 모델을 믿어도 되는지는 아직 어느 항목에서도 입증되지 않았습니다.]
+headline.due: [This measurement no longer holds. Do not rely on the judge until it is measured again., 이 측정은 더 이상 유효하지 않습니다. 다시 재기 전에는 점수를 믿고 쓸 수 없습니다.]
+headline.no_judge: [This report is on the raters alone. No judge was measured., 평가자만 살펴본 보고서입니다. 채점 모델은 재지 않았습니다.]
 headline.not_met: [This judge does not meet the bars., 이 채점 모델은 기준에 미치지 못합니다.]
 headline.blocked: [These ratings cannot show whether the judge can be trusted., 지금의 평가로는 채점 모델을 믿어도 되는지 판정할 수 없습니다.]
 
@@ -177,7 +207,7 @@ item.scores_hash: [Scores' hash, 점수 해시]
 item.prompt_hash: [Prompt's hash, 프롬프트 해시]
 item.models: [Replies by model, 모델별 응답 수]
 item.settings: [Settings, 설정]
-item.answered: [Last reply, 마지막 응답]
+item.answered: [Scored, 채점 시각]
 item.usage: [Usage, 사용량]
 item.made: [How the run was made, 채점 방법]
 item.override_gate: [Reason for overriding the gate, 관문을 건너뛴 사유]
@@ -188,6 +218,11 @@ item.bundong: [bundong's version, bundong 버전]
 page.demo:
   - This is a demo. The plays are model-written and the ratings model-labelled, so its figures illustrate and prove nothing.
   - 시연용 자료입니다. 희곡은 모델이 썼고 평가도 사람이 아닌 모델이 매겼으므로, 수치는 예시일 뿐 아무것도 입증하지 않습니다.
+page.nothing: [There is nothing to show., 해당하는 내용이 없습니다.]
 page.more_rows: ["The first {shown} of {rows} rows. The CSV file has all.", "{rows}행 가운데 처음 {shown}행입니다. 전체는 CSV 파일에 있습니다."]
 page.bar_from: ["bar: {bar:g} or more", "기준: {bar:g} 이상"]
 page.bar_within: ["advisory: within ±{bar:g}", "참고 기준: ±{bar:g} 이내"]
+
+link.index: [← All reports, ← 전체 보고서]
+link.report: ["Report: {name}", "보정 보고서: {name}"]
+link.final: [Final check, 최종 점검]

@@ -1,52 +1,50 @@
-"""Self-contained HTML pages. Everything that a page is given is escaped."""
+"""The frame of every page: self-contained, escaped, and linked to the pages around it."""
 
 import base64
 import hashlib
 import io
 import logging
+import os
+from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
-import pandas as pd
 
 from bundong.files import write_file
 from bundong.messages import Language, say, term
+from bundong.report import parts
 
-FONT_MARK = "/* font */"
-
-
-def _number(value: Any, form: str = ".2f") -> str:
-    """Never a negative zero, and a real minus sign."""
-    return (
-        "–"
-        if pd.isna(value)
-        else format(value, f"z{form}" if form[0] != "+" else f"+z{form[1:]}").replace("-", "−")
-    )
-
-
-def _data(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+FONT_PLACE = "/* font */"
+TEMPLATE_FOLDERS = sorted(Path(__file__).parents[1].glob("*/templates"))
 
 
 @cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATE_FOLDERS),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["number"] = _number
-    templates.filters["records"] = lambda table: table.to_dict("records")
-    templates.filters["picture"] = lambda plot: _data("image/svg+xml", plot.image("svg"))
-    templates.filters["digest"] = lambda text: base64.b64encode(
-        hashlib.sha256(text.encode()).digest()
-    ).decode()
-    templates.tests["given"] = pd.notna
-    return templates
+    environment.filters["number"] = parts.number
+    environment.filters["records"] = lambda table: table.to_dict("records")
+    environment.filters["digest"] = _script_digest
+    environment.tests["given"] = parts.is_given
+    return environment
+
+
+def _script_digest(script: str) -> str:
+    """For the page's policy, which lets this one script run."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def address(target: Path, page: Path) -> str:
+    """Relative, so that the links hold wherever the workspace is copied."""
+    return quote(Path(os.path.relpath(target, page.parent)).as_posix())
 
 
 def _font_face(page: str) -> str:
@@ -57,21 +55,54 @@ def _font_face(page: str) -> str:
 
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     options = subset.Options(flavor="woff", hinting=False, layout_features=[], name_IDs=["*"])
-    cutter, buffer = subset.Subsetter(options), io.BytesIO()
+    cutter = subset.Subsetter(options)
     cutter.populate(text="".join(set(page)))
+    buffer = io.BytesIO()
     with subset.load_font(str(korean_font()), options) as font:
         cutter.subset(font)
         subset.save_font(font, buffer, options)
-    return f"@font-face {{ font-family: Embedded; src: url({_data('font/woff', buffer.getvalue())}); }}"
+    source = parts.data_address("font/woff", buffer.getvalue())
+    return f"@font-face {{ font-family: Embedded; src: url({source}); }}"
 
 
 def write_page(
-    path: Path, template: str, language: Language, embed_font: bool = False, **content: Any
+    path: Path,
+    template: str,
+    language: Language,
+    content: Mapping[str, Any],
+    *,
+    labels: Mapping[str, str] | None = None,
+    links: Mapping[str, Path] | None = None,
+    demo: bool = False,
+    embed_font: bool = False,
 ) -> Path:
-    words = {"language": language, "t": partial(say, language), "term": partial(term, language)}
-    page = (
-        _templates().get_template(f"{template}.html").render({"labels": {}, "demo": False} | words | content)
-    )
+    """Write a page.
+
+    Args:
+        path: Where.
+        template: The name of a file in any package's `templates/`, without `.html`.
+        language: Of the page's own words.
+        content: What the template is given.
+        labels: The criteria's names, by id.
+        links: The pages around this one, by their wording.
+        demo: Whether to say that the figures prove nothing.
+        embed_font: For a page that is sent on, to computers that may have no Korean font.
+    """
+    worded = parts.Parts(language, labels or {})
+    frame = {
+        "language": language,
+        "labels": worded.labels,
+        "links": links or {},
+        "demo": demo,
+        "t": partial(say, language),
+        "term": partial(term, language),
+        "address": partial(address, page=path),
+        "badge": worded.badge,
+        "table": worded.table,
+        "estimate": parts.estimate,
+        "picture": parts.picture,
+    }
+    page = templates().get_template(f"{template}.html").render(frame | dict(content))
     if embed_font and any("가" <= letter <= "힣" for letter in set(page)):
-        page = page.replace(FONT_MARK, _font_face(page), 1)
+        page = page.replace(FONT_PLACE, _font_face(page), 1)
     return write_file(path, page)

@@ -1,156 +1,209 @@
-"""The calibration report: its tables, its page and its record."""
+"""The calibration report: the library's first screen, the notebooks' sections, and the record."""
 
 import logging
-from dataclasses import dataclass
-from importlib.metadata import version
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
+from markupsafe import Markup
 
-from bundong import analysis, plots
+from bundong import analysis
 from bundong.analysis import Study
-from bundong.analysis.probes import SHIFT_COLUMNS, own_writing
-from bundong.analysis.verdicts import bars_of, tabulate
 from bundong.data.rubric import OVERALL
 from bundong.errors import InputError
-from bundong.files import file_name, now, read_json, write_json
-from bundong.report.index import holdout_facts, write_index
+from bundong.files import locked, read_json, write_json
+from bundong.judges.studies import load_study, with_checks
+from bundong.report import parts
+from bundong.report.facts import Facts, Notice
+from bundong.report.index import write_index
+from bundong.report.kernel import Kernel
+from bundong.report.notebooks import NOTEBOOKS, OF_RATERS, Notebook, shipped
 from bundong.report.pages import write_page
-from bundong.shingles.index import near_copies
-from bundong.tabular.writing import as_records, write_csv
+from bundong.report.record import (
+    PAGE,
+    Report,
+    Scope,
+    basis_of,
+    provenance,
+    provenance_table,
+    reported_scopes,
+    write_tables,
+)
+from bundong.report.sections import Section, run_here, run_in_kernel, with_contents
+from bundong.tabular.writing import as_records
 from bundong.text import fingerprint
 from bundong.workspace.layout import Folder, Workspace, open_workspace
-from bundong.workspace.studies import next_batch
 
-TABLES = (
-    analysis.summary,
-    analysis.gate,
-    analysis.agreement,
-    analysis.against_baseline,
-    analysis.panel,
-    analysis.coverage,
-    analysis.pairwise,
-    analysis.distributions,
-    analysis.score_pairs,
-    analysis.confusion,
-    analysis.worst_misses,
-    analysis.cell_counts,
-    analysis.unscored_reasons,
-    analysis.unscored_cells,
-    analysis.slice_errors,
-    analysis.slice_tests,
-    analysis.criterion_correlations,
-    analysis.diagnosis,
-    analysis.quote_agreement,
-    analysis.plan,
-    analysis.costs,
-    analysis.flagged_lines,
-)
+SECTIONS = "sections.json"
 
 
-@dataclass(frozen=True)
-class Report:
-    path: Path
-    verdicts: dict[str, str]
-
-    @property
-    def all_met(self) -> bool:
-        return set(self.verdicts.values()) - {"human"} == {"met"}
-
-    def __repr__(self) -> str:
-        return f"Report({self.verdicts})"
-
-
-def report_folder(space: Workspace, study: Study, script_set: str = "", rating_round: str = "") -> Path:
-    """A report on one set or round lies inside the folder of the report on everything."""
-    folder = space.report_folder(study.rubric.version, study.judge or "raters")
-    for kind, name in (("set", script_set), ("round", rating_round)):
-        folder = folder / file_name(f"{kind}-{name}", f"a {kind}") if name else folder
-    return folder
-
-
-def provenance(study: Study) -> dict[str, Any]:
-    recipe = study.recipe
-    return {
+def write_from_notebooks(
+    space: Workspace, study: Study, scope: Scope, notebooks: Sequence[Notebook]
+) -> Report:
+    """Run the notebooks in a kernel. If one fails, the report that was there stays as it was."""
+    folder = scope.folder(space, study.rubric.version, study.judge)
+    subject = {
+        "workspace": str(space.root),
         "rubric": study.rubric.version,
-        "rubric_hash": study.rubric.fingerprint,
-        "golden_hash": study.golden.fingerprint,
-        "rounds": sorted(set(study.golden.ratings["round"])),
         "judge": study.judge,
-        "scores_hash": study.run.fingerprint if study.run else "",
-        "prompt_hash": recipe.get("prompt", ""),
-        **{key: recipe[key] for key in ("models", "settings", "answered", "made") if recipe.get(key)},
-        "override_gate": study.override,
-        "bars": study.bars.model_dump(),
-        "created": now(),
-        "bundong": version("bundong"),
+        **asdict(scope),
     }
-
-
-def write_tables(folder: Path, tables: dict[str, pd.DataFrame]) -> None:
-    for name, table in tables.items():
-        write_csv(folder / "tables" / f"{name}.csv", table)
-
-
-def _readable(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {part}" for key, part in value.items())
-    return ", ".join(value) if isinstance(value, list) else str(value)
+    parameters = subject | {"override_gate": "", "run_the_judge": False}
+    with Kernel(
+        space, prelude=f"from bundong.report.in_kernel import warm_up\nwarm_up(**{subject!a})"
+    ) as kernel:
+        facts = Facts(space, study)
+        overview = _overview(facts)
+        basis = basis_of(provenance(study))
+        sections = [run_in_kernel(notebook, kernel, parameters, folder, basis) for notebook in notebooks]
+    return _write(facts, scope, sections, overview)
 
 
 def write_report(
     study: Study, workspace: Folder = None, script_set: str = "", rating_round: str = ""
 ) -> Report:
-    """Write `report.html`, every table as a CSV file, and `run.json`."""
+    """Write the report of a Study from the shipped notebooks' tagged cells. It starts no kernel.
+
+    The workspace's own notebooks are not run; `calibrate` runs them.
+
+    Args:
+        study: From `load_study`; or from `load_ratings`, for a report on the raters alone.
+        workspace: Its folder. Default: the one that the current folder is in.
+        script_set: The set that the study was loaded with, which names the report's folder.
+        rating_round: Likewise, its round.
+
+    Returns:
+        The `path` of `report.html`, and the `verdicts`. Beside the page lie `tables/` and `run.json`.
+
+    Example:
+        >>> bundong.write_report(bundong.load_study(judge="recorded")).path
+    """
     space = open_workspace(workspace)
-    folder, record = report_folder(space, study, script_set, rating_round), provenance(study)
-    tables = {make.__name__: make(study) for make in TABLES}
-    items = [(key, _readable(value)) for key, value in record.items() if value]
-    tables["provenance"] = pd.DataFrame(items, columns=["item", "value"])
-    tables["near_copies"] = pd.DataFrame(
-        near_copies(study.golden.texts), columns=["script_id", "other", "letters"]
-    )
-    probed = read_json(space.report_folder(study.rubric.version, study.judge) / "probes.json")
-    same_judge = probed.get("settings") == study.recipe.get("settings")
-    tables["probe_shifts"] = tabulate(probed.get("shifts", []) if same_judge else [], SHIFT_COLUMNS)
-    tables["probe_findings"] = analysis.probe_findings(tables["probe_shifts"])
-    tables["next_batch"], facts = _next_batch(space), holdout_facts(space)
-    write_tables(folder, tables | {"looks": facts["looks"], "holdout_gaps": study.holdout_gaps})
-    verdicts = dict(zip(tables["summary"].criterion, tables["summary"].verdict, strict=True))
-    path = write_page(
-        folder / "report.html",
-        "report",
-        study.rubric.language,
-        embed_font=True,
-        demo=space.settings.demo,
-        study=study,
-        labels=study.labels,
-        **facts,
-        bars=bars_of(study.bars),
-        figures={(row["criterion"], row["statistic"]): row for row in tables["agreement"].to_dict("records")},
-        plots=plots,
-        own_writing=own_writing(study),
-        record=record,
-        script_set=script_set,
-        **tables,
-    )
-    mean = tables["agreement"].query(f"criterion == '{OVERALL}' and statistic == 'qwk'")
-    outcome: dict[str, Any] = {
-        "verdicts": verdicts,
-        "qwk": as_records(mean[["estimate", "ci_low", "ci_high", "n"]]),
-    }
-    outcome["scripts_hash"] = fingerprint([study.golden.ids, study.golden.texts])
-    write_json(
-        folder / "run.json", record | outcome | {"frozen": study.golden.frozen, "looks": len(facts["looks"])}
-    )
+    study = with_checks(space, study)
+    sections = [_shipped_section(space, study, name) for name in (NOTEBOOKS if study.run else OF_RATERS)]
+    facts = Facts(space, study)
+    return _write(facts, Scope(script_set, rating_round), sections, _overview(facts))
+
+
+def refresh_reports(space: Workspace, version: str, judge: str) -> None:
+    """After a probe or a check: every report of this rubric and judge, and the index."""
+    for scope in list(reported_scopes(space, version, judge)):
+        try:
+            study = load_study(space.root, version, judge, scope.script_set, scope.rating_round)
+        except InputError as error:
+            folder = scope.folder(space, version, judge)
+            logging.getLogger("bundong").warning("%s is out of date: %s", folder / PAGE, error)
+        else:
+            refresh_report(space, study, scope)
     write_index(space)
-    return Report(path, verdicts)
 
 
-def _next_batch(space: Workspace) -> pd.DataFrame:
-    try:
-        return next_batch(space.root)
-    except InputError as error:  # a pool in the making is no reason to withhold a report
-        logging.getLogger("bundong").warning("%s", error)
-        return pd.DataFrame(columns=["script_id", "adds_to"])
+def refresh_report(space: Workspace, study: Study, scope: Scope) -> Report:
+    """All that the library says is made anew. No code of the workspace runs, so its sections are kept."""
+    stored = read_json(scope.folder(space, study.rubric.version, study.judge) / SECTIONS)
+    if not stored:
+        return write_report(study, space.root, scope.script_set, scope.rating_round)
+    basis = basis_of(provenance(study))
+    sections = []
+    for entry in stored["sections"]:
+        section = Section(**entry | {"tables": dict.fromkeys(entry["tables"], "")})
+        is_current = section.basis == basis and stored["checks"] == _checks_hash(study)
+        keep = is_current or section.is_own or section.notebook not in NOTEBOOKS
+        sections.append(section if keep else _shipped_section(space, study, section.notebook))
+    facts = Facts(space, study)
+    return _write(facts, scope, sections, _overview(facts))
+
+
+def _shipped_section(space: Workspace, study: Study, name: str) -> Section:
+    return run_here(shipped(name), study, space.root, basis_of(provenance(study)))
+
+
+def _checks_hash(study: Study) -> str:
+    return fingerprint([as_records(study.holdout_gaps), study.due])
+
+
+def _overview(facts: Facts) -> Markup:
+    from bundong import plots
+
+    study, agreement = facts.study, facts.tables["agreement"]
+    drawn = [
+        plots.raters_agree(agreement, study),
+        *([plots.judge_agrees(agreement, study)] if study.run else []),
+    ]
+    return parts.picture(drawn, study.say("report.overview_caption"))
+
+
+def _of_notebooks(study: Study, sections: Sequence[Section], basis: str) -> list[Notice]:
+    notices = []
+    if edited := [f"{section.notebook}.ipynb" for section in sections if section.is_own]:
+        notices.append(Notice("edited", "notice", study.say("report.edited", notebooks=", ".join(edited))))
+    if stale := [f"{section.notebook}.ipynb" for section in sections if section.basis != basis]:
+        notices.append(Notice("stale", "alarm", study.say("report.stale", notebooks=", ".join(stale))))
+    return notices
+
+
+def _write(facts: Facts, scope: Scope, sections: Sequence[Section], overview: Markup) -> Report:
+    space, study = facts.space, facts.study
+    folder = scope.folder(space, study.rubric.version, study.judge)
+    record = provenance(study)
+    tables = facts.tables | {"provenance": provenance_table(record)}
+    body, contents = with_contents(section.html for section in sections)
+    links = {study.say("link.index"): space.index_page}
+    if study.run and (check := space.final_folder(study.rubric.version, study.judge) / PAGE).exists():
+        links[study.say("link.final")] = check
+    content = {
+        "study": study,
+        "facts": facts,
+        "scope": scope,
+        "record": record,
+        "notices": facts.notices + _of_notebooks(study, sections, basis_of(record)),
+        "raters": len({rater for measure in study.measures for rater in measure.ratings}),
+        "overview": overview,
+        "body": body,
+        "contents": contents,
+        "tables": tables,
+    }
+    with locked(folder):
+        _store_sections(folder, sections, _checks_hash(study))
+        write_tables(folder, tables)
+        language, demo = study.rubric.language, space.settings.demo
+        write_page(
+            folder / PAGE,
+            "report",
+            language,
+            content,
+            labels=study.labels,
+            links=links,
+            demo=demo,
+            embed_font=True,
+        )
+        write_json(folder / "run.json", record | _outcome(facts, sections))
+    write_index(space)
+    return Report(folder / PAGE, facts.verdicts)
+
+
+def _store_sections(folder: Path, sections: Sequence[Section], checks: str) -> None:
+    """For a later refresh. A table that no section shows any more is removed; a kept one has no text here."""
+    before = {name for entry in read_json(folder / SECTIONS).get("sections", []) for name in entry["tables"]}
+    tables = {name: csv for section in sections for name, csv in section.tables.items()}
+    for name in before - set(tables):
+        (folder / "tables" / f"{Path(name).name}.csv").unlink(missing_ok=True)
+    write_tables(folder, {name: csv for name, csv in tables.items() if csv})
+    entries = [asdict(replace(section, tables={})) | {"tables": list(section.tables)} for section in sections]
+    write_json(folder / SECTIONS, {"checks": checks, "sections": entries})
+
+
+def _outcome(facts: Facts, sections: Sequence[Section]) -> dict[str, object]:
+    study = facts.study
+    mean_qwk = analysis.agreement(study).query(f"criterion == '{OVERALL}' and statistic == 'qwk'")
+    return {
+        "verdicts": facts.verdicts,
+        "qwk": as_records(mean_qwk[["estimate", "ci_low", "ci_high", "n"]]),
+        "scripts_hash": fingerprint([study.golden.ids, study.golden.texts]),
+        "frozen": study.golden.frozen,
+        "looks": len(facts.holdout.looks),
+        "due": list(study.due),
+        "notebooks": {
+            section.notebook: {"hash": section.source_hash, "edited": section.is_own} for section in sections
+        },
+    }

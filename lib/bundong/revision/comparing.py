@@ -5,22 +5,27 @@ from pathlib import Path
 
 import pandas as pd
 
-from bundong import analysis, plots
+from bundong import analysis
 from bundong.analysis import Comparison, Study
+from bundong.analysis.comparison import outcome_in_words
 from bundong.errors import InputError
-from bundong.files import file_name
-from bundong.report.index import holdout_facts, write_index
+from bundong.files import write_json
+from bundong.judges.studies import load_study
+from bundong.report.facts import holdout_facts
+from bundong.report.index import write_index
 from bundong.report.pages import write_page
-from bundong.report.writing import write_tables
+from bundong.report.record import PAGE, Scope, links_to, write_tables
 from bundong.workspace.layout import Folder, open_workspace
-from bundong.workspace.studies import load_study
 
 
 @dataclass(frozen=True, eq=False)
 class Compared:
+    """The `path` of the page, B minus A as `differences`, what weakens them, and the outcome in words."""
+
     path: Path
     differences: pd.DataFrame
     cautions: list[str]
+    outcome: str = ""
 
 
 def _sets(study: Study) -> set[str]:
@@ -31,12 +36,29 @@ def _sets(study: Study) -> set[str]:
 def load_comparison(
     a: str, b: str, workspace: Folder = None, script_set: str = "", rating_round: str = ""
 ) -> Comparison:
-    """`a` and `b` are VERSION or VERSION/JUDGE."""
-    first, second = (
-        load_study(workspace, *name.partition("/")[::2], script_set, rating_round) for name in (a, b)
-    )
+    """Load two runs on the same scripts.
+
+    Args:
+        a: The first, as VERSION or VERSION/JUDGE.
+        b: The second.
+        workspace: Its folder. Default: the one that the current folder is in.
+        script_set: Only this named set of the dev scripts.
+        rating_round: Only the ratings made under this rubric version.
+
+    Returns:
+        A Comparison, for `analysis.differences`, `analysis.moved` and `analysis.wording_changes`.
+
+    Example:
+        >>> bundong.analysis.differences(bundong.load_comparison("v1.0", "v1.1"))
+    """
+
+    def load(name: str) -> Study:
+        version, _, judge = name.partition("/")
+        return load_study(workspace, version, judge, script_set, rating_round)
+
+    first, second = load(a), load(b)
     if _sets(first) != _sets(second):
-        sets = [", ".join(sorted(_sets(one))) or "none" for one in (first, second)]
+        sets = [", ".join(sorted(_sets(study))) or "none" for study in (first, second)]
         raise InputError(
             f"{first.name} was run on the set(s) {sets[0]} and {second.name} on {sets[1]}: "
             "different golden sets cannot be compared. "
@@ -53,22 +75,62 @@ def load_comparison(
 def compare(
     a: str, b: str, workspace: Folder = None, script_set: str = "", rating_round: str = ""
 ) -> Compared:
-    """B minus A on the scripts that both scored, with a page under `reports/comparisons/`."""
+    """Tell whether B is better than A on the same scripts, and write a page under `reports/comparisons/`.
+
+    Args:
+        a: The first, as VERSION or VERSION/JUDGE.
+        b: The second.
+        workspace: Its folder. Default: the one that the current folder is in.
+        script_set: Only this named set of the dev scripts.
+        rating_round: Only the ratings made under this rubric version.
+
+    Returns:
+        The page's `path`, B minus A as `differences`, the `cautions`, and the `outcome` in words.
+
+    Example:
+        >>> bundong.compare("v1.0", "v1.1").outcome
+    """
+    from bundong import plots
+
     space = open_workspace(workspace)
     both = load_comparison(a, b, space.root, script_set, rating_round)
+    scope = Scope(script_set, rating_round)
+    folder = (
+        space.root
+        / "reports"
+        / "comparisons"
+        / "--".join([both.a.name, both.b.name, *scope.parts]).replace("/", "-")
+    )
+    language = both.b.rubric.language
+    labels = both.a.labels | both.b.labels
     tables = {
-        make.__name__: make(both) for make in (analysis.differences, analysis.moved, analysis.wording_changes)
+        "differences": analysis.differences(both),
+        "moved": analysis.moved(both),
+        "wording_changes": analysis.wording_changes(both),
     }
-    only = {"set": script_set, "round": rating_round}
-    parts = [file_name(f"{kind}-{name}", f"a {kind}") for kind, name in only.items() if name]
-    title = "--".join([both.a.name, both.b.name, *parts]).replace("/", "-")
-    folder = space.root / "reports" / "comparisons" / title
-    cautions = list(analysis.cautions(both))
-    page = {"both": both, "labels": both.a.labels | both.b.labels, "cautions": cautions}
+    outcomes = analysis.outcomes(tables["differences"])
+    compared = Compared(
+        path=folder / PAGE,
+        differences=tables["differences"],
+        cautions=list(analysis.cautions(both)),
+        outcome=outcome_in_words(outcomes, labels, language),
+    )
+    title = f"{both.b.say('compare.title', a=both.a.name, b=both.b.name)} {scope.in_words(language)}".strip()
+    content = {
+        "title": title,
+        "headline": compared.outcome,
+        "cautions": compared.cautions,
+        "outcomes": outcomes,
+        "plot": plots.intervals(outcomes, both.b, "criterion"),
+        "holdout": holdout_facts(space),
+        **tables,
+    }
     write_tables(folder, tables)
-    facts = {"demo": space.settings.demo, "plots": plots, **holdout_facts(space)}
-    path = write_page(
-        folder / "report.html", "comparison", both.b.rubric.language, True, **page, **facts, **tables
+    write_json(folder / "comparison.json", {"title": title})
+    links = links_to(space, [both.a, both.b], scope)
+    demo = space.settings.demo
+    write_page(
+        compared.path, "comparison", language, content, labels=labels, links=links, demo=demo, embed_font=True
     )
     write_index(space)
-    return Compared(path, tables["differences"], cautions)
+    return compared

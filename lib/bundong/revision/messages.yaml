@@ -1,6 +1,9 @@
 compare.title: ["From {a} to {b}", "{a} → {b} 비교"]
 compare.better: [Over all criteria the second agrees better with the raters., 항목 전체로 보아 뒤의 것이 평가자와 더 잘 일치합니다.]
 compare.worse: [Over all criteria the second agrees less well with the raters., 항목 전체로 보아 뒤의 것이 평가자와 덜 일치합니다.]
+compare.better_on: ["Better on {criteria}.", "나아진 항목: {criteria}."]
+compare.worse_on: ["Worse on {criteria}.", "나빠진 항목: {criteria}."]
+compare.unchanged: [No score changed., 점수가 하나도 달라지지 않았습니다.]
 compare.undecided: [These scripts cannot tell which is better over all criteria., 이 대본들만으로는 항목 전체에서 어느 쪽이 나은지 가릴 수 없습니다.]
 compare.caption:
   - The change in QWK with its 95% interval. A verdict needs both an interval clear of zero and a swap test under 0.05, corrected for the number of criteria that changed.

@@ -1,25 +1,23 @@
-"""How far a score can be relied on: the verdict of the calibration of that very rubric and judge."""
+"""How far a score can be relied on: the standing of that very rubric and judge."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bundong.analysis import Study, outside_coverage
-from bundong.analysis import surface as baseline
-from bundong.analysis.verdicts import verdict_of
+from bundong import analysis
+from bundong.analysis import Study
+from bundong.analysis.study import measure_id
 from bundong.data.golden import Golden
 from bundong.data.rubric import Rubric
 from bundong.data.runs import Run
 from bundong.files import read_json
-from bundong.report.writing import provenance, write_report
-from bundong.spotchecks.checking import reasons_due
+from bundong.judges.lapses import new_models
+from bundong.judges.studies import load_study
+from bundong.report.record import PAGE, Scope, basis_of, provenance
+from bundong.report.writing import refresh_report
 from bundong.workspace.layout import Workspace
-from bundong.workspace.studies import load_study
-
-IDENTITY = ("rubric_hash", "golden_hash", "scores_hash", "bars")
-GIVEN = "given"  # the kind of a run that came from a file of scores
 
 
-class Standing(NamedTuple):
+class Reliance(NamedTuple):
     verdict: str
     typical_error: float | None = None
 
@@ -34,45 +32,42 @@ class Calibration:
 
     study: Study | None = None
     report: dict[str, str] = field(default_factory=dict)
-    due: list[str] = field(default_factory=list)
     outside: frozenset[str] = frozenset()
 
-    def standing(self, criterion: str, branch: str, is_outside: bool) -> Standing:
-        name = f"{criterion}[{branch}]" if branch else criterion
-        measures = {one.id: one for one in self.study.judged} if self.study else {}
-        if not self.study or name not in measures:
-            return Standing("uncalibrated")
-        verdict, gaps = verdict_of(self.study, measures[name]), self.study.holdout_gaps.itertuples()
-        if verdict in ("met", "undecided"):
-            if any(gap.criterion == name and gap.verdict == "not_met" for gap in gaps):
-                verdict = "not_met"  # overfitted
-            elif self.due:
-                verdict = "due"
-            elif is_outside:
-                verdict = "outside"
-        return Standing(verdict, measures[name].of_judge["mae"].value)
+    @property
+    def due(self) -> list[str]:
+        return list(self.study.due) if self.study else []
 
-
-def _is_another_judge(run: Run, study: Study) -> bool:
-    """Though it has the name of the one that was calibrated."""
-    if run.recipe.get("kind") == "model":
-        return any(study.recipe.get(key) != run.recipe[key] for key in ("kind", "settings", "prompt"))
-    return run.recipe.get("kind") == GIVEN and study.recipe.get("kind") in ("model", baseline.NAME)
+    def standing(self, criterion: str, branch: str, is_outside: bool) -> Reliance:
+        measures = {measure.id: measure for measure in self.study.judged} if self.study else {}
+        measure = measures.get(measure_id(criterion, branch))
+        if not self.study or not measure:
+            return Reliance("uncalibrated")
+        verdict = analysis.standing(self.study, measure).verdict
+        if is_outside and verdict in ("met", "undecided"):
+            verdict = "outside"
+        return Reliance(verdict, measure.of_judge["mae"].value)
 
 
 def calibration_of(space: Workspace, rubric: Rubric, run: Run, submissions: Golden) -> Calibration:
     if not run.judge or not space.run_path(rubric.version, run.judge).exists():
         return Calibration()
     study = load_study(space.root, rubric.version, run.judge)
-    if _is_another_judge(run, study):
+    if not run.made_by.same_judge(study.made_by):  # though it has the same name
         return Calibration()
-    folder, current = space.report_folder(rubric.version, run.judge), provenance(study)
+    folder = space.report_folder(rubric.version, run.judge)
+    current = provenance(study)
     reported = read_json(folder / "run.json")
-    if any(reported.get(key) != current[key] for key in IDENTITY):
-        write_report(study, space.root)
-    due = [evidence for _, evidence in reasons_due(space, study)]
-    if run.recipe.get("kind") == "model" and (new := set(run.recipe["models"]) - set(study.recipe["models"])):
-        due.append(study.say("due.model", models="; ".join(sorted({*new, *study.recipe["models"]}))))
-    report = {"calibration_report": (folder / "report.html").relative_to(space.root).as_posix()}
-    report |= {key: current[key] for key in ("golden_hash", "scores_hash")}
-    return Calibration(study, report, due, frozenset(outside_coverage(study.golden, submissions).script_id))
+    verdicts = {measure.id: analysis.standing(study, measure).verdict for measure in study.measures}
+    if basis_of(reported) != basis_of(current) or reported["verdicts"] != verdicts:
+        refresh_report(space, study, Scope())
+    if words := new_models(study, [run.made_by]):
+        study = replace(study, due=(*study.due, words))
+    report = {
+        "calibration_report": (folder / PAGE).relative_to(space.root).as_posix(),
+        "golden_hash": current["golden_hash"],
+        "scores_hash": current["scores_hash"],
+    }
+    return Calibration(
+        study, report, frozenset(analysis.outside_coverage(study.golden, submissions).script_id)
+    )

@@ -1,43 +1,45 @@
 """Layer 1 for a file or a folder, under the workspace's limits where there is a workspace."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from bundong.data.golden import is_document
-from bundong.errors import InputError
+from bundong.data.submission_list import documents
 from bundong.script.intake import Intake, Limits, take_in
 from bundong.text import tidy
-from bundong.workspace.layout import Folder, Workspace, find_workspace, open_workspace
-
-
-def intake_of(space: Workspace | None, path: Path, monologue: bool = False) -> Intake:
-    if space is None:
-        return take_in(path, Limits(), monologue)
-    return take_in(path, space.settings.limits, monologue, space.language)
+from bundong.workspace.layout import Folder, find_workspace, open_workspace
 
 
 def parse(file: str | Path, workspace: Folder = None, monologue: bool = False) -> Intake:
-    """Read one script. With `monologue`, a text with no cues passes as one person's speech."""
-    return intake_of(find_workspace(workspace), Path(file), monologue)
+    """Read one script. It needs no workspace.
 
+    Args:
+        file: Text, Markdown, .docx, .hwp, .hwpx or PDF.
+        workspace: Whose limits and language apply. Default: the one that the current folder may be in.
+        monologue: A text with no cues passes as one person's speech.
 
-def documents(paths: str | Path | Iterable[str | Path]) -> list[Path]:
-    """The files named, and those in the folders named."""
-    found: list[Path] = []
-    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
-        if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder. Check the path.")
-        inside = [
-            one
-            for one in sorted(path.rglob("*"))
-            if not any(p.startswith(".") for p in one.relative_to(path).parts)
-        ]
-        found += filter(is_document, inside) if path.is_dir() else [path]
-    return list(dict.fromkeys(found))
+    Returns:
+        Its `status`, the parsed `script`, the `signals`, and the `notice` for its writer.
+
+    Example:
+        >>> bundong.parse("play.hwp").script.speakers
+    """
+    if space := find_workspace(workspace):
+        return space.take_in(Path(file), monologue)
+    return take_in(Path(file), Limits(), monologue)
 
 
 def parse_folder(folder: str | Path, workspace: Folder = None) -> dict[str, Intake]:
-    """Every script in a folder, which may be given from the workspace's root."""
+    """Read every script in a folder.
+
+    Args:
+        folder: Absolute, or from the workspace's root.
+        workspace: Its folder. Default: the one that the current folder is in.
+
+    Returns:
+        What `parse` gives for each file, by its path within the folder.
+
+    Example:
+        >>> bundong.analysis.intake_table(bundong.parse_folder("golden/dev/scripts"))
+    """
     space = open_workspace(workspace)
     root = space.root / folder
-    return {tidy(path.relative_to(root).as_posix()): intake_of(space, path) for path in documents(root)}
+    return {tidy(path.relative_to(root).as_posix()): space.take_in(path) for path in documents(root)}

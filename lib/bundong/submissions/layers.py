@@ -6,21 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from bundong.analysis import surface as baseline
 from bundong.archive.archiving import Archive, Found
-from bundong.calibration.judging import profile_of
 from bundong.data.golden import Golden
 from bundong.data.ratings import Vocabulary
-from bundong.data.rubric import Rubric, require_descriptions
-from bundong.data.rule_scores import with_rule_rows
-from bundong.data.runs import Run, read_run, run_rows
+from bundong.data.rubric import Rubric
+from bundong.data.runs import Run, read_run
 from bundong.data.sealed import text_hash
 from bundong.data.submission_list import Submission
 from bundong.errors import InputError
-from bundong.judges.live import model_run
-from bundong.judges.model import Options, open_models
+from bundong.judges.judge import Judge
 from bundong.llm import Usage
 from bundong.messages import Language, say
 from bundong.script.parsing import parse_text
@@ -28,11 +22,9 @@ from bundong.script.signals import Signal
 from bundong.shingles import index
 from bundong.shingles.letters import Letters
 from bundong.submissions import feedback
-from bundong.submissions.calibration import GIVEN
 from bundong.submissions.decisions import latest_decisions
-from bundong.submissions.intake import intake_of
+from bundong.tabular.scores import Names
 from bundong.workspace.layout import Workspace
-from bundong.workspace.studies import dev_study, references
 
 
 @dataclass(frozen=True)
@@ -67,17 +59,17 @@ class Scored:
 def take_in(space: Workspace, submissions: Sequence[Submission]) -> list[Entry]:
     """Layer 1. The parsed script is not kept, so that memory holds little more than the texts."""
     entries, decisions = [], latest_decisions(space)
-    for one in submissions:
+    for submission in submissions:
         try:
-            intake = intake_of(space, one.path, one["monologue"] == "yes")
+            intake = space.take_in(submission.path, submission["monologue"] == "yes")
         except (InputError, OSError):
             notice = [say(space.language, "reason.damaged")]
-            entries.append(Entry(one, "returned", space.language, notice=notice))
+            entries.append(Entry(submission, "returned", space.language, notice=notice))
             continue
         status, text = "passed" if intake.status == "accepted" else intake.status, intake.script.text
-        decision = decisions.get((one.id, text_hash(text)))
+        decision = decisions.get((submission.id, text_hash(text)))
         entries.append(
-            Entry(one, status, intake.language, text, intake.notice, intake.signals, decision=decision)
+            Entry(submission, status, intake.language, text, intake.notice, intake.signals, decision=decision)
         )
     return entries
 
@@ -87,20 +79,20 @@ def find_overlaps(entries: list[Entry], archive: Archive) -> list[Entry]:
 
     An overlap holds a script until a person decides.
     """
-    passed = {one.id: one for one in entries if one.status == "passed"}
+    passed = {entry.id: entry for entry in entries if entry.status == "passed"}
     with closing(index.open_store(None)) as batch:
-        for one in passed.values():
-            index.hold(batch, one.id, Letters(parse_text(one.text)), one.submission["author"])
-        for one in list(passed.values()):
-            letters = Letters(parse_text(one.text))
-            old = index.search(archive.store, letters, one.submission["author"], one.id)
-            new = index.search(batch, letters, one.submission["author"], one.id)
+        for entry in passed.values():
+            index.hold(batch, entry.id, Letters(parse_text(entry.text)), entry.submission["author"])
+        for entry in list(passed.values()):
+            letters = Letters(parse_text(entry.text))
+            old = index.search(archive.store, letters, entry.submission["author"], entry.id)
+            new = index.search(batch, letters, entry.submission["author"], entry.id)
             archived = {hit.work.id for hit in old.hits}
             hits = old.hits + [hit for hit in new.hits if hit.work.id not in archived]
             search = replace(old, hits=hits, discounted_share=max(old.discounted_share, new.discounted_share))
-            status = "held" if hits and not one.decision else "passed"
-            passed[one.id] = replace(one, found=Found(search), status=status)
-    return [passed.get(one.id, one) for one in entries]
+            status = "held" if hits and not entry.decision else "passed"
+            passed[entry.id] = replace(entry, found=Found(search), status=status)
+    return [passed.get(entry.id, entry) for entry in entries]
 
 
 def find_similar(entries: list[Entry], archive: Archive) -> list[Entry]:
@@ -112,40 +104,25 @@ def find_similar(entries: list[Entry], archive: Archive) -> list[Entry]:
         similar, unembedded = archive.similar_to(entry.id, Letters(parse_text(entry.text)))
         return replace(entry, found=Found(entry.found.search, similar, unembedded))
 
-    return [with_similar(one) for one in entries]
+    return [with_similar(entry) for entry in entries]
 
 
-def score(
-    space: Workspace,
-    rubric: Rubric,
-    judge: str,
-    passed: Golden,
-    entries: list[Entry],
-    scores: str | Path | None,
-    options: Options,
-) -> Scored:
+def given_scores(path: Path, rubric: Rubric, entries: list[Entry]) -> Run:
+    """The scores of a judge that is run elsewhere."""
+    return read_run(path, Vocabulary([rubric], Names(entry.id for entry in entries)))
+
+
+def score(judge: Judge, rubric: Rubric, stage: str, passed: Golden, entries: list[Entry]) -> Scored:
     """Layers 4 and 5. With no judge that can read new scripts, only the rules are applied."""
-    criteria = [one for one in rubric.at_stage(options.stage) if one.method == "llm"]
-    scored = Scored(Run(judge, run_rows([])))
-    if scores:
-        every_id = Golden(pd.DataFrame({"script_id": [one.id for one in entries]}), passed.ratings).names
-        rows = read_run(Path(scores), Vocabulary([rubric], every_id)).rows
-        scored = Scored(Run(judge, rows[rows.script_id.isin(passed.ids)], {"kind": GIVEN}))
-    elif judge == baseline.NAME and passed.ids:
-        dev = dev_study(space, rubric.version)
-        scored = Scored(baseline.baseline_run(dev.golden.texts, references(dev), passed.texts))
-    elif (
-        judge
-        and judge != baseline.NAME
-        and (profile := profile_of(space, judge, space.run_path(rubric.version, judge), options))
-    ):
-        require_descriptions(rubric, criteria)
-        with open_models(space, profile, options) as models:
-            run = model_run(judge, passed, rubric, criteria, models)
-            cells = {script: own for script, own in run.cells.groupby("script_id") if own.score.notna().any()}
-            languages = {one.id: one.language for one in entries}
-            scored = Scored(run, *feedback.letters(cells, passed.texts, languages, rubric, models.judge))
-        if run.rows.score.notna().any():
-            space.mark_used(rubric)
-    rows = with_rule_rows(scored.run.rows, rubric, passed.texts)
-    return replace(scored, run=replace(scored.run, rows=rows))
+    run = judge.score(passed, rubric, rubric.at_stage(stage))
+    if not judge.models:
+        return Scored(run)
+    by_a_model = [criterion.id for criterion in rubric.criteria if criterion.method == "llm"]
+    cells = run.cells[run.cells.criterion.isin(by_a_model)]
+    with_a_score = {script: own for script, own in cells.groupby("script_id") if own.score.notna().any()}
+    languages = {entry.id: entry.language for entry in entries}
+    with judge.models[0].askers() as askers:
+        letters, usage = feedback.letters(with_a_score, passed.texts, languages, rubric, askers.judge)
+    if with_a_score:
+        judge.space.mark_used(rubric)
+    return Scored(run, letters, usage)

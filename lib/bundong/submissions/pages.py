@@ -18,10 +18,13 @@ from bundong.submissions.decisions import FINAL
 from bundong.submissions.feedback import notes_from_cells
 from bundong.submissions.layers import Entry, Scored
 from bundong.tabular.writing import put_row, set_widths, workbook_bytes
+from bundong.workspace.layout import Workspace
 
 
 @dataclass(frozen=True, eq=False)
 class Review:
+    """`record` has a row a script, `scores` a row a cell, and `funnel` a row a layer."""
+
     folder: Path
     rubric: Rubric
     criteria: list[Criterion]
@@ -46,38 +49,42 @@ class Review:
         return f"Review({self.record.status.value_counts().sort_index().to_dict()})"
 
 
-def write_pages(review: Review, demo: bool) -> None:
-    language, by_script = review.rubric.language, dict(list(review.scores.groupby("script_id")))
-    common: dict[str, Any] = {
-        "review": review,
-        "demo": demo,
-        "labels": {one.id: one.label for one in review.criteria},
-        "final": FINAL,
-    }
+def write_pages(space: Workspace, review: Review) -> None:
+    language = review.rubric.language
+    demo = space.settings.demo
+    labels = {criterion.id: criterion.label for criterion in review.criteria}
+    by_script = dict(list(review.scores.groupby("script_id")))
     rows = []
     for entry in review.entries:
         own = by_script.get(entry.id, review.scores[:0])
-        script, page = parse_text(entry.text), f"{safe_name(entry.id)}.html"
-        cells = {
-            cell["criterion"]: cell | {"quote": script.placed(cell["quote"])}
-            for cell in own.to_dict("records")
+        script = parse_text(entry.text)
+        page = f"{safe_name(entry.id)}.html"
+        row = {
+            "entry": entry,
+            "page": page,
+            "cells": {
+                cell["criterion"]: cell | {"quote": script.placed(cell["quote"])}
+                for cell in own.to_dict("records")
+            },
+            "ranks": review.ranks.reindex([entry.id]).iloc[0].to_dict(),
         }
-        ranks = review.ranks.reindex([entry.id]).iloc[0].to_dict()
-        row = {"entry": entry, "page": page, "cells": cells, "ranks": ranks}
-        write_page(review.folder / "jurors" / page, "juror", language, **common, **row)
+        rows.append(row)
+        content = row | {"review": review, "final": FINAL}
+        write_page(review.folder / "jurors" / page, "juror", language, content, labels=labels, demo=demo)
         notes = review.scored.letters.get(entry.id) or notes_from_cells(own, review.rubric, entry.text)
         # The writer's page is given nothing that holds a score.
-        letter: dict[str, Any] = {
+        letter = {
             "name": entry.submission["title"] or entry.id,
             "status": entry.status,
             "notice": entry.notice,
+            "notes": [note._replace(quotes=script.placed(note.quotes)) for note in notes],
         }
-        placed = [note._replace(quotes=script.placed(note.quotes)) for note in notes]
-        write_page(
-            review.folder / "writers" / page, "writer", entry.language, demo=demo, notes=placed, **letter
-        )
-        rows.append(row)
-    write_page(review.path, "overview", language, True, rows=rows, **common)
+        write_page(review.folder / "writers" / page, "writer", entry.language, letter, demo=demo)
+    links = {say(language, "link.index"): space.index_page}
+    content = {"review": review, "rows": rows}
+    write_page(
+        review.path, "overview", language, content, labels=labels, links=links, demo=demo, embed_font=True
+    )
     write_file(review.folder / "overview.xlsx", _workbook(review, rows))
 
 
@@ -86,15 +93,15 @@ def _workbook(review: Review, rows: list[dict[str, Any]]) -> bytes:
 
     t, word, book = partial(say, review.rubric.language), partial(term, review.rubric.language), Workbook()
     header = [t(f"column.{name}") for name in ("script_id", "title", "progress")]
-    for one in review.criteria:
-        header += [one.label, t("review.standing_of", name=one.label)]
-    header += [t("review.rank_for", purpose=one) for one in review.ranks]
+    for criterion in review.criteria:
+        header += [criterion.label, t("review.standing_of", name=criterion.label)]
+    header += [t("review.rank_for", purpose=purpose) for purpose in review.ranks]
     header += [t("column.signals"), t("column.decision")]
     put_row(book.active, 1, header, bold=True)
     for number, row in enumerate(rows, 2):
         entry, own = row["entry"], row["cells"]
         values: list[object] = [entry.id, entry.submission["title"], word("verdict", entry.status)]
-        for cell in (own.get(one.id) for one in review.criteria):
+        for cell in (own.get(criterion.id) for criterion in review.criteria):
             if not cell:
                 values += [None, ""]
             elif pd.notna(cell["score"]):

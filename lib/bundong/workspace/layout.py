@@ -7,13 +7,18 @@ from pathlib import Path
 from bundong.data import freezing
 from bundong.data.consent import check_consent
 from bundong.data.golden import Golden, read_golden, read_panel
+from bundong.data.ratings import Vocabulary
+from bundong.data.recipe import BASELINE
 from bundong.data.rubric import Rubric, read_rubric
+from bundong.data.runs import Run, read_run
 from bundong.data.sealed import Holdout
 from bundong.data.settings import FILE_NAME, Settings, read_settings
 from bundong.errors import InputError
 from bundong.files import file_name, read_entries, write_file
 from bundong.messages import Language
+from bundong.script.intake import Intake, take_in
 from bundong.text import natural_order, tidy
+from bundong.workspace.sharing import loaded_once
 
 Folder = str | Path | None
 _PACKAGE = Path(__file__).parents[1]
@@ -30,20 +35,23 @@ class Workspace:
     @cached_property
     def rubrics(self) -> list[Rubric]:
         """Every version, oldest first."""
-        found = []
-        for path in self._rubric_files():
-            found.append(read_rubric(path))
-            if (version := found[-1].version) != tidy(path.stem):
-                raise InputError(f"{path}: its `version` is {version}. Make the two names the same.")
-            used = self.runs_folder(version) / USED_RUBRIC
-            if used.exists() and read_rubric(used).fingerprint != found[-1].fingerprint:
-                raise InputError(
-                    f"{path}: {version} changed after it was used. Save your edit as a new version, "
-                    f"and restore this file from {used}."
-                )
-        if not found:
+        rubrics = [self._read_rubric(path) for path in self._rubric_files()]
+        if not rubrics:
             raise InputError(f"{self.root / 'rubrics'}: no rubric here. Write one, such as v1.0.yaml.")
-        return sorted(found, key=lambda rubric: natural_order(rubric.version))
+        return sorted(rubrics, key=lambda rubric: natural_order(rubric.version))
+
+    def _read_rubric(self, path: Path) -> Rubric:
+        rubric = read_rubric(path)
+        if rubric.version != tidy(path.stem):
+            raise InputError(f"{path}: its `version` is {rubric.version}. Make the two names the same.")
+        used = self.runs_folder(rubric.version) / USED_RUBRIC
+        is_edited = used.exists() and used.read_bytes() != path.read_bytes()
+        if is_edited and read_rubric(used).fingerprint != rubric.fingerprint:
+            raise InputError(
+                f"{path}: {rubric.version} changed after it was used. Save your edit as a new version, "
+                f"and restore this file from {used}."
+            )
+        return rubric
 
     def rubric(self, version: str | None = None) -> Rubric:
         """The version asked for, else the one in the settings, else the newest."""
@@ -120,6 +128,32 @@ class Workspace:
     def judges(self, version: str) -> list[str]:
         return sorted(tidy(path.stem) for path in self.runs_folder(version).glob("[!.]*.csv"))
 
+    def stored_run(self, rubric: Rubric, judge: str) -> Run:
+        path = self.run_path(rubric.version, judge)
+        if path.exists():
+            return read_run(path, Vocabulary([rubric], self.dev.names))
+        if judge == BASELINE:
+            raise InputError(f"{path}: no such run. Make it with `bundong judge --judge {judge}`.")
+        known = dict.fromkeys([*self.judges(rubric.version), *self.settings.judges, BASELINE])
+        raise InputError(
+            f"{path}: no such run. Make it with `bundong judge --judge {judge} --base-url URL --model M`, "
+            f"or use one of: {', '.join(known)}."
+        )
+
+    def take_in(self, path: Path, monologue: bool = False) -> Intake:
+        """Layer 1, under this workspace's limits."""
+        return take_in(path, self.settings.limits, monologue, self.language)
+
+    def spot_check_folder(self, version: str, judge: str) -> Path:
+        return self.root / "spotchecks" / version / judge
+
+    @property
+    def index_page(self) -> Path:
+        return self.root / "reports" / "index.html"
+
+    def final_folder(self, version: str, judge: str) -> Path:
+        return self.report_folder(version, judge) / "final"
+
     def report_folder(self, version: str, judge: str) -> Path:
         return self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
 
@@ -134,6 +168,7 @@ def find_workspace(folder: Folder = None) -> Workspace | None:
     return None
 
 
+@loaded_once
 def open_workspace(folder: Folder = None) -> Workspace:
     if space := find_workspace(folder):
         return space
@@ -143,5 +178,15 @@ def open_workspace(folder: Folder = None) -> Workspace:
 
 
 def workspace_root(folder: Folder = None) -> Path:
-    """Where the workspace is, for paths that are given from its root."""
+    """Find where the workspace is, for paths that are given from its root.
+
+    Args:
+        folder: The workspace. Default: the one that the current folder is in.
+
+    Returns:
+        Its absolute path.
+
+    Example:
+        >>> bundong.workspace_root() / "reports" / "index.html"
+    """
     return open_workspace(folder).root

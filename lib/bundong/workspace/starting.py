@@ -13,7 +13,18 @@ STARTER = Path(__file__).parent / "starter"
 
 
 def init(folder: str | Path, demo: bool = False) -> Path:
-    """Make a workspace, with a rubric to start from or with the whole demo. Nothing is overwritten."""
+    """Make a workspace, with a rubric to start from and the notebooks. Nothing is overwritten.
+
+    Args:
+        folder: A new or empty folder.
+        demo: Fill it with model-written plays, model-labelled ratings and a recorded run.
+
+    Returns:
+        The folder.
+
+    Example:
+        >>> bundong.calibrate(bundong.init("demo", demo=True))
+    """
     root = Path(folder)
     source = SHIPPED if demo else STARTER
     wanted = [FILE_NAME, "rubrics/*.yaml", "golden/*.*", "golden/dev/**/*.*", "golden/holdout/**/*.*"]

@@ -10,7 +10,10 @@ from bundong.cli import shell
 from bundong.cli.shell import MEASURE, START, app, arguments, finish
 
 Override = Annotated[
-    str, Option(metavar="REASON", help="Judge despite a failed human gate; the report says why.")
+    str, Option(metavar="REASON", help="Judge despite a failed human gate; the reason stays with the run.")
+]
+LiftOverride = Annotated[
+    bool, Option("--lift-override", help="Drop the reason that this run was given before.")
 ]
 
 
@@ -48,12 +51,13 @@ def calibrate(
     budget: shell.Budget = None,
     batch: shell.Batch = False,
     override_gate: Override = "",
+    lift_override: LiftOverride = False,
     script_set: shell.ScriptSet = "",
     rating_round: shell.Round = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
-    """Run the judge, then write its calibration report."""
+    """Run the judge, then the notebooks that make its report. Edited ones run too."""
     given = arguments(locals(), "strict", "dry_run")
     if dry_run:
         return _plan(given, as_json)
@@ -76,6 +80,7 @@ def judge(
     budget: shell.Budget = None,
     batch: shell.Batch = False,
     override_gate: Override = "",
+    lift_override: LiftOverride = False,
     script_set: shell.ScriptSet = "",
     rating_round: shell.Round = "",
     stage: shell.Stage = "final",

@@ -20,14 +20,14 @@ def parse(
     as_json: shell.Json = False,
 ) -> None:
     """Show a script's cast, scenes and signals. Exits 1 unless it is accepted."""
-    found = bundong.parse(**arguments(locals()))
+    intake = bundong.parse(**arguments(locals()))
     from bundong.analysis import scene_table
 
-    counts = found.summary()
+    counts = intake.summary()
     cast = [{"speaker": name, "speeches": count} for name, count in counts["speakers"].items()]
     headline = "{status}: {speeches} speeches, {acts} acts, {scenes} scenes".format(**counts)
-    shown = headline, *found.notice, cast, scene_table(found.script), *counts["signals"]
-    finish(as_json, counts, *shown, ok=found.status == "accepted")
+    shown = headline, *intake.notice, cast, scene_table(intake.script), *counts["signals"]
+    finish(as_json, counts, *shown, ok=intake.status == "accepted")
 
 
 @app.command(rich_help_panel=WORK)
@@ -51,7 +51,8 @@ def review(
     as_json: shell.Json = False,
 ) -> None:
     """Take submissions through the layers. Exits 1 while calls are left to make."""
-    done = bundong.review(**arguments(locals()) | {"purposes": purposes or ()})
+    purposes = purposes or []
+    done = bundong.review(**arguments(locals()))
     data = {"overview": done.path, "funnel": done.funnel, "scripts": done.record, "scores": done.scores}
     stopped = done.record.query("status != 'passed'")[["script_id", "status"]]
     rest = "" if done.finished else "Some calls are left. The same command goes on from here."

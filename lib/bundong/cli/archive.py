@@ -15,18 +15,22 @@ Html = Annotated[Path | None, Option(help="Also write a page here.")]
 Author = Annotated[str, Option(help="The author, so that their own earlier work is marked as such.")]
 
 
-def _side_by_side(found: dict[str, Any], a: str, b: str) -> list[Any]:
-    if found["note"]:
-        return [found["note"]]
+def _side_by_side(summary: dict[str, Any], a: str, b: str) -> list[Any]:
+    if summary["note"]:
+        return [summary["note"]]
     figures = "Word 5-gram Jaccard {jaccard:.3f}; {a_in_b:.1%} of A is in B, and {b_in_a:.1%} of B in A."
     rows = [
         {
-            f"A: {a}": "lines {}-{} {}\n{}\n".format(*one["a_lines"], one["a_place"], one["text"]),
-            f"B: {b}": "lines {}-{} {}\n{}\n".format(*one["b_lines"], one["b_place"], one["b_text"]),
+            f"A: {a}": "lines {}-{} {}\n{}\n".format(
+                *passage["a_lines"], passage["a_place"], passage["text"]
+            ),
+            f"B: {b}": "lines {}-{} {}\n{}\n".format(
+                *passage["b_lines"], passage["b_place"], passage["b_text"]
+            ),
         }
-        for one in found["passages"]
+        for passage in summary["passages"]
     ]
-    return [figures.format(**found, **found["containment"]), f"{len(rows)} shared passage(s).", rows]
+    return [figures.format(**summary, **summary["containment"]), f"{len(rows)} shared passage(s).", rows]
 
 
 @app.command(rich_help_panel=WORK)
@@ -34,8 +38,8 @@ def overlap(
     a: Path, b: Path, html: Html = None, workspace: shell.Workspace = None, as_json: shell.Json = False
 ) -> None:
     """The passages that two scripts share, side by side."""
-    found = bundong.overlap(**arguments(locals())).summary()
-    finish(as_json, found, *_side_by_side(found, a.name, b.name), html)
+    summary = bundong.overlap(**arguments(locals())).summary()
+    finish(as_json, summary, *_side_by_side(summary, a.name, b.name), html)
 
 
 @archive.command()
@@ -50,7 +54,8 @@ def add(
     as_json: shell.Json = False,
 ) -> None:
     """Add scripts. Exits 1 if a file could not be added; the others are."""
-    table = bundong.archive_add(**arguments(locals()) | {"files": files or ()})
+    files = files or []
+    table = bundong.archive_add(**arguments(locals()))
     finish(as_json, table, table, ok="failed" not in set(table.status))
 
 
@@ -63,29 +68,31 @@ def search(
     as_json: shell.Json = False,
 ) -> None:
     """Find the passages that a script shares with the archive, and the works nearest to it."""
-    found = bundong.archive_search(**arguments(locals())).summary()
+    summary = bundong.archive_search(**arguments(locals())).summary()
     shown: list[Any] = [
-        "Too short to compare." if found["too_short"] else f"{len(found['hits'])} work(s) share a passage."
+        "Too short to compare."
+        if summary["too_short"]
+        else f"{len(summary['hits'])} work(s) share a passage."
     ]
-    for hit in found["hits"]:
+    for hit in summary["hits"]:
         shown += [
             hit["id"] + " (the same author's work)" * hit["same_author"],
             *_side_by_side(hit, file.name, hit["id"]),
         ]
-    if found["discounted_share"]:
+    if summary["discounted_share"]:
         shown.append(
-            f"{found['discounted_share']:.1%} of it is text that many scripts share, and was discounted."
+            f"{summary['discounted_share']:.1%} of it is text that many scripts share, and was discounted."
         )
     shown.append(
         "Similar works: off. Set `embeddings` in bundong.yaml."
-        if found["similar"] is None
-        else found["similar"]
+        if summary["similar"] is None
+        else summary["similar"]
     )
-    if found["unembedded"]:
+    if summary["unembedded"]:
         shown.append(
-            f"{found['unembedded']} work(s) have no vectors of this model. Run `bundong archive add`."
+            f"{summary['unembedded']} work(s) have no vectors of this model. Run `bundong archive add`."
         )
-    finish(as_json, found, *shown, html)
+    finish(as_json, summary, *shown, html)
 
 
 @archive.command("list")

@@ -1,4 +1,4 @@
-"""Commands for checks that do not rest on the judge's word."""
+"""The command that checks a model's answers."""
 
 import sys
 from pathlib import Path
@@ -8,30 +8,7 @@ from typer import Option
 
 import bundong
 from bundong.cli import shell
-from bundong.cli.shell import MEASURE, WORK, app, arguments, finish
-
-
-@app.command(rich_help_panel=MEASURE)
-def probe(
-    rubric: shell.Rubric = None,
-    judge: shell.Judge = None,
-    answers: Annotated[Path | None, Option(help="Probe on this JSONL file of answers, not on plays.")] = None,
-    count: Annotated[int, Option(help="How many texts; each is scored in up to eight forms.")] = 20,
-    base_url: shell.BaseUrl = None,
-    model: shell.Model = None,
-    concurrency: shell.Concurrency = None,
-    retry_unscored: shell.Retry = False,
-    budget: shell.Budget = None,
-    workspace: shell.Workspace = None,
-    as_json: shell.Json = False,
-) -> None:
-    """Find what sways the judge and what it misses. Exits 1 on a fault."""
-    done = bundong.probe(**arguments(locals()))
-    warning = [
-        f"The judge is also the writer ({one}), so it shares its blind spots." for one in done.own_writing
-    ]
-    verdict = f"Faults: {', '.join(done.faults) or 'none shown'}."
-    finish(as_json, vars(done), done.shifts, done.findings, *warning, verdict, ok=not done.faults)
+from bundong.cli.shell import WORK, app, arguments, finish
 
 
 @app.command(rich_help_panel=WORK)
@@ -53,7 +30,7 @@ def verify(
     for warning in done.warnings:
         print(shell.printable(warning), file=sys.stderr)
     failed = [
-        "; ".join(f"{one['rule']}: {one['matched']}" for one in row if not one["passed"])
+        "; ".join(f"{result['rule']}: {result['matched']}" for result in row if not result["passed"])
         for row in done.rows.rules
     ]
     shown = done.rows[["id", "rouge1", "destination", "path"]].assign(failed_rules=failed)

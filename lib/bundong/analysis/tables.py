@@ -1,0 +1,69 @@
+"""What the tables of this package share: their columns, their names, and being made once."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import pandas as pd
+
+from bundong import stats
+from bundong.analysis.study import Study
+from bundong.messages import term
+
+INTERVAL = ["estimate", "ci_low", "ci_high", "n"]
+NUMERIC = (
+    "estimate",
+    "ci_low",
+    "ci_high",
+    "p",
+    "p_holm",
+    "dev",
+    "holdout",
+    "detectable",
+    "calibrated",
+    "noise",
+)
+Arguments = ParamSpec("Arguments")
+TableOfStudy = Callable[Concatenate[Study, Arguments], pd.DataFrame]
+
+
+def study_table(make: TableOfStudy[Arguments]) -> TableOfStudy[Arguments]:
+    """A table that is made once for a Study, and that a report saves under its function's name."""
+
+    @wraps(make)
+    def made_once(*args: Any, **kwargs: Any) -> pd.DataFrame:
+        if len(args) != 1 or kwargs:
+            return make(*args, **kwargs)
+        study: Study = args[0]
+        whole: Callable[..., pd.DataFrame] = make
+        if make.__name__ not in study.tables:
+            study.tables[make.__name__] = named(whole(study), make.__name__)
+        return study.tables[make.__name__].copy()
+
+    return made_once
+
+
+def named(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    table.attrs["name"] = name
+    return table
+
+
+def name_of(table: pd.DataFrame, study: Study) -> str:
+    """Empty for a table that was filtered or changed: pandas hands the name on to those too."""
+    name = table.attrs.get("name", "")
+    return name if name in study.tables and study.tables[name].equals(table) else ""
+
+
+def interval_columns(estimate: stats.Estimate) -> dict[str, Any]:
+    return {"estimate": estimate.value, "ci_low": estimate.low, "ci_high": estimate.high, "n": estimate.n}
+
+
+def tabulate(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
+    """A table whose figures are numbers even where all of them are undefined."""
+    numeric = [name for name in columns if name in NUMERIC]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numeric, float))
+
+
+def explain(study: Study, estimate: stats.Estimate) -> str:
+    """Why a figure or its interval is missing."""
+    return term(study.rubric.language, "note", estimate.note) if estimate.note else ""

@@ -1,0 +1,72 @@
+"""How a run's scores were made, and the one way to tell whether two runs are by the same judge."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import pydantic
+
+from bundong.errors import InputError
+
+MODEL, BASELINE = "model", "baseline"
+Setting = bool | int | float | str | None
+UsageByScript = dict[str, dict[str, int | float]]
+
+
+class Recipe(pydantic.BaseModel):
+    """The content of `runs/<rubric>/<judge>.json`. A file of scores made elsewhere has next to none."""
+
+    # A person may describe an imported run in keys of their own.
+    model_config = pydantic.ConfigDict(frozen=True, extra="allow")
+
+    # Which judge it is.
+    kind: str = ""
+    settings: dict[str, Setting] = {}
+    prompt: str = ""
+
+    # What happened in this run.
+    answered: str = ""
+    made: str = ""
+    override_gate: str = ""
+    overridden: list[str] = []  # settings that the command line gave in place of the profile's
+    models: dict[str, int] = {}
+    texts: dict[str, str] = {}
+    digest_usage: UsageByScript = {}
+    score_usage: UsageByScript = {}
+    currency: str = ""
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any], source: Path) -> Self:
+        try:
+            return cls.model_validate({key: value for key, value in stored.items() if value is not None})
+        except pydantic.ValidationError:
+            raise InputError(f"{source}: this record is damaged. Restore it from a backup.") from None
+
+    def stored(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True)
+
+    def with_(self, **changes: Any) -> Self:
+        return self.model_validate(self.stored() | changes)
+
+    @property
+    def made_elsewhere(self) -> bool:
+        return self.kind not in (MODEL, BASELINE)
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """The holdout's ledger holds hashes of this, so its form is fixed."""
+        return {"kind": self.kind or None, "settings": self.settings or None, "prompt": self.prompt or None}
+
+    def difference(self, other: "Recipe") -> str:
+        """The first thing that makes `other` another judge. Nothing can tell two imported ones apart."""
+        if self.made_elsewhere and other.made_elsewhere:
+            return ""
+        if self.kind != other.kind:
+            return "kind"
+        for name in self.settings | other.settings:
+            if self.settings.get(name) != other.settings.get(name):
+                return name
+        return "prompt" if self.prompt != other.prompt else ""
+
+    def same_judge(self, other: "Recipe") -> bool:
+        return not self.difference(other)

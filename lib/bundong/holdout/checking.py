@@ -1,0 +1,199 @@
+"""The one look at the holdout. Only aggregates leave this module."""
+
+import logging
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong import analysis
+from bundong.analysis import Study
+from bundong.analysis.holdout import rated_again_on_dev
+from bundong.data.golden import Golden, joined
+from bundong.data.locking import check_recipient
+from bundong.data.ratings import COLUMNS
+from bundong.data.runs import Run, run_rows
+from bundong.errors import BundongError, CheckFailed, InputError
+from bundong.files import locked, read_json, read_text
+from bundong.holdout.looks import Contaminated, enter_look, key_variables
+from bundong.holdout.opening import Key, SealedReplies
+from bundong.holdout.results import Aggregates, FinalCheck, record_result, write_result
+from bundong.holdout.splitting import anchor_sources
+from bundong.judges.choosing import recorded_judge
+from bundong.judges.studies import load_study
+from bundong.llm import ServerStopped
+from bundong.report.kernel import Kernel, save_notebook
+from bundong.report.notebooks import shipped
+from bundong.report.record import PAGE
+from bundong.report.writing import refresh_reports
+from bundong.shingles.index import near_copies
+from bundong.workspace.layout import Folder, Workspace, open_workspace
+from bundong.workspace.studies import rated_study
+
+KEY_VARIABLE = "BUNDONG_HOLDOUT_KEY"
+NOTEBOOK = "06_final_check"
+
+
+def final_check(
+    workspace: Folder = None,
+    rubric: str | None = None,
+    judge: str | None = None,
+    key: str | Path | None = None,
+    reason: str = "",
+    retry_unscored: bool = False,
+) -> dict[str, Any]:
+    """Check once on the sealed holdout. It runs the shipped notebook 06, whose kernel alone gets the key.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: The run's name. Default: the one in `bundong.yaml`, or the only run.
+        key: The key file from `keygen`. Default: the content of `BUNDONG_HOLDOUT_KEY`.
+        reason: Needed for any look but the first. Reports print it.
+        retry_unscored: Ask again where the sealed replies are unusable.
+
+    Returns:
+        The `outcome`, the `advice`, the `gaps` as rows, and the path of the `report`.
+
+    Example:
+        >>> bundong.final_check(key="golden/holdout/demo-key.txt")["outcome"]
+        'undecided'
+    """
+    space = open_workspace(workspace)
+    secret = read_text(Path(key).expanduser()) if key else os.environ.get(KEY_VARIABLE, "")
+    _key(space, secret)
+    dev = load_study(space.root, rubric, judge)
+    version = dev.rubric.version
+    secrets = {
+        variable: os.environ.get(variable, "") for variable in key_variables(recorded_judge(space, dev))
+    }
+    parameters = {
+        "workspace": str(space.root),
+        "rubric": version,
+        "judge": dev.judge,
+        "reason": reason,
+        "retry_unscored": retry_unscored,
+    }
+    saved_as = space.report_folder(version, dev.judge) / "notebooks" / f"{NOTEBOOK}.ipynb"
+    looks = len(space.holdout.ledger("look"))
+    try:
+        with Kernel(space, secrets | {KEY_VARIABLE: secret}) as kernel:
+            save_notebook(saved_as, kernel.run(shipped(NOTEBOOK).content, NOTEBOOK, parameters, saved_as))
+    except BaseException:
+        if len(space.holdout.ledger("look")) > looks:  # a look counts, whatever came of it
+            refresh_reports(space, version, dev.judge)
+        raise
+    folder = space.final_folder(version, dev.judge)
+    return {"report": folder / PAGE} | read_json(folder / "result.json")
+
+
+def check_holdout(
+    workspace: Folder = None,
+    rubric: str | None = None,
+    judge: str | None = None,
+    reason: str = "",
+    retry_unscored: bool = False,
+) -> FinalCheck:
+    """Open the holdout, with the key in `BUNDONG_HOLDOUT_KEY`. Notebook 06 calls this; prefer `final_check`.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: The run's name. Default: the one in `bundong.yaml`, or the only run.
+        reason: Needed for any look but the first. Reports print it.
+        retry_unscored: Ask again where the sealed replies are unusable.
+
+    Returns:
+        The page's `path`, the `gaps`, the holdout's `agreement` and `cell_counts`, and the `advice`.
+
+    Example:
+        >>> bundong.check_holdout().gaps
+    """
+    space = open_workspace(workspace)
+    key = _key(space, os.environ.get(KEY_VARIABLE, ""))
+    dev = load_study(space.root, rubric, judge)
+    with locked(space.holdout.folder):
+        look = enter_look(space, dev, reason.strip())
+        aggregates = _in_private(space, dev, key, retry_unscored)
+        record_result(space, dev, look, aggregates)
+    check = write_result(space, dev, aggregates)
+    refresh_reports(space, dev.rubric.version, dev.judge)
+    return check
+
+
+def _key(space: Workspace, secret: str) -> Key:
+    manifests = space.holdout.manifests()
+    if not manifests:
+        raise InputError(f"{space.holdout.folder}: nothing is sealed yet. See `bundong seal`.")
+    if not secret.strip():
+        where = "golden/holdout/demo-key.txt" if space.settings.demo else "FILE"
+        raise InputError(
+            "The holdout is sealed, and no key was given. Looking at it is a deliberate, recorded step: "
+            f"run `bundong final-check --key {where}`."
+        )
+    key = Key(secret)
+    check_recipient(key.public, "--key", space.settings.demo)
+    if not all(key.public in manifest["recipients"] for manifest in manifests.values()):
+        raise InputError(
+            "This key does not open the holdout. Give the key from `bundong keygen`, or its backup."
+        )
+    return key
+
+
+def _in_private(space: Workspace, dev: Study, key: Key, retry_unscored: bool) -> Aggregates:
+    """With no log and no error's text, since either may quote a script and the notebook would save it."""
+    logged = logging.root.manager.disable
+    logging.disable()
+    try:
+        held = _holdout_study(space, dev, key, retry_unscored)
+        return Aggregates(
+            gaps=analysis.holdout_gaps(dev, held),
+            agreement=analysis.agreement(held),
+            cell_counts=analysis.cell_counts(held),
+            near_copies=len({script for _, script, _ in near_copies(dev.golden.texts, held.golden.texts)}),
+            rated_again_on_dev=rated_again_on_dev(dev, held),
+        )
+    except Exception as error:
+        failure = _without_content(error)
+    finally:
+        logging.disable(logged)
+    raise failure  # out here, so that the first error is not chained to it
+
+
+def _holdout_study(space: Workspace, dev: Study, key: Key, retry_unscored: bool) -> Study:
+    holdout, rubric = space.holdout, dev.rubric
+    golden = joined(*(_unpacked(key.open(holdout.sealed_path(name))) for name in holdout.manifests()))
+    anchors = {anchor.text: anchor.text for criterion in rubric.criteria for anchor in criterion.anchors}
+    if anchor_sources(golden, [rubric]) or any(near_copies(golden.texts, anchors)):
+        raise Contaminated(
+            "An anchor of this rubric comes from a holdout script. Replace it, in a new version."
+        )
+
+    def sealed_scores(judge: str) -> Run:
+        rows = run_rows(key.open(holdout.run_path(rubric.version, judge))["rows"])
+        return Run(judge, rows.assign(script_id=rows.script_id.map(golden.names.adopt)))
+
+    # Replies quote the scripts, so they are for those who can open every set, whoever was added since.
+    readers = set.intersection(*(set(manifest["recipients"]) for manifest in holdout.manifests().values()))
+    replies = SealedReplies(holdout.folder / "replies", key, sorted(readers))
+    judge = recorded_judge(space, dev, retry_unscored, replies, sealed_scores)
+    run = judge.score(golden, rubric, dev.scored_criteria)
+    return replace(rated_study(space, rubric, golden), run=run, override=dev.override)
+
+
+def _unpacked(content: dict[str, Any]) -> Golden:
+    ratings = pd.DataFrame(content["ratings"], columns=COLUMNS).astype({"score": float})
+    return Golden(pd.DataFrame(content["scripts"], dtype=str), ratings, content["texts"])
+
+
+def _without_content(error: Exception) -> BundongError:
+    if isinstance(error, Contaminated):
+        return CheckFailed(str(error))
+    withheld = "Its message is withheld, as it may quote the holdout"
+    cause = error.fix if isinstance(error, ServerStopped) else withheld
+    return InputError(
+        f"The final check stopped on {type(error).__name__}. {cause}. "
+        "Running it again resumes and costs no look."
+    )

@@ -1,0 +1,112 @@
+"""What a final check leaves behind: a line in the ledger, and a page."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bundong.analysis import Study
+from bundong.analysis.holdout import check_outcome
+from bundong.files import write_json
+from bundong.report.facts import check_notices, holdout_facts
+from bundong.report.pages import write_page
+from bundong.report.record import PAGE, links_to, write_tables
+from bundong.tabular.writing import as_records
+from bundong.workspace.layout import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Aggregates:
+    """All that may be known of the holdout after a look."""
+
+    gaps: pd.DataFrame
+    agreement: pd.DataFrame
+    cell_counts: pd.DataFrame
+    near_copies: int
+    rated_again_on_dev: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class FinalCheck:
+    """The `path` of its page, dev minus holdout as `gaps`, and the holdout's own figures."""
+
+    path: Path
+    gaps: pd.DataFrame
+    agreement: pd.DataFrame
+    cell_counts: pd.DataFrame
+    advice: str
+
+    def __repr__(self) -> str:
+        return self.advice
+
+
+def _conditions(dev: Study, aggregates: Aggregates) -> dict[str, Any]:
+    return {"override_gate": dev.override, "rated_again_on_dev": aggregates.rated_again_on_dev}
+
+
+def record_result(space: Workspace, dev: Study, look: str, aggregates: Aggregates) -> None:
+    """Reports show the last result, so a replay adds one only where something has moved."""
+    scores_hash = dev.run.fingerprint if dev.run else ""
+    result = {
+        "look": look,
+        "compared": int(aggregates.cell_counts.compared.sum()),
+        "rubric_hash": dev.rubric.fingerprint,
+        "judge": dev.judge,
+        "scores_hash": scores_hash,
+        **_conditions(dev, aggregates),
+        "gaps": as_records(aggregates.gaps.round(6)),
+    }
+    last = space.holdout.last_result(dev.rubric.fingerprint, dev.judge, scores_hash)
+    if _gist(last) != _gist(result):
+        space.holdout.record("result", **result)
+
+
+def _gist(result: dict[str, Any]) -> list[Any]:
+    """Without the limits of the intervals, whose last digits may differ between machines."""
+    facts = [result.get(key) or None for key in ("look", "compared", "override_gate", "rated_again_on_dev")]
+    figures = [
+        (row["criterion"], row["dev"], row["holdout"], row["verdict"]) for row in result.get("gaps", [])
+    ]
+    return facts + figures
+
+
+def write_result(space: Workspace, dev: Study, aggregates: Aggregates) -> FinalCheck:
+    from bundong import plots
+
+    folder = space.final_folder(dev.rubric.version, dev.judge)
+    outcome = check_outcome(aggregates.gaps.verdict)
+    advice = dev.say(f"final.{outcome}")
+    if aggregates.near_copies:
+        advice += " " + dev.say("final.near_copies", count=aggregates.near_copies)
+    holdout = holdout_facts(space)
+    tables = {
+        "gaps": aggregates.gaps,
+        "agreement": aggregates.agreement,
+        "cell_counts": aggregates.cell_counts,
+    }
+    conditions = _conditions(dev, aggregates)
+    write_tables(folder, tables | {"looks": holdout.looks})
+    write_json(
+        folder / "result.json",
+        {"outcome": outcome, "advice": advice, **conditions, "gaps": as_records(aggregates.gaps)},
+    )
+    content = {
+        "study": dev,
+        "advice": advice,
+        "holdout": holdout,
+        "notices": list(check_notices(dev, conditions)),
+        "plot": plots.intervals(aggregates.gaps, dev, "criterion", dev.bars.gap),
+        **tables,
+    }
+    path = write_page(
+        folder / PAGE,
+        "final",
+        dev.rubric.language,
+        content,
+        labels=dev.labels,
+        links=links_to(space, [dev]),
+        demo=space.settings.demo,
+        embed_font=True,
+    )
+    return FinalCheck(path, aggregates.gaps, aggregates.agreement, aggregates.cell_counts, advice)

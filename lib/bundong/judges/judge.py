@@ -1,0 +1,83 @@
+"""What every kind of judge can do. The features know judges only as this type."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from bundong.analysis import Study
+from bundong.data.golden import Golden
+from bundong.data.recipe import Recipe
+from bundong.data.rubric import Criterion, Rubric
+from bundong.data.rule_scores import with_rule_rows
+from bundong.data.runs import Run, write_run
+from bundong.files import now
+from bundong.workspace.layout import Workspace
+
+if TYPE_CHECKING:
+    from bundong.judges.model import ModelJudge
+
+
+class Judge(ABC):
+    """A kind needs only `recipe` and `read`; the rest has defaults."""
+
+    def __init__(self, space: Workspace, name: str) -> None:
+        self.space = space
+        self.name = name
+
+    @property
+    @abstractmethod
+    def recipe(self) -> Recipe:
+        """Which judge this is, before it has scored anything."""
+
+    @abstractmethod
+    def read(self, scripts: Golden, rubric: Rubric, criteria: Sequence[Criterion]) -> Run:
+        """Its own scores of these scripts on these criteria."""
+
+    def score(self, scripts: Golden, rubric: Rubric, criteria: Sequence[Criterion] | None = None) -> Run:
+        """Score scripts from outside the dev set. Rule criteria are scored by code, whatever the judge.
+
+        Args:
+            scripts: With their texts and genres. Their ratings are not looked at.
+            rubric: The version to score under.
+            criteria: Only these. Default: all of the rubric's.
+        """
+        wanted = rubric.criteria if criteria is None else criteria
+        run = self.read(scripts, rubric, [criterion for criterion in wanted if criterion.method == "llm"])
+        return replace(run, rows=with_rule_rows(run.rows, rubric, scripts.texts))
+
+    def score_dev(self, study: Study) -> Run:
+        """A judge that learns from the dev set must keep each script out of its own score here."""
+        return self.score(study.golden, study.rubric, study.rubric.at_stage(study.stage))
+
+    def update_run(self, study: Study) -> None:
+        """Bring `runs/<rubric>/<judge>.csv` up to date. The study's override stays with the run."""
+        run = self.score_dev(study)
+        made_by = run.made_by.with_(answered=now(), override_gate=study.override)
+        write_run(self.space.run_path(study.rubric.version, self.name), replace(run, made_by=made_by))
+
+    def plan(self, study: Study) -> list[dict[str, Any]]:
+        """The calls that `update_run` would still make: a row for each model."""
+        return []
+
+    def with_samples(self, least: int) -> "Judge":
+        """The same judge with at least so many samples a cell, if it can be asked for more."""
+        return self
+
+    @property
+    def models(self) -> "list[ModelJudge]":
+        """The models that it calls."""
+        return []
+
+    @property
+    def scored_elsewhere(self) -> list[str]:
+        """The judges whose scores of new scripts must be handed to it."""
+        return []
+
+    @property
+    def calls(self) -> int:
+        return sum(model.calls_made for model in self.models)
+
+    @property
+    def out_of_budget(self) -> bool:
+        return any(model.budget.ran_out for model in self.models)

@@ -1,0 +1,189 @@
+"""What the library itself says in a report, whatever the notebooks show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
+
+from bundong import analysis
+from bundong.analysis import Study
+from bundong.analysis.probes import SHIFT_COLUMNS, own_writing
+from bundong.analysis.tables import tabulate
+from bundong.analysis.trust import overfitted_criteria
+from bundong.data.rubric import OVERALL
+from bundong.files import read_json
+from bundong.judges.studies import last_check
+from bundong.messages import term
+from bundong.shingles.index import near_copies
+from bundong.workspace.layout import Workspace
+
+MOST_NAMED = 20
+
+
+class Notice(NamedTuple):
+    code: str
+    level: Literal["alarm", "notice"]
+    words: str
+
+
+@dataclass(frozen=True, eq=False)
+class HoldoutFacts:
+    looks: pd.DataFrame
+    sealed_scripts: int
+    key_is_public: bool
+
+
+def holdout_facts(space: Workspace) -> HoldoutFacts:
+    return HoldoutFacts(
+        looks=pd.DataFrame(space.holdout.ledger("look"), columns=["at", "rubric", "judge", "reason"]),
+        sealed_scripts=sum(manifest["scripts"] for manifest in space.holdout.manifests().values()),
+        key_is_public=space.holdout.key_is_public,
+    )
+
+
+def check_notices(study: Study, result: dict[str, Any]) -> Iterator[Notice]:
+    """What weakens a final check, from its record."""
+    if reason := result.get("override_gate"):
+        yield Notice("check_override", "notice", study.say("holdout.under_override", reason=reason))
+    if criteria := result.get("rated_again_on_dev"):
+        names = ", ".join(study.labels.get(criterion, criterion) for criterion in criteria)
+        yield Notice("check_other_round", "notice", study.say("holdout.other_round", criteria=names))
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    space: Workspace
+    study: Study
+
+    @cached_property
+    def verdicts(self) -> dict[str, str]:
+        return {measure.id: analysis.standing(self.study, measure).verdict for measure in self.study.measures}
+
+    @cached_property
+    def holdout(self) -> HoldoutFacts:
+        return holdout_facts(self.space)
+
+    @cached_property
+    def check_notices(self) -> list[Notice]:
+        return list(check_notices(self.study, last_check(self.space, self.study)))
+
+    @cached_property
+    def near_copies(self) -> pd.DataFrame:
+        return pd.DataFrame(near_copies(self.study.golden.texts), columns=["script_id", "other", "letters"])
+
+    @cached_property
+    def probe_shifts(self) -> pd.DataFrame:
+        """Only if it was this very judge that was probed."""
+        study = self.study
+        folder = self.space.report_folder(study.rubric.version, study.judge) if study.run else None
+        probed = read_json(folder / "probes.json") if folder else {}
+        identity = {key: probed[key] for key in study.made_by.identity if probed.get(key)}
+        same_judge = study.made_by.with_(settings={}).with_(**identity).same_judge(study.made_by)
+        shifts = probed.get("shifts", []) if same_judge and not study.made_by.made_elsewhere else []
+        return tabulate(shifts, SHIFT_COLUMNS)
+
+    @cached_property
+    def probe_findings(self) -> pd.DataFrame:
+        return analysis.probe_findings(self.probe_shifts)
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Those that the first screen and the closing sections rest on."""
+        return {
+            "summary": analysis.summary(self.study),
+            "gate": analysis.gate(self.study),
+            "agreement": analysis.agreement(self.study),
+            "near_copies": self.near_copies,
+            "probe_shifts": self.probe_shifts,
+            "probe_findings": self.probe_findings,
+            "looks": self.holdout.looks,
+            "holdout_gaps": self.study.holdout_gaps,
+        }
+
+    @cached_property
+    def headline(self) -> str:
+        verdicts = [verdict for verdict in self.verdicts.values() if verdict != "human"]
+        met = verdicts.count("met")
+        if not self.study.run:
+            return self.study.say("headline.no_judge")
+        if met:
+            return self.study.say(
+                "headline.met" if met == len(verdicts) else "headline.some", count=met, total=len(verdicts)
+            )
+        worded = next(
+            (verdict for verdict in ("due", "undecided", "not_met") if verdict in verdicts), "blocked"
+        )
+        return self.study.say(f"headline.{worded}")
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """Alarms first."""
+        notices = [*self._of_checks(), *self._of_raters(), *self._of_judge(), *self._of_scripts()]
+        return sorted(notices, key=lambda notice: notice.level != "alarm")
+
+    def _of_checks(self) -> Iterator[Notice]:
+        study = self.study
+        if overfitted := overfitted_criteria(study.holdout_gaps, study.bars.gap):
+            names = ", ".join(study.labels.get(criterion, criterion) for criterion in overfitted)
+            overall = study.say("report.overfit_overall") if OVERALL in overfitted else ""
+            yield Notice(
+                "overfit", "alarm", f"{study.say('report.overfit', criteria=names)} {overall}".strip()
+            )
+        if study.due:
+            yield Notice("due", "alarm", study.say("report.due", reasons=" ".join(study.due)))
+        yield from (
+            notice for notice in self.check_notices if notice.code != "check_override" or not study.override
+        )
+
+    def _of_raters(self) -> Iterator[Notice]:
+        study = self.study
+        gates = list(analysis.gate(study).gate)
+        if failed := gates.count("mend") + gates.count("rate_more"):
+            words = study.say("report.gate_failed", count=failed, total=len(gates))
+            yield Notice(
+                "gate_failed",
+                "alarm",
+                words if study.override else f"{words} {study.say('report.no_verdict')}",
+            )
+        if study.override:
+            yield Notice(
+                "override",
+                "alarm" if failed else "notice",
+                study.say("report.override", reason=study.override),
+            )
+        if "one_rater" in gates:
+            yield Notice("one_rater", "notice", study.say("report.one_rater"))
+        if not study.golden.frozen:
+            yield Notice("unfrozen", "notice", study.say("report.unfrozen"))
+
+    def _of_judge(self) -> Iterator[Notice]:
+        study = self.study
+        counts = analysis.cell_counts(study)
+        if unscored := counts.unscored.sum():
+            yield Notice(
+                "unscored",
+                "notice",
+                study.say("report.unscored_count", count=unscored, cells=counts.scripts.sum()),
+            )
+        if len(study.made_by.models) > 1:
+            models = "; ".join(study.made_by.models)
+            yield Notice("model_changed", "notice", study.say("report.model_changed", models=models))
+        if writers := own_writing(study):
+            yield Notice("own_writing", "notice", study.say("report.own_writing", models=", ".join(writers)))
+        if faults := [
+            term(study.rubric.language, "fault", fault) for fault in self.probe_findings.fault if fault
+        ]:
+            yield Notice("probe_faults", "alarm", f"{study.say('report.probes')}: {', '.join(faults)}")
+
+    def _of_scripts(self) -> Iterator[Notice]:
+        study = self.study
+        if len(self.near_copies):
+            pairs = [
+                f"{pair.script_id} / {pair.other}" for pair in self.near_copies.head(MOST_NAMED).itertuples()
+            ]
+            yield Notice("near_copies", "notice", study.say("limit.near_copies", pairs=", ".join(pairs)))
+        flagged = analysis.flagged_lines(study).script_id.unique()[:MOST_NAMED]
+        if study.run and len(flagged):
+            yield Notice("flagged", "notice", study.say("report.flagged_scripts", scripts=", ".join(flagged)))

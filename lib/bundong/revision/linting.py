@@ -1,0 +1,75 @@
+"""What is wrong with a rubric, and what it still lacks."""
+
+import pandas as pd
+
+from bundong.analysis import Study
+from bundong.analysis.verdicts import bar_verdicts, is_blocked
+from bundong.data.golden import joined
+from bundong.judges.studies import load_study
+from bundong.revision import faults
+from bundong.revision.checklist import rubric_readiness
+from bundong.revision.scatter import STABILITY_SAMPLES, stability_path
+from bundong.workspace.layout import Folder, open_workspace
+
+
+def lint(workspace: Folder = None, rubric: str | None = None) -> pd.DataFrame:
+    """Find the faults in a rubric that show before anyone uses it.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+
+    Returns:
+        A row for each fault: its `criterion`, `level`, `check` and `message`.
+
+    Example:
+        >>> bundong.lint(rubric="v1.1").empty
+    """
+    space = open_workspace(workspace)
+    chosen = space.rubric(rubric)
+    position = space.rubrics.index(chosen)
+    previous = space.rubrics[position - 1] if position else None
+    remarks = [
+        *faults.lint(chosen, previous, joined(space.dev, space.pool)),
+        *faults.copies(chosen, space.dev),
+    ]
+    return pd.DataFrame(remarks, columns=list(faults.Remark._fields))
+
+
+def readiness(workspace: Folder = None, rubric: str | None = None, judge: str | None = None) -> pd.DataFrame:
+    """List what a rubric still lacks before real use, from its wording and from a judge's runs.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: Whose runs count. Default: the one in `bundong.yaml`, or any.
+
+    Returns:
+        A row for each `item`, with whether it is `ready` and what there is `to_do`.
+
+    Example:
+        >>> bundong.readiness().query("not ready")
+    """
+    space = open_workspace(workspace)
+    chosen = space.rubric(rubric)
+    named = judge or space.settings.judge
+    judges = [name for name in space.judges(chosen.version) if name == named or not named]
+    tables = [stability_path(space, chosen.version, name) for name in judges]
+    tested = any(path.exists() and pd.read_csv(path).samples.min() >= STABILITY_SAMPLES for path in tables)
+    agrees = any(_agrees(load_study(space.root, chosen.version, name)) for name in judges)
+    rows = [
+        *rubric_readiness(chosen),
+        ("stability", tested, "Run `bundong stability` with a model, for five samples a cell."),
+        ("agreement", agrees, f"Calibrate until each criterion's QWK has met {space.settings.bars.qwk:g}."),
+    ]
+    return pd.DataFrame(
+        [(item, ready, "" if ready else to_do) for item, ready, to_do in rows],
+        columns=["item", "ready", "to_do"],
+    )
+
+
+def _agrees(study: Study) -> bool:
+    return bool(study.judged) and all(
+        not is_blocked(study, measure) and bar_verdicts(study, measure)["qwk"] == "met"
+        for measure in study.judged
+    )

@@ -1,0 +1,120 @@
+"""A proposal for the next version, from the dev errors."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bundong.analysis import Study
+from bundong.analysis.errors import levels_of
+from bundong.analysis.raters import raters_words, ratings_of
+from bundong.analysis.study import Measure
+from bundong.files import write_file
+from bundong.judges.model import named_model
+from bundong.judges.options import ModelOptions, also_accepts
+from bundong.judges.studies import load_study
+from bundong.revision.drafting import draft_question
+from bundong.revision.faults import FEWEST_ANCHORS
+from bundong.text import occurs, squeeze
+from bundong.workspace.layout import Folder, open_workspace
+
+CASES_SHOWN = 6
+CANDIDATES_A_LEVEL = 2
+PROPOSAL_HEADER = """\
+# A proposal, not a rubric. Copy what you accept into a new version under rubrics/, then measure again.
+# An anchor from a dev script takes that script out of the criterion's figures: better to write one like it.
+"""
+
+
+@also_accepts("override_gate", "script_set", "rating_round", "stage")
+def suggest(
+    workspace: Folder = None,
+    rubric: str | None = None,
+    judge: str | None = None,
+    drafter: str = "",
+    *,
+    base_url: str | None = None,
+    model: str | None = None,
+    concurrency: int | None = None,
+    reading: str | None = None,
+    retry_unscored: bool = False,
+    budget: float | None = None,
+    batch: bool = False,
+) -> Path:
+    """Write a proposal from the dev errors. It never changes a rubric.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: The run's name. Default: the one in `bundong.yaml`, or the only run.
+        drafter: The profile of a model that drafts new wording. Without one, anchor candidates only.
+        base_url: Any OpenAI-compatible address, in place of the profile's.
+        model: The model's name on that server.
+        concurrency: How many calls at once.
+        reading: `whole`, or `digest` for long plays.
+        retry_unscored: Ask again where the stored replies are unusable.
+        budget: Stop before spending more than this. The profile needs its `prices`.
+        batch: Go through the OpenAI Batch API.
+
+    Returns:
+        The path of `proposal.yaml`.
+
+    Example:
+        >>> print(bundong.suggest().read_text(encoding="utf-8"))
+    """
+    space = open_workspace(workspace)
+    study = load_study(space.root, rubric, judge)
+    options = ModelOptions(base_url, model, concurrency, reading, retry_unscored, budget, batch)
+    proposal = {measure.id: {"anchor_candidates": _candidates(study, measure)} for measure in study.judged}
+    if drafter or options.name_a_model:
+        cases = {measure: text for measure in study.judged if (text := _cases(study, measure))}
+        questions = [
+            draft_question(measure.criterion, text, study.golden.texts, study.rubric.language)
+            for measure, text in cases.items()
+        ]
+        with named_model(space, drafter or "drafter", options).askers() as askers:
+            answers = askers.judge.ask_all(lambda: questions, len(questions), "Drafting")
+        for measure, answer in zip(cases, answers, strict=True):
+            proposal[measure.id] |= answer.value or {"no_draft": f"{answer.status}: {answer.reason}"}
+    content = yaml.safe_dump(proposal, allow_unicode=True, sort_keys=False, width=110)
+    return write_file(
+        space.report_folder(study.rubric.version, study.judge) / "proposal.yaml", PROPOSAL_HEADER + content
+    )
+
+
+def _misses(measure: Measure) -> list[str]:
+    sizes = measure.error.abs()
+    return list(sizes[sizes >= 0.5].nlargest(CASES_SHOWN).index)
+
+
+def _candidates(study: Study, measure: Measure) -> list[dict[str, Any]]:
+    """The raters' own quotes, at the levels where the judge errs or the rubric has too few anchors."""
+    levels = levels_of(measure.reference)
+    anchors = {number: len(level.anchors) for number, level in measure.criterion.levels.items()}
+    thin = [number for number in measure.criterion.steps if anchors.get(number, 0) < FEWEST_ANCHORS]
+    candidates = []
+    for level in sorted({*levels[_misses(measure)], *thin}):
+        at_this_level = measure.ratings[levels.reindex(measure.ratings.index) == level]
+        most_agreed = at_this_level.std(axis=1).sort_values(kind="stable").index[:CASES_SHOWN]
+        by_script = {
+            script: {"level": int(level), "script": script, "text": row.quote}
+            for script in most_agreed
+            for row in ratings_of(study, measure, script).itertuples()
+            if row.score == level and occurs(row.quote, squeeze(study.golden.texts.get(script, "")))
+        }
+        candidates += list(by_script.values())[:CANDIDATES_A_LEVEL]
+    return candidates
+
+
+def _cases(study: Study, measure: Measure) -> str:
+    cases = []
+    for script in _misses(measure):
+        said = study.cells.loc[script, measure.criterion.id]
+        quotes = dict.fromkeys(filter(None, [*ratings_of(study, measure, script).quote, said.quote]))
+        parts = [
+            f"Script {script}",
+            raters_words(study, measure, script),
+            f"judge ({said.score:g}) {said.rationale}",
+        ]
+        cases.append("\n".join([*parts, "Quotes:", *quotes]))
+    return "\n\n".join(cases)
