@@ -22,7 +22,7 @@ from bundong.shingles import index
 from bundong.shingles.letters import Letters, words
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from plays import play
+from support.plays import play
 
 PLANTED, UNRELATED, SHORTEST, LONGEST = 100, 25, 50, 3_000
 MOST_DISK, MOST_MEGABYTES, MOST_GROWTH = 1 / 3, 1_000, 3

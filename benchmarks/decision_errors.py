@@ -18,8 +18,7 @@ from bundong.analysis.study import Measure
 from populations import HANNA_JUDGES, NO_HANNA, SYNTHETIC, hanna, has_data
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
-from studies import made_study
-from test_diagnosis import IN_ORDER, with_faults
+from support.studies import IN_ORDER, made_study, with_faults
 
 SIZE, CRITERIA = 20, 4
 MOST_FALSE_ALARMS, LEAST_FOUND, MOST_WIDTH_ERROR = 0.06, 0.5, 0.25

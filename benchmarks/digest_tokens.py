@@ -8,8 +8,8 @@ import bundong
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from loopback import Loopback, completion
-from plays import blocks, honest, is_digest, play, summary_of, verbatim_by_third, workspace
+from support.loopback import Loopback, completion
+from support.plays import blocks, honest, is_digest, play, summary_of, verbatim_by_third, workspace
 
 MOST_SHARE, LEAST_VERBATIM, LEAST_IN_A_THIRD = 1 / 3, 10_000, 2_000
 SEEDS, CALLS = range(5), 12

@@ -20,7 +20,7 @@ MOST_RATIO, MOST_MB = 1.2, 500
 
 def serve(pipe: Connection) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-    from loopback import Delay, Loopback, fair
+    from support.loopback import Delay, Loopback, fair
 
     with Loopback(lambda body: Delay(SECONDS_A_CALL, fair(body))) as server:
         pipe.send(server.url)

@@ -11,8 +11,8 @@ from pathlib import Path
 import bundong
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-from loopback import Body, Loopback, prompt_of, script_of
-from plays import honest, play
+from support.loopback import Body, Loopback, prompt_of, script_of
+from support.plays import honest, play
 
 MOST_RATIO, MOST_MB = 12, 1000
 
