@@ -1,8 +1,6 @@
-"""Shared passages: between two scripts, through the index, and where the workflow warns of them."""
+"""Shared passages: between two scripts, and through the index."""
 
-import json
 import random
-import re
 import unicodedata
 from contextlib import closing
 
@@ -11,32 +9,13 @@ import pytest
 
 import bundong
 from bundong import InputError
-from bundong.holdout.final_check import KEY_VARIABLE
 from bundong.script.parsing import parse_text
 from bundong.shingles import index
 from bundong.shingles.letters import RECIPE, Letters, least_places, shingle_hashes, words
 from bundong.shingles.overlap import overlap, shared_spans
-from bundong.workspace.layout import open_workspace
-from support.plays import SYLLABLES, play, workspace
-from support.small import SMALL_RUBRIC
+from support.passages import ORIGINAL, RENAMED, SCENE, noise, spoken
+from support.plays import play
 
-SCENE = [
-    ("민수", "지영아, 어젯밤에 부두에서 네 아버지의 배를 봤어."),
-    ("지영", "그럴 리가 없어. 민수는 늘 없는 것만 보잖아."),
-    ("민수", "돛이 찢어진 채로 등대 밑에 서 있었다니까, 지영이 네가 꿰맨 그 돛 말이야."),
-    ("지영", "민수를 믿었다가 십 년을 기다렸어. 이제 불은 끄고 잘래."),
-    ("민수", "그러면 내가 대신 켜 둘게. 기름은 아직 남았지?"),
-    ("지영", "부엌 선반 위에 반 병쯤 있을 거야."),
-]
-ORIGINAL = "".join(f"{who}: {said}\n" for who, said in SCENE)
-RENAMED = (
-    ORIGINAL.replace("지영아", "소라야")
-    .replace("지영이", "소라")
-    .replace("민수는", "박만복은")
-    .replace("민수를", "박만복을")
-    .replace("지영", "소라")
-    .replace("민수", "박만복")
-)
 DISGUISES = {
     "names": RENAMED,
     "cue above": "".join(f"{who}\n{said}\n\n" for who, said in SCENE),
@@ -52,16 +31,6 @@ DISGUISES = {
 
 def letters(text):
     return Letters(parse_text(text))
-
-
-def noise(seed, size, alphabet=SYLLABLES):
-    return "".join(random.Random(seed).choices(alphabet, k=size))
-
-
-def spoken(text, width=30):
-    """Two people say these letters, `width` to a line."""
-    starts = range(0, len(text), width)
-    return "".join(f"{('갑돌', '을순')[n % 2]}: {text[at : at + width]}.\n" for n, at in enumerate(starts))
 
 
 def shingles(sequence, size):
@@ -237,67 +206,3 @@ def test_near_copies_give_each_pair_once():
     texts = {"a": spoken(noise(0, 200)), "b": spoken(noise(1, 200)), "c": spoken(noise(0, 80)), "d": ""}
     assert list(index.near_copies(texts)) == [("a", "c", 80)]
     assert list(index.near_copies(texts, {"b": texts["b"]})) == [("b", "b", 200)]
-
-
-def test_lint_and_the_report_name_near_copies(small, cli):
-    assert "near_copy" not in cli("lint", "--json", "--workspace", small).out
-    anchor = noise(0, 60)
-    for script, added in (("S-1", ORIGINAL), ("S-4", RENAMED), ("S-5", spoken(anchor))):
-        with (small / f"golden/dev/scripts/{script}.txt").open("a", encoding="utf-8") as file:
-            file.write(added)
-    rubric = SMALL_RUBRIC.replace("Your cup is where you left it.", anchor)
-    (small / "rubrics/v1.0.yaml").write_text(rubric, encoding="utf-8")
-    out = cli("lint", "--json", "--workspace", small).out
-    assert "S-1 and S-4 share" in out and "anchor_from_dev" in out
-    bundong.run_judge(small, judge="baseline")
-    report = bundong.write_report(bundong.load_study(small, judge="baseline"), small)
-    assert "S-1 / S-4" in report.path.read_text(encoding="utf-8")
-
-
-def test_seal_and_the_final_check_warn_of_copies_and_keep_no_index(tmp_path, monkeypatch, caplog):
-    # One dev script quotes the whole pool, so any draw holds copies.
-    pool = {f"P-{n}": spoken(noise(n, 120 + 30 * n)) for n in range(18)}
-    root = workspace(tmp_path / "theatre", pool, SMALL_RUBRIC)
-    (root / "golden/dev").rename(root / "golden/pool")
-    workspace(root, {"D-1": "".join(spoken(noise(n, 60)) for n in range(18))}, SMALL_RUBRIC)
-    key = bundong.keygen(root, tmp_path / "theatre.key")
-    assert bundong.seal_pool(root).holdout == 6
-    warned = re.findall(r"D-1 in dev shares \d+ letters with (P-\d+)", caplog.text)
-    assert sorted(warned) == sorted(set(pool) - set(open_workspace(root).dev.ids))
-    bundong.run_judge(root, judge="baseline")
-    monkeypatch.setenv(KEY_VARIABLE, key.read_text())
-    assert "6 holdout script(s) share a passage" in bundong.check_holdout(root).advice
-    assert not list(tmp_path.rglob("*.sqlite*"))
-
-
-@pytest.mark.parametrize("tail", ["", "을순: " + "and so on " * 200], ids=["ko", "en"])
-def test_the_command_and_its_page(tmp_path, monkeypatch, cli, tail):
-    monkeypatch.chdir(tmp_path)
-    markup = "<script>alert(1)</script>"
-    for name, text in (("<i>a.txt", ORIGINAL + tail), ("<u>b.txt", RENAMED)):
-        (tmp_path / name).write_text(text.replace("등대", markup + "[/bold]"), encoding="utf-8")
-    result = cli("overlap", "<i>a.txt", "<u>b.txt", "--json", "--html", "page.html")
-    found, page = json.loads(result.out), (tmp_path / "page.html").read_text(encoding="utf-8")
-    assert result.code == 0 and found["containment"]["b_in_a"] > 0.9
-    (passage,) = found["passages"]
-    assert passage["a_lines"] == passage["b_lines"] == [1, 6] and markup in passage["text"]
-    assert "&lt;script&gt;" in page and "박만복" in page and not re.search("<script|<i>a|<u>b", page)
-    shown = cli("overlap", "<i>a.txt", "<u>b.txt").out
-    assert "1 shared passage" in shown and "박만복" in shown
-    assert not re.search("plagiari|표절", page + result.out + shown, re.IGNORECASE)
-
-
-@pytest.mark.parametrize("place", ["{0}\n\n1장\n{1}", "제목\n\n({0})\n\n1장\n{1}", "1장\n{1}\n끝\n\n{0}"])
-def test_a_passage_cannot_hide_before_the_first_heading_or_after_the_end(tmp_path, place):
-    source = play(1, 3_000, 2)
-    copied = " ".join(one.text for one in parse_text(source).speeches[5:9])
-    (tmp_path / "a.txt").write_text(place.format(copied, play(2, 3_000, 2, headings=False)), encoding="utf-8")
-    (tmp_path / "b.txt").write_text(source, encoding="utf-8")
-    assert len(bundong.overlap(tmp_path / "a.txt", tmp_path / "b.txt").passages) == 1
-
-
-def test_two_plays_under_one_licence_share_no_passage(shared_data):
-    assert (
-        bundong.overlap(shared_data / "plays/earnest.txt", shared_data / "plays/uncle_vanya.txt").passages
-        == []
-    )

@@ -18,7 +18,6 @@ from bundong.stats import Bar, Estimate
 from support.places import REPOSITORY, SHARED_DATA
 
 # A ResourceWarning comes whenever the collector runs, from whichever test left the garbage.
-
 pytestmark = pytest.mark.filterwarnings("error", "default::ResourceWarning")
 
 nan = np.nan

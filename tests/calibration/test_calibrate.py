@@ -1,0 +1,53 @@
+"""`calibrate`, its notebooks, and the judges that need no model."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pandas as pd
+
+from support.places import REPOSITORY
+
+
+def test_calibrate_writes_the_report_with_this_python_whatever_kernels_exist(
+    demo, cli, tmp_path, monkeypatch
+):
+    stray = tmp_path / "jupyter/kernels/python3"
+    stray.mkdir(parents=True)
+    (stray / "kernel.json").write_text('{"argv": ["false"], "display_name": "x", "language": "python"}')
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    with (demo / "bundong.yaml").open("a") as settings:
+        settings.write("bars: {qwk: 0.9999}\n")
+    result, folder = cli("calibrate", "--workspace", demo, "--strict"), demo / "reports/v1.0/recorded"
+    assert (result.code, result.out.splitlines()[-1]) == (1, str(folder / "report.html"))
+    assert len(list(folder.glob("notebooks/*.ipynb"))) == 5
+    assert "baseline_qwk" in set(pd.read_csv(folder / "tables/agreement.csv").statistic)
+    assert len(json.loads((folder / "run.json").read_bytes())["prompt_hash"]) == 64
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert page.index("희곡은 모델이 썼고") < page.index("<table")
+    assert all(address.startswith("data:") for address in re.findall(r'(?:src="|href="|url\()([^")]*)', page))
+    assert not re.search("accuracy|정확도|<script", page)
+
+
+def test_the_baseline_and_a_file_from_elsewhere_end_as_run_files(small, cli, tmp_path):
+    (tmp_path / "theirs.tsv").write_text(
+        "대본\tDialogue\tStructure\n" + "".join(f"S-{n}\t2.5\t4\n" for n in range(1, 7))
+    )
+    for judge, name in (("baseline", "baseline"), (tmp_path / "theirs.tsv", "theirs")):
+        assert cli("judge", "--workspace", small, "--judge", judge).code == 0
+        assert pd.read_csv(small / f"runs/v1.0/{name}.csv").score.count() == 12
+
+
+def test_changing_one_rating_fails_nbval(demo):
+    notebook = demo / "notebooks/02_rater_agreement.ipynb"
+    notebook.write_bytes((REPOSITORY / "notebooks" / notebook.name).read_bytes())
+    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", notebook]
+    (demo / "golden/frozen.json").unlink()  # or the notebook would stop before its figures
+    ratings = demo / "golden/dev/ratings.csv"
+    table = pd.read_csv(ratings)
+    table.loc[0, "score"] = table.score[0] % 5 + 1
+    table.to_csv(ratings, index=False)
+    result = subprocess.run(command, cwd=demo, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "Cell outputs differ" in result.stdout
