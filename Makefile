@@ -5,16 +5,22 @@ SCRATCH = set -e; new=$$(mktemp -d); trap 'rm -rf "$$new"' EXIT
 DEMO_COPY = $(SCRATCH); $(BIN)/bundong init "$$new" --demo >/dev/null; cp notebooks/*.ipynb "$$new/notebooks"; \
 	export BUNDONG_HOLDOUT_KEY="$$(cat golden/holdout/demo-key.txt)"
 
-.PHONY: report test setup notebooks wheel
+.PHONY: report lint quick test setup notebooks wheel
 
 report: setup
 	$(BIN)/bundong calibrate
 
-test: setup
+lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# About a minute on two cores. pyproject.toml explains the marks.
+quick: lint
+	$(BIN)/pytest -q -n 2 -m "not (kernel or browser or server or slow)"
+
+test: lint
 	$(BIN)/pytest -q -n 2
 	$(DEMO_COPY); $(BIN)/pytest -q -n 2 --dist loadscope --nbval --nbval-current-env "$$new/notebooks"
 

@@ -1,4 +1,4 @@
-"""Workspaces to test in, and the command line run in this process."""
+"""Workspaces to test in, the command line run in this process, and the guards that keep the marks true."""
 
 import importlib
 import pkgutil
@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from jupyter_client.manager import AsyncKernelManager, KernelManager
 
 import bundong
 from bundong.cli import main
+from support.loopback import Loopback
 from support.places import SHARED_DATA
 from support.small import SMALL_RUBRIC, SMALL_SCRIPTS, SMALL_SPEECHES
 
@@ -19,6 +21,30 @@ class Result(NamedTuple):
     code: int
     out: str
     err: str
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    """A fixture named `server` or `browser` gives that mark to every test that uses it."""
+    for item in items:
+        for mark in {"server", "browser"}.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker(mark)
+
+
+@pytest.fixture(autouse=True)
+def true_marks(request):
+    """Fail a test that starts a kernel or a loopback server in this process without the mark for it."""
+
+    def refusal(mark):
+        return lambda *_, **__: pytest.fail(f"This test starts a {mark}: give it @pytest.mark.{mark}.")
+
+    with pytest.MonkeyPatch.context() as patch:  # not the test's own, which it may undo
+        if not request.node.get_closest_marker("kernel"):
+            patch.setattr(KernelManager, "start_kernel", refusal("kernel"))
+            patch.setattr(AsyncKernelManager, "start_kernel", refusal("kernel"))
+        if not request.node.get_closest_marker("server"):
+            patch.setattr(Loopback, "__init__", refusal("server"))
+        yield
 
 
 @pytest.fixture

@@ -27,7 +27,17 @@ def named(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-@named([page for page in PAGES[1:] if blocks(page, "sh")])
+def running(kind, pages):
+    """A case for each page that has blocks of this kind, marked by what they start."""
+    cases = []
+    for page in pages:
+        if code := "".join(blocks(page, kind)):
+            starts_kernel = re.search(r"bundong[ .](calibrate|final.check)\b", code)
+            cases.append(pytest.param(page, marks=pytest.mark.kernel if starts_kernel else pytest.mark.slow))
+    return named(cases)
+
+
+@running("sh", PAGES[1:])
 def test_the_commands_run_on_the_demo(page, demo):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     script = "".join(blocks(page, "sh"))
@@ -38,7 +48,7 @@ def test_the_commands_run_on_the_demo(page, demo):
     assert "Traceback" not in done.stderr
 
 
-@named([page for page in PAGES if blocks(page, "python")])
+@running("python", PAGES)
 def test_the_python_examples_run(page, demo):
     done = subprocess.run(
         [sys.executable, "-c", "".join(blocks(page, "python"))], cwd=demo, capture_output=True, text=True
@@ -63,6 +73,7 @@ def test_every_command_option_and_link_exists(page):
         assert (page.parent / target).exists(), target
 
 
+@pytest.mark.kernel
 def test_the_golden_sets_steps_lead_from_an_empty_folder_to_the_final_check(tmp_path, cli, monkeypatch):
     steps = re.findall(
         r"(?m)^\d\. `bundong ([^`]+)`", (ROOT / "docs/golden-set.md").read_text(encoding="utf-8")

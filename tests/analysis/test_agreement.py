@@ -142,6 +142,7 @@ def test_agree_prints_null_with_a_reason_and_leaves_off_scale_scores_out(tmp_pat
     assert "do not vary" in rows["spearman"]["note"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["hanna", "ttcw"])
 def test_public_data_gives_its_known_figures(name, shared_data, tmp_path):
     root = shutil.copytree(shared_data / name, tmp_path / name, copy_function=shutil.copyfile)

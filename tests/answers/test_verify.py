@@ -58,6 +58,7 @@ def test_destination_and_path_are_kept_apart(cli):
     )
 
 
+@pytest.mark.server
 def test_a_model_outvotes_a_narrow_rule_but_never_a_required_one(small, tmp_path):
     narrow = tmp_path / "narrow.yaml"
     narrow.write_text(
@@ -74,6 +75,7 @@ def test_a_model_outvotes_a_narrow_rule_but_never_a_required_one(small, tmp_path
     )
 
 
+@pytest.mark.server
 def test_a_verdict_that_the_model_did_not_give_fails_the_gate(small, tmp_path):
     (tmp_path / "a.jsonl").write_text(
         '{"id": 1, "answer": "Yes it is", "reference": "Yes it is", "model": "M"}'
@@ -85,6 +87,7 @@ def test_a_verdict_that_the_model_did_not_give_fails_the_gate(small, tmp_path):
     assert ["also wrote" in done.warnings[0], "without any tool" in done.warnings[1]] == [True, True]
 
 
+@pytest.mark.server
 @pytest.mark.parametrize("command", ["verify", "probe"])
 def test_answers_are_not_sent_with_a_criterion_that_has_no_levels(small, tmp_path, command):
     bare, answers = tmp_path / "bare.yaml", EXAMPLES / "answers.jsonl"

@@ -75,7 +75,7 @@ class Space:
             ]
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.server)])
 def space(request, tmp_path):
     if request.param == "sqlite":
         yield Space(tmp_path)

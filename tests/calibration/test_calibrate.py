@@ -6,10 +6,12 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 
 from support.places import REPOSITORY
 
 
+@pytest.mark.kernel
 def test_calibrate_writes_the_report_with_this_python_whatever_kernels_exist(
     demo, cli, tmp_path, monkeypatch
 ):
@@ -39,6 +41,7 @@ def test_the_baseline_and_a_file_from_elsewhere_end_as_run_files(small, cli, tmp
         assert pd.read_csv(small / f"runs/v1.0/{name}.csv").score.count() == 12
 
 
+@pytest.mark.kernel
 def test_changing_one_rating_fails_nbval(demo):
     notebook = demo / "notebooks/02_rater_agreement.ipynb"
     notebook.write_bytes((REPOSITORY / "notebooks" / notebook.name).read_bytes())

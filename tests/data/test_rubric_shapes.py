@@ -80,6 +80,7 @@ def test_two_criteria_are_merged_rater_by_rater(frozen):
     assert list(measures(frozen)["craft"].ratings.lee) == [1.5, 1.5, 3.5, 3, 4.5, 4.5]
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(
     "changed",
     [DIALOGUE | {"id": "subtext"}, DIALOGUE | {"ratings_from": {"criteria": []}}, THREE],
@@ -100,6 +101,7 @@ def test_old_ratings_cannot_stand_for_both_halves_of_a_split(small):
         measures(small)
 
 
+@pytest.mark.server
 def test_a_branch_is_used_recorded_and_calibrated_on_its_own_scripts(frozen):
     version(frozen, "v2.0", BRANCHED, STRUCTURE)
     done, prompts = judged(frozen)
@@ -119,6 +121,7 @@ def test_a_branch_is_used_recorded_and_calibrated_on_its_own_scripts(frozen):
     )
 
 
+@pytest.mark.server
 def test_a_branch_is_gated_alone(small):
     path = small / "golden/dev/ratings.csv"
     path.write_text(path.read_text().replace("S-1,dialogue,lee,1", "S-1,dialogue,lee,5"))

@@ -73,6 +73,7 @@ def test_a_failed_required_rule_gives_the_lowest_level(required, score):
     assert rule_score(criterion, apply_rules(criterion, "두 자", "ko"))["score"] == score
 
 
+@pytest.mark.server
 def test_only_llm_criteria_reach_a_model_and_rules_are_calibrated_like_any(small):
     with (small / "rubrics/v1.0.yaml").open("a") as rubric:
         rubric.write(

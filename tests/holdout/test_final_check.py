@@ -55,6 +55,7 @@ def server():
         yield running
 
 
+@pytest.mark.kernel
 def test_a_marker_in_the_holdout_is_found_nowhere(pooled, key, server, cli, tmp_path, monkeypatch):
     private = tmp_path / "private"
     private.mkdir()
@@ -97,6 +98,7 @@ def test_a_marker_in_the_holdout_is_found_nowhere(pooled, key, server, cli, tmp_
     assert not re.search(r"[>,\n\"]P-\d+[<,\"]", shown)
 
 
+@pytest.mark.kernel
 def test_without_the_key_notebook_06_stops_with_an_explanation(sealed, cli, monkeypatch):
     from bundong.report.kernel import run_notebook
 
@@ -195,6 +197,7 @@ def test_a_changed_scale_leaves_nothing_to_compare(sealed):
     assert set(check.gaps.verdict) == {"undecided"} and check.cell_counts.compared.sum() == 0
 
 
+@pytest.mark.kernel
 def test_overfitting_exits_1_and_advises_going_back(sealed, key, cli, tmp_path):
     ids, source = held(sealed), tmp_path / "other.csv"
     scores(

@@ -16,6 +16,8 @@ from bundong.report.writing import write_report
 from support.judging import CELLS, by_cell, clean_run, judge_process, set_profile
 from support.loopback import DROP, Delay, Loopback, Raw, completion, error, script_of
 
+pytestmark = pytest.mark.server
+
 
 def refusal(body):
     return Raw(200, {"choices": [{"message": {"content": None, "refusal": "No."}, "finish_reason": "stop"}]})

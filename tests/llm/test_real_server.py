@@ -16,7 +16,10 @@ from bundong.text import occurs, squeeze
 from support.plays import play, workspace
 
 BASE_URL = os.environ.get("BUNDONG_TEST_SERVER", "")
-pytestmark = pytest.mark.skipif(not BASE_URL, reason="BUNDONG_TEST_SERVER holds no llama.cpp base URL")
+pytestmark = [
+    pytest.mark.server,
+    pytest.mark.skipif(not BASE_URL, reason="BUNDONG_TEST_SERVER holds no llama.cpp base URL"),
+]
 
 SCRIPTS = {
     "S-1": ("ANN: I am sad.\nBOB: I am sad too.\n", 1),
@@ -46,6 +49,7 @@ def stored_replies(root):
         return [json.loads(body) for (body,) in store.execute("SELECT body FROM replies")]
 
 
+@pytest.mark.kernel
 def test_calibrate_and_then_again_without_a_call(tmp_path, cli, monkeypatch):
     make_workspace(tmp_path)
     code, _, err = cli("calibrate", "--workspace", tmp_path)

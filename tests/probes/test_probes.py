@@ -42,6 +42,7 @@ def judge_with(fault):
     return reply
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(
     ("fault", "named"),
     [
@@ -64,6 +65,7 @@ def test_the_probes_name_each_fault_and_none_for_a_fair_judge(tmp_path, fault, n
             assert "Swayed by length" in page.partition("<h2>")[0]
 
 
+@pytest.mark.server
 def test_a_fair_judges_own_noise_is_no_fault(tmp_path):
     root, rng = (
         workspace(tmp_path, {f"P-{n}": numbered_play(n) for n in range(16)}, ONE_CRITERION),
@@ -100,6 +102,7 @@ def test_variants_change_only_what_they_say():
     assert said["ending_cut"] == said[""][: len(said["ending_cut"])] != said[""]
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(
     ("reads", "named"), [(True, []), (False, ["blind_to_omissions", "blind_to_wrong_figures"])]
 )

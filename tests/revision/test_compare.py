@@ -32,6 +32,7 @@ def qwk_rows(a, b):
     return analysis.differences(Comparison(a, b)).query("statistic == 'qwk'").set_index("criterion")
 
 
+@pytest.mark.slow
 def test_hanna_tells_two_judges_apart(shared_data, tmp_path, cli):
     root = shutil.copytree(shared_data / "hanna", tmp_path / "hanna")
     done = cli("compare", "v1.0/chatgpt-prompt3", "v1.0/beluga-prompt1", "--json", "--workspace", root)

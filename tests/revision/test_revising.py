@@ -85,6 +85,7 @@ def test_suggest_without_a_model_gives_real_quotes(demo):
     assert rubrics(demo) == before
 
 
+@pytest.mark.server
 @pytest.mark.parametrize(
     ("change", "refusal"),
     [
@@ -119,6 +120,7 @@ def test_suggest_with_a_model(small, cli, change, refusal):
     assert rubrics(small) == before
 
 
+@pytest.mark.server
 def test_stability_asks_for_two_more_samples_and_ranks_by_scatter(small):
     turn = count()
 

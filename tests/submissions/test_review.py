@@ -260,6 +260,7 @@ def test_markup_formulas_and_paths_stay_text(theatre, tmp_path):
     assert pd.read_csv(review.folder / "record.csv").title[0] == f"'{title}"
 
 
+@pytest.mark.browser
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_the_report_and_the_overview_work_in_a_browser_with_no_network(theatre, inbox, tmp_path):
     from playwright.sync_api import sync_playwright
