@@ -1,4 +1,8 @@
-"""Agreement statistics: arrays in, estimates with 95% intervals out."""
+"""Agreement statistics: arrays in, estimates with 95% intervals out.
+
+A row is a script, and NaN is a missing score. A statistic that the data cannot support raises nothing: its
+`Estimate` holds None, and its `note` says why. Arrays of the wrong shape raise ValueError.
+"""
 
 from .agreement import (
     adjacent,

@@ -1,23 +1,34 @@
 """The agreement statistics. NaN marks a missing score; docs/statistics.md explains the intervals."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import jackknife
-from .estimate import MIN_SCRIPTS, NOISE, Estimate, Floats, Mask, Recipe, from_jackknife, undefined
+from .estimate import MIN_SCRIPTS, NOISE, Basis, Estimate, Floats, Mask, from_jackknife, undefined
 
 Kernel = Callable[..., Floats]
 
-SHARE = Recipe("share", 0.0, 1.0, step=1.0)
-DISTANCE = Recipe(floor=0.0, step=1.0)
+SHARE = Basis("share", floor=0.0, ceiling=1.0, step=1.0)
+DISTANCE = Basis(floor=0.0, step=1.0)
 
 
 def round_half_up(values: ArrayLike) -> Floats:
-    """The nearest whole level; 2.5, and 2.5 less float noise, give 3."""
+    """The nearest whole level. NumPy's own rounding would send 2.5 down and 3.5 up.
+
+    Args:
+        values: Scores, in any shape.
+
+    Returns:
+        ⌊value + ½⌋ for each, as floats. A half less float noise goes up too, and NaN stays NaN.
+
+    Example:
+        >>> round_half_up([2.4, 2.5, 3.5]).tolist()
+        [2.0, 3.0, 4.0]
+    """
     return np.floor(np.asarray(values, dtype=float) + 0.5 + NOISE)
 
 
@@ -28,48 +39,54 @@ def _array(values: ArrayLike, ndim: int) -> Floats:
     return np.where(np.isfinite(array), array, np.nan)
 
 
-def _judge(judge: ArrayLike, beside: Floats) -> Floats:
-    scores = _array(judge, 1)
+def _judge_scores(judge: ArrayLike, beside: Floats) -> Floats:
+    scores = _array(judge, ndim=1)
     if len(scores) != len(beside):
         raise ValueError(f"{len(scores)} judge scores for {len(beside)} scripts")
     return scores
 
 
 def _pairs(judge: ArrayLike, reference: ArrayLike) -> tuple[Floats, Floats, Mask]:
-    y = _array(reference, 1)
-    x = _judge(judge, y)
+    """The judge's scores x and the reference's y on the rows that have both, and which rows those are."""
+    y = _array(reference, ndim=1)
+    x = _judge_scores(judge, beside=y)
     used = np.isfinite(x + y)
     return x[used], y[used], used
 
 
-def _repeated(table: Floats) -> Mask:
+def _scored_twice(table: Floats) -> Mask:
     return np.asarray(np.isfinite(table).sum(axis=1) >= 2)
 
 
-def _unrepeated(table: Floats, note: str) -> Estimate:
+def _never_scored_twice(table: Floats, note: str) -> Estimate:
     return undefined(note if np.isfinite(table).any() else "no_data")
 
 
-def _estimate(values: Floats, used: Mask, recipe: Recipe, note: str = "") -> Estimate:
-    return from_jackknife(values[0], values[1:], used, recipe, note)
+def _estimate(values: Floats, used: Mask, basis: Basis, note: str = "") -> Estimate:
+    """From a kernel's n + 1 values."""
+    return from_jackknife(values[0], values[1:], used, basis, note)
 
 
 def _spread_note(*sides: Floats) -> str:
     """Withhold the interval when, on any side, fewer than three scripts leave the modal score."""
     for side in sides:
         table = side.reshape(len(side), -1)
-        rows = np.nonzero(np.isfinite(table))[0]
-        codes, counts = jackknife.levels(table[np.isfinite(table)])
-        if np.count_nonzero(np.bincount(rows[codes != counts.argmax()])) < MIN_SCRIPTS:
+        scored = np.isfinite(table)
+        row_of_score = np.nonzero(scored)[0]
+        codes, counts = jackknife.levels(table[scored])
+        rows_off_the_mode = row_of_score[codes != counts.argmax()]
+        if np.count_nonzero(np.bincount(rows_off_the_mode)) < MIN_SCRIPTS:
             return "too_little_spread"
     return ""
 
 
-def _coefficient(table: Floats) -> Recipe:
+def _coefficient_basis(table: Floats) -> Basis:
     scores = table[np.isfinite(table)]
-    chance = float(((jackknife.levels(scores)[1] / len(scores)) ** (len(scores) / len(table))).sum())
+    _, counts = jackknife.levels(scores)
+    scores_per_script = len(scores) / len(table)
+    chance = float(((counts / len(scores)) ** scores_per_script).sum())
     step = 1 / max(2 * float(scores.var()), 1 - chance, NOISE)
-    return Recipe("coefficient", -1.0, 1.0, step, chance)
+    return Basis("coefficient", floor=-1.0, ceiling=1.0, step=step, chance=chance)
 
 
 def _lin_se(x: Floats, y: Floats, rho: float) -> float:
@@ -78,7 +95,9 @@ def _lin_se(x: Floats, y: Floats, rho: float) -> float:
     if len(x) < MIN_SCRIPTS or scale < NOISE or not abs(rho) < 1 - NOISE:
         return 0.0
     shift = float(x.mean() - y.mean()) ** 2
-    u2, c, rest = shift / scale, 2 * scale / float(x.var() + y.var() + shift), 1 - rho**2
+    u2 = shift / scale  # Lin's location shift, squared
+    c = 2 * scale / float(x.var() + y.var() + shift)  # his accuracy: QWK over Pearson's r
+    rest = 1 - rho**2
     variance = (c**2 - rho**2) / rest + rho**2 * c * u2 * (2 * (1 - rho) - c * u2 / 2) / rest**2
     return math.sqrt(max(variance, 0) / (len(x) - 2))
 
@@ -89,22 +108,25 @@ def _qwk_rise(x: Floats, y: Floats, rho: float) -> float:
     A harsh judge's QWK rests on the few scripts that it scores high. A small sample often has none, and
     the jackknife cannot see what is absent.
     """
-    ends = min(x.min(), y.min()), max(x.max(), y.max())
-    return max(0.0, *(float(jackknife.qwk(np.append(x, end), np.append(y, end))[0] - rho) for end in ends))
+    lowest = min(x.min(), y.min())
+    highest = max(x.max(), y.max())
+    extended = [jackknife.qwk(np.append(x, end), np.append(y, end))[0] for end in (lowest, highest)]
+    return max(0.0, *(float(value - rho) for value in extended))
 
 
 def _association(kernel: Kernel, judge: ArrayLike, reference: ArrayLike) -> Estimate:
     x, y, used = _pairs(judge, reference)
     if len(x) < 2:
         return undefined("too_few_scripts" if len(x) else "no_data", len(x))
-    values, recipe = kernel(x, y), _coefficient(np.column_stack([x, y]))
+    values = kernel(x, y)
+    basis = _coefficient_basis(np.column_stack([x, y]))
     if kernel is jackknife.qwk:
-        recipe = replace(recipe, se=_lin_se(x, y, values[0]), rise=_qwk_rise(x, y, values[0]))
-    return _estimate(values, used, recipe, _spread_note(x, y))
+        basis = replace(basis, se=_lin_se(x, y, values[0]), rise=_qwk_rise(x, y, values[0]))
+    return _estimate(values, used, basis, _spread_note(x, y))
 
 
-def _mean(values: Floats, used: Mask, recipe: Recipe) -> Estimate:
-    return _estimate(jackknife.mean(values), used, recipe)
+def _mean(values: Floats, used: Mask, basis: Basis) -> Estimate:
+    return _estimate(jackknife.mean(values), used, basis)
 
 
 def _within(x: Floats, y: Floats, levels: int) -> Floats:
@@ -112,144 +134,327 @@ def _within(x: Floats, y: Floats, levels: int) -> Floats:
 
 
 def qwk(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """2·cov / (var + var + (mean − mean)²), moments over n: Lin's concordance, or quadratic kappa."""
+    """Quadratic weighted kappa: agreement beyond chance, in which a far miss costs more than a near one.
+
+    QWK = 2·cov(x, y) / (var x + var y + (mean x − mean y)²), with moments over n. This is Lin's
+    concordance (1989). It equals Cohen's weighted kappa on whole scores, and needs no rounding of others.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A coefficient from −1 to 1, on the scripts that have both scores. A constant judge gets 0.
+
+    Example:
+        A judge that is always one level too high:
+
+        >>> estimate = qwk([2, 3, 4, 5, 2, 3, 4, 5], [1, 2, 3, 4, 1, 2, 3, 4])
+        >>> round(estimate.value, 2), estimate.n
+        (0.71, 8)
+    """
     return _association(jackknife.qwk, judge, reference)
 
 
 def spearman(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Pearson's r of the average ranks."""
+    """Spearman's ρ: whether the judge puts the scripts in the same order, however harsh it is.
+
+    It is Pearson's r of the ranks, with tied scores at their average rank.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A coefficient from −1 to 1. Undefined if either side is constant.
+
+    Example:
+        >>> spearman([2, 3, 4, 5], [1, 2, 3, 4]).value
+        1.0
+    """
     return _association(jackknife.spearman, judge, reference)
 
 
 def pearson(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """cov / (sd·sd)."""
+    """Pearson's r = cov(x, y) / (sd x · sd y), which a shift or a stretch of the scale leaves alone.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A coefficient from −1 to 1. Undefined if either side is constant.
+    """
     return _association(jackknife.pearson, judge, reference)
 
 
 def judge_alpha(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Ordinal α of the rounded judge and the rounded reference."""
-    rounded = round_half_up(judge), round_half_up(reference)
-    return _association(lambda x, y: jackknife.alpha(np.column_stack([x, y])), *rounded)
+    """Krippendorff's ordinal α, with the rounded judge and the rounded reference as its two raters.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A coefficient of at most 1, by the formula of `human_alpha`.
+    """
+
+    def alpha_of_pair(x: Floats, y: Floats) -> Floats:
+        return jackknife.alpha(np.column_stack([x, y]))
+
+    return _association(alpha_of_pair, round_half_up(judge), round_half_up(reference))
 
 
 def bias(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Mean of judge − reference."""
+    """The mean of judge − reference.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A number of levels: above 0 for a lenient judge, below 0 for a harsh one.
+
+    Example:
+        >>> bias([1, 2, 4, 4], [2, 3, 4, 4]).value
+        -0.5
+    """
     x, y, used = _pairs(judge, reference)
-    return _mean(x - y, used, Recipe(step=1.0))
+    return _mean(x - y, used, Basis(step=1.0))
 
 
 def mae(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Mean of |judge − reference|."""
+    """The mean absolute error: the mean of |judge − reference|.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A number of levels, 0 at best.
+    """
     x, y, used = _pairs(judge, reference)
     return _mean(np.abs(x - y), used, DISTANCE)
 
 
 def smd(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Bias over the reference's standard deviation (n − 1)."""
+    """The standardised mean difference: `bias` over the reference's standard deviation (with n − 1).
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A number of standard deviations, above 0 for a lenient judge. Undefined if the reference is constant.
+    """
     x, y, used = _pairs(judge, reference)
     if len(x) < 2:
         return undefined("too_few_scripts" if len(x) else "no_data", len(x))
-    recipe = Recipe(step=1 / max(float(y.std(ddof=1)), NOISE))
-    return _estimate(jackknife.smd(x, y), used, recipe, _spread_note(y))
+    basis = Basis(step=1 / max(float(y.std(ddof=1)), NOISE))
+    return _estimate(jackknife.smd(x, y), used, basis, _spread_note(y))
 
 
 def exact(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Share of rounded pairs that are equal."""
+    """How often the judge and the reference round to the same level.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A share from 0 to 1, with Wilson's interval.
+
+    Example:
+        >>> exact([1, 3, 3, 5], [1, 2.5, 4, 3]).value
+        0.5
+    """
     x, y, used = _pairs(judge, reference)
-    return _mean(_within(x, y, 0), used, SHARE)
+    return _mean(_within(x, y, levels=0), used, SHARE)
 
 
 def adjacent(judge: ArrayLike, reference: ArrayLike) -> Estimate:
-    """Share of rounded pairs within one level."""
+    """How often the judge and the reference, both rounded, are at most one level apart.
+
+    Args:
+        judge: The judge's score for each script.
+        reference: The raters' score for the same scripts, in the same order.
+
+    Returns:
+        A share from 0 to 1, with Wilson's interval.
+    """
     x, y, used = _pairs(judge, reference)
-    return _mean(_within(x, y, 1), used, SHARE)
+    return _mean(_within(x, y, levels=1), used, SHARE)
 
 
 def mean(values: ArrayLike) -> Estimate:
-    """The mean with Student's t interval, which is withheld when all values are equal."""
-    x = _array(values, 1)
-    return _mean(x[np.isfinite(x)], np.isfinite(x), Recipe())
+    """The mean of the values that are not missing.
+
+    Args:
+        values: One number for each script.
+
+    Returns:
+        The mean with Student's t interval, which is withheld when all values are equal.
+    """
+    x = _array(values, ndim=1)
+    used = np.isfinite(x)
+    return _mean(x[used], used, Basis())
 
 
 def human_alpha(ratings: ArrayLike) -> Estimate:
-    """Ordinal α = 1 − observed / expected disagreement (Krippendorff 2011), on scripts rated twice."""
-    table = _array(ratings, 2)
-    used = _repeated(table)
+    """Krippendorff's ordinal α: how far the raters agree among themselves.
+
+    α = 1 − observed disagreement / expected disagreement (Krippendorff 2011). `jackknife.alpha` derives
+    the form that is computed.
+
+    Args:
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        A coefficient that is 1 for perfect agreement and 0 for chance, on the scripts rated at least twice.
+
+    Example:
+        >>> estimate = human_alpha([[1, 1], [2, 3], [3, 3], [4, 5], [5, None]])
+        >>> round(estimate.value, 2), estimate.n
+        (0.89, 4)
+    """
+    table = _array(ratings, ndim=2)
+    used = _scored_twice(table)
     if not used.any():
-        return _unrepeated(table, "one_rater")
+        return _never_scored_twice(table, "one_rater")
     if used.sum() == 1:
         return undefined("too_few_scripts", 1)
     table = table[used]
-    return _estimate(jackknife.alpha(table), used, _coefficient(table), _spread_note(table))
+    return _estimate(jackknife.alpha(table), used, _coefficient_basis(table), _spread_note(table))
 
 
 def _each_rater(
-    kernel: Kernel, ratings: ArrayLike, recipe: Recipe | None = None, judge: ArrayLike | None = None
+    kernel: Kernel, ratings: ArrayLike, basis: Basis | None = None, judge: ArrayLike | None = None
 ) -> Estimate:
-    """Mean over raters of kernel(rater, mean of the others[, judge]); no recipe means a coefficient.
+    """Mean over raters of kernel(rater, mean of the others[, judge]); no basis means a coefficient.
 
-    Raters with fewer than three scripts serve only as others, unless the figure is a plain mean and no
+    Raters with fewer than three scripts serve only as others, unless the statistic is a plain mean and no
     rater has three.
     """
-    table = _array(ratings, 2)
-    extra = [] if judge is None else [_judge(judge, table)]
-    for scores in extra:
+    table = _array(ratings, ndim=2)
+    scores = None if judge is None else _judge_scores(judge, beside=table)
+    if scores is not None:
         table[np.isnan(scores)] = np.nan
-    used = _repeated(table)
+    used = _scored_twice(table)
     if not used.any():
-        return _unrepeated(table, "one_rater")
-    table, extra = table[used], [scores[used] for scores in extra]
+        return _never_scored_twice(table, "one_rater")
+    table = table[used]
+
     rated = np.isfinite(table)
     raters = np.flatnonzero(rated.sum(axis=0) >= MIN_SCRIPTS)
     if not len(raters):
-        if recipe is None:
+        if basis is None:
             return undefined("too_few_scripts", len(table))
         raters = np.flatnonzero(rated.any(axis=0))
-    sums, others = np.nansum(table, axis=1), rated.sum(axis=1) - 1
-    total, count = np.zeros((2, len(table) + 1))
+    values = _mean_over_raters(kernel, table, raters, scores=None if scores is None else scores[used])
+
+    note = ""
+    if basis is None:
+        note = _spread_note(table)
+        basis = _coefficient_basis(table)
+    if scores is not None:  # a difference of two coefficients
+        basis = Basis("plain", floor=-2.0, ceiling=2.0, step=basis.step)
+    return _estimate(values, used, basis, note)
+
+
+def _mean_over_raters(kernel: Kernel, table: Floats, raters: Iterable[int], scores: Floats | None) -> Floats:
+    """A kernel's n + 1 values, each averaged over the raters for whom it is defined."""
+    rated = np.isfinite(table)
+    row_sums = np.nansum(table, axis=1)
+    other_raters = rated.sum(axis=1) - 1
+    total = np.zeros(len(table) + 1)
+    count = np.zeros(len(table) + 1)
     for rater in raters:
         rows = np.flatnonzero(rated[:, rater])
         own = table[rows, rater]
-        part = kernel(own, (sums[rows] - own) / others[rows], *(scores[rows] for scores in extra))
-        if np.isfinite(part[0]):
-            values = np.full(len(total), part[0])
-            values[rows + 1] = part[1:]
+        others = (row_sums[rows] - own) / other_raters[rows]
+        own_values = kernel(own, others) if scores is None else kernel(own, others, scores[rows])
+        if np.isfinite(own_values[0]):
+            # Leaving out a script that this rater did not rate changes nothing for them.
+            values = np.full(len(total), own_values[0])
+            values[rows + 1] = own_values[1:]
             total += np.nan_to_num(values)
             count += np.isfinite(values)
-    note = "" if recipe else _spread_note(table)
-    recipe = recipe or _coefficient(table)
-    if extra:  # a difference of two coefficients
-        recipe = Recipe("plain", -2.0, 2.0, recipe.step)
-    return _estimate(total / np.where(count > 0, count, np.nan), used, recipe, note)
+    return total / np.where(count > 0, count, np.nan)
 
 
 def human_qwk(ratings: ArrayLike) -> Estimate:
-    """QWK of each rater with the mean of the others, averaged."""
+    """The `qwk` of each rater with the mean of the others: what a person reaches in the judge's place.
+
+    Args:
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        The mean coefficient over the raters who share at least three scripts with others.
+    """
     return _each_rater(jackknife.qwk, ratings)
 
 
 def human_spearman(ratings: ArrayLike) -> Estimate:
-    """Rank correlation of each rater with the mean of the others, averaged."""
+    """The `spearman` of each rater with the mean of the others.
+
+    Args:
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        The mean coefficient over the raters who share at least three scripts with others.
+    """
     return _each_rater(jackknife.spearman, ratings)
 
 
 def human_mae(ratings: ArrayLike) -> Estimate:
-    """Mean distance of each rater from the mean of the others, averaged."""
+    """The `mae` of each rater against the mean of the others.
+
+    Args:
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        A number of levels, averaged over raters.
+    """
     return _each_rater(lambda own, others: jackknife.mean(np.abs(own - others)), ratings, DISTANCE)
 
 
 def human_exact(ratings: ArrayLike) -> Estimate:
-    """Share of each rater's scores equal to the rounded mean of the others, averaged."""
-    return _each_rater(lambda own, others: jackknife.mean(_within(own, others, 0)), ratings, SHARE)
+    """How often a rater's score equals the rounded mean of the others.
+
+    Args:
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        A share from 0 to 1, averaged over raters.
+    """
+    return _each_rater(lambda own, others: jackknife.mean(_within(own, others, levels=0)), ratings, SHARE)
 
 
 def human_adjacent(ratings: ArrayLike) -> Estimate:
-    """Share of each rater's scores within one level of the rounded mean of the others, averaged."""
-    return _each_rater(lambda own, others: jackknife.mean(_within(own, others, 1)), ratings, SHARE)
+    """How often a rater's score is within one level of the rounded mean of the others.
+
+    Args:
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        A share from 0 to 1, averaged over raters.
+    """
+    return _each_rater(lambda own, others: jackknife.mean(_within(own, others, levels=1)), ratings, SHARE)
 
 
 def degradation(judge: ArrayLike, ratings: ArrayLike) -> Estimate:
-    """QWK(judge, others) − QWK(rater, others) on each rater's scored scripts, averaged over raters."""
+    """What is lost when the judge takes a rater's seat: QWK(judge, others) − QWK(rater, others).
+
+    Both terms use the same scripts and the same other raters, so the judge gains nothing from being
+    measured against a larger, steadier panel.
+
+    Args:
+        judge: The judge's score for each script.
+        ratings: Scripts × raters, with NaN where a rater gave no score.
+
+    Returns:
+        The difference, averaged over raters. Below 0, the judge agrees less than a person does.
+    """
 
     def loss(own: Floats, others: Floats, scores: Floats) -> Floats:
         return jackknife.qwk(scores, others) - jackknife.qwk(own, others)
@@ -258,34 +463,62 @@ def degradation(judge: ArrayLike, ratings: ArrayLike) -> Estimate:
 
 
 def prmse(judge: ArrayLike, ratings: ArrayLike) -> Estimate:
-    """1 − (judge's squared error against the true score) / (true-score variance), as in RSMTool."""
-    table = _array(ratings, 2)
-    scores = _judge(judge, table)
+    """The proportional reduction in mean squared error: accuracy with the raters' own noise taken out.
+
+    PRMSE = 1 − (judge's squared error against the true score) / (true-score variance), as in RSMTool.
+    The true score is the mean that endless raters would give.
+
+    Args:
+        judge: The judge's score for each script.
+        ratings: Scripts × raters. Some scripts must be rated twice, to show the raters' noise.
+
+    Returns:
+        1 for a judge that gives the true score, 0 for one no better than the overall mean, and less for a
+        worse one. Undefined if the raters' noise hides every difference between scripts.
+    """
+    table = _array(ratings, ndim=2)
+    scores = _judge_scores(judge, beside=table)
     used = np.isfinite(scores) & np.isfinite(table).any(axis=1)
-    table, n = table[used], int(used.sum())
-    if not _repeated(table).any():
-        return replace(_unrepeated(table, "one_rater"), n=n)
+    table = table[used]
+    n = len(table)
+    if not _scored_twice(table).any():
+        return replace(_never_scored_twice(table, "one_rater"), n=n)
     values, true_variance = jackknife.prmse(scores[used], table)
     if np.isnan(values[0]):
         return undefined("too_few_scripts" if n == 1 else "no_true_variance", n)
     # Sampling error can lift the estimate above 1; the interval is then not cut off at 1.
-    recipe = Recipe(ceiling=1.0 if values[0] <= 1 + NOISE else math.inf, step=1 / true_variance)
-    return _estimate(values, used, recipe, _spread_note(table))
+    basis = Basis(ceiling=1.0 if values[0] <= 1 + NOISE else math.inf, step=1 / true_variance)
+    return _estimate(values, used, basis, _spread_note(table))
 
 
-def _repeats(samples: ArrayLike, score: Kernel, recipe: Recipe) -> Estimate:
-    table = _array(samples, 2)
-    used = _repeated(table)
+def _repeats(samples: ArrayLike, of_ranges: Callable[[Floats], Floats], basis: Basis) -> Estimate:
+    table = _array(samples, ndim=2)
+    used = _scored_twice(table)
     if not used.any():
-        return _unrepeated(table, "one_sample")
-    return _mean(score(np.nanmax(table[used], axis=1) - np.nanmin(table[used], axis=1)), used, recipe)
+        return _never_scored_twice(table, "one_sample")
+    ranges = np.nanmax(table[used], axis=1) - np.nanmin(table[used], axis=1)
+    return _mean(of_ranges(ranges), used, basis)
 
 
 def repeat_agreement(samples: ArrayLike) -> Estimate:
-    """Share of scripts whose samples all agree, among those with two or more."""
+    """How often a judge gives the same score every time that it is asked.
+
+    Args:
+        samples: Scripts × repeated scores by one judge, with NaN for a missing one.
+
+    Returns:
+        A share from 0 to 1 of the scripts with two or more samples.
+    """
     return _repeats(samples, lambda ranges: (ranges < NOISE).astype(float), SHARE)
 
 
 def repeat_range(samples: ArrayLike) -> Estimate:
-    """Mean of max − min over scripts with two or more samples."""
+    """How far a judge's scores for one script lie apart: the mean of max − min.
+
+    Args:
+        samples: Scripts × repeated scores by one judge, with NaN for a missing one.
+
+    Returns:
+        A number of levels, on the scripts with two or more samples.
+    """
     return _repeats(samples, lambda ranges: ranges, DISTANCE)

@@ -16,11 +16,18 @@ Verdict = Literal["met", "not_met", "undecided"]
 MOST_SCRIPTS = 1000
 MOST_SHUFFLES = 4999
 ENOUGH_HITS = 200
+SHUFFLES_AT_ONCE = 250
+CELLS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
 class Bar:
-    """The range that a figure should lie in, ends included. None leaves that side open."""
+    """The range that a figure should lie in, ends included.
+
+    Attributes:
+        low: The least value that passes. None leaves this side open.
+        high: The greatest value that passes. None leaves this side open.
+    """
 
     low: float | None = None
     high: float | None = None
@@ -32,7 +39,21 @@ class Bar:
 
 
 def verdict(estimate: Estimate, bar: Bar) -> Verdict:
-    """`met` if the whole interval is inside the bar, `not_met` if it is all outside."""
+    """Whether an estimate clears a bar, judged by its whole interval.
+
+    Args:
+        estimate: The figure with its interval.
+        bar: The range that it should lie in.
+
+    Returns:
+        `met` if the interval is all inside the bar, and `not_met` if it is all outside. `undecided` if it
+        is partly inside, or if there is no interval.
+
+    Example:
+        >>> estimate = Estimate(value=0.75, low=0.62, high=0.84, n=40)
+        >>> verdict(estimate, Bar(low=0.6)), verdict(estimate, Bar(low=0.7))
+        ('met', 'undecided')
+    """
     if estimate.value is None or estimate.low is None or estimate.high is None:
         return "undecided"
     if bar.holds(estimate.low) and bar.holds(estimate.high):
@@ -42,7 +63,16 @@ def verdict(estimate: Estimate, bar: Bar) -> Verdict:
 
 
 def scripts_to_settle(estimate: Estimate, bar: Bar) -> int | None:
-    """Total scripts that would give a verdict if the estimate held; its own n if it has one already."""
+    """How many scripts would give a verdict, if the estimate held.
+
+    Args:
+        estimate: The figure on today's scripts.
+        bar: The range that it should lie in.
+
+    Returns:
+        The least total, today's scripts included, at which the `projected` interval decides; the
+        estimate's own n if it decides already. None if 1,000 would not do.
+    """
     if verdict(estimate, bar) != "undecided":
         return estimate.n if estimate.n <= MOST_SCRIPTS else None
     sizes = range(estimate.n + 1, MOST_SCRIPTS + 1)
@@ -51,28 +81,42 @@ def scripts_to_settle(estimate: Estimate, bar: Bar) -> int | None:
 
 
 def group_test(values: ArrayLike, groups: Iterable[object], seed: int = 0) -> float | None:
-    """Permutation p-value of the between-group sum of squares; None if there is nothing to compare.
+    """Whether groups differ in their means: a permutation test of the between-group sum of squares.
 
-    Rows without a value or a group are dropped. Shuffling stops once enough shuffles are as extreme as
-    the data (Besag and Clifford's sequential p-value), so only small p-values cost the full count.
+    Shuffling stops once enough shuffles are as extreme as the data (Besag and Clifford's sequential
+    p-value), so only small p-values cost the full count.
+
+    Args:
+        values: One number for each script, such as the judge's error.
+        groups: Each script's label, such as its genre. Rows without a value or a label are dropped.
+        seed: Fixes the shuffles.
+
+    Returns:
+        The p-value. None unless there are two groups, and two rows in one of them.
     """
     pairs = zip(groups, np.asarray(values, dtype=float).tolist(), strict=True)
-    rows = sorted((str(g), v) for g, v in pairs if math.isfinite(v) and not _is_missing(g))
-    _, starts, sizes = np.unique([g for g, _ in rows], return_index=True, return_counts=True)
+    rows = sorted(
+        (str(group), value) for group, value in pairs if math.isfinite(value) and not _is_missing(group)
+    )
+    _, starts, sizes = np.unique([group for group, _ in rows], return_index=True, return_counts=True)
     if not 2 <= len(sizes) < len(rows):
         return None
-    scores = np.array([v for _, v in rows])
+    scores = np.array([value for _, value in rows])
     scores -= scores.mean()
     observed = (np.add.reduceat(scores, starts) ** 2 / sizes).sum()
-    rng, hits, done = np.random.default_rng(seed), 0, 0
+
+    rng = np.random.default_rng(seed)
+    hits = done = 0
     while done < MOST_SHUFFLES:
-        batch = min(250, max(1, 2_000_000 // len(scores)), MOST_SHUFFLES - done)
+        batch = min(SHUFFLES_AT_ONCE, max(1, CELLS_AT_ONCE // len(scores)), MOST_SHUFFLES - done)
         shuffled = rng.permuted(np.tile(scores, (batch, 1)), axis=1)
         between = (np.add.reduceat(shuffled, starts, axis=1) ** 2 / sizes).sum(axis=1)
         extreme = np.flatnonzero(between >= observed - NOISE * (1 + observed))
         if hits + len(extreme) >= ENOUGH_HITS:
-            return ENOUGH_HITS / (done + int(extreme[ENOUGH_HITS - hits - 1]) + 1)
-        hits, done = hits + len(extreme), done + batch
+            last_hit = int(extreme[ENOUGH_HITS - hits - 1])
+            return ENOUGH_HITS / (done + last_hit + 1)
+        hits += len(extreme)
+        done += batch
     return (hits + 1) / (done + 1)
 
 
@@ -81,10 +125,25 @@ def _is_missing(label: object) -> bool:
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's step-down adjustment. A test that was not made stays None and does not count."""
-    made = {i: p for i, p in enumerate(p_values) if p is not None and not math.isnan(p)}
-    if made:
-        from statsmodels.stats.multitest import multipletests  # slow to import
+    """Holm's step-down adjustment, which bounds the chance of any false finding among several tests.
 
-        made = dict(zip(made, multipletests(list(made.values()), method="holm")[1].tolist(), strict=True))
-    return [made.get(i) for i in range(len(p_values))]
+    Of m p-values, the i-th smallest is multiplied by m − i + 1, then kept from falling below the one before.
+
+    Args:
+        p_values: One for each test. None or NaN is a test that was not made, and does not count.
+
+    Returns:
+        The adjusted p-values in the same order, with None for a test that was not made.
+
+    Example:
+        >>> holm([0.01, None, 0.04])
+        [0.02, None, 0.04]
+    """
+    made = {at: p for at, p in enumerate(p_values) if p is not None and not math.isnan(p)}
+    if not made:
+        return [None] * len(p_values)
+    from statsmodels.stats.multitest import multipletests  # slow to import
+
+    _, corrected, *_ = multipletests(list(made.values()), method="holm")
+    adjusted = dict(zip(made, corrected.tolist(), strict=True))
+    return [adjusted.get(at) for at in range(len(p_values))]
