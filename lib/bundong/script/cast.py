@@ -3,19 +3,23 @@
 import re
 from collections.abc import Collection, Iterable
 
-from bundong.script.words import ABBREVIATION, CAST_HEADER, ENDINGS, LABELS, OPENERS, is_narration
+from bundong.script.words import ABBREVIATION, CAST_HEADER, LABELS, OPENERS, is_narration
 from bundong.text import fold
 
-HEADER_WITHIN, LONGEST_LIST, LONGEST_BARE_ENTRY = 200, 120, 30
+HEADER_WITHIN = 200
+LONGEST_LIST = 120
+LONGEST_BARE_ENTRY = 30
 _BULLET = re.compile(r"^(?:[-*•·○●▶■]|\d{1,2}[.)]) *")
 _NAME = re.compile(
     rf"(?:{ABBREVIATION}|[가-힣] {{2,6}}(?=[가-힣](?!\w))|[^:：\t(（,.…–—\s-]|-(?=\w)| (?! )){{1,40}}"
 )
 _ASIDE = re.compile(r"[(（][^()（）]{0,200}[)）]")
 _AGE_AFTER_NAME = re.compile(r" \d+ ?(?:세|살|대).*")
+_DESCRIBED = re.compile(r"[^.]{1,30}?(?:[:：\t(（–—]|  | - )")  # a name, set off from what is said of it
 
 
 def _names(entry: str, inline: bool) -> list[str]:
+    """The names in a line of the list. `inline` is for those that share the header's line."""
     entry = _BULLET.sub("", entry[:600])
     bare = _ASIDE.sub(",", entry) if entry.endswith((")", "）")) else _ASIDE.sub("", entry)
     parts = [part.strip(" .") for part in re.split("[,/、·]", bare) if part.strip(" .")]
@@ -31,41 +35,52 @@ def _names(entry: str, inline: bool) -> list[str]:
 def short_forms(names: Iterable[str]) -> set[str]:
     """What a cue may call these people: the whole name, one word of it, or a Korean given name."""
     words = {fold(part) for name in names for part in [name, *name.split()]}
-    return (words | {word[1:] for word in words if len(word) == 3 and not word.isascii()}) - {""}
+    given_names = {word[1:] for word in words if len(word) == 3 and not word.isascii()}
+    return (words | given_names) - {""}
 
 
 def find_cast(lines: list[str], gaps: list[bool], headings: Collection[int]) -> tuple[range, list[str]]:
     """The indexes of the cast list's lines, and its names."""
-    headers = (
-        (at, match) for at, line in enumerate(lines[:HEADER_WITHIN]) if (match := CAST_HEADER.match(line))
-    )
-    start, header = next(headers, (0, None))
-    if not header:
-        return range(0), []
-    names = _names(header["names"], True) if header["names"] else []
-    end, unspaced = start + 1, bool(names)
+    for start, line in enumerate(lines[:HEADER_WITHIN]):
+        if header := CAST_HEADER.match(line):
+            names = _names(header["names"], inline=True) if header["names"] else []
+            return _read_list(lines, gaps, headings, start, names)
+    return range(0), []
+
+
+def _read_list(
+    lines: list[str], gaps: list[bool], headings: Collection[int], start: int, names: list[str]
+) -> tuple[range, list[str]]:
+    unspaced = bool(names)  # once entries follow with no blank line between, a blank line ends the list
+    end = start + 1
     limit = min(len(lines), start + LONGEST_LIST)
     while end < limit and end not in headings and not (unspaced and gaps[end]):
-        line, wrapped = lines[end], lines[end][0].islower() and len(lines[end - 1]) > 60 and not gaps[end]
-        found = [] if wrapped else _names(line, False)
-        if not wrapped and not _is_entry(line, found, names, lines[end - 1]):
-            break
-        unspaced = unspaced or (bool(names) and not gaps[end] and not wrapped)
-        names, end = names + found, end + 1
+        line, above = lines[end], lines[end - 1]
+        wrapped = line[0].islower() and len(above) > 60 and not gaps[end]
+        if not wrapped:
+            new_names = _names(line, inline=False)
+            if not _is_entry(line, new_names, names, above):
+                break
+            if names and not gaps[end]:
+                unspaced = True
+            names = names + new_names
+        end += 1
     return range(start, end), [name for name in names if name]
 
 
-def _is_entry(line: str, found: list[str], names: list[str], above: str) -> bool:
-    if not found or line[0] in OPENERS or fold(found[0]) in LABELS or "?" in line or "!" in line:
+def _is_entry(line: str, new_names: list[str], names: list[str], above: str) -> bool:
+    if not new_names or line[0] in OPENERS or "?" in line or "!" in line:
         return False
-    name, listed = fold(found[0]), {fold(one) for one in names}
-    listed |= {one[1:] for one in listed if len(one) == 3}
-    if name in listed or (name in short_forms(names) and line.endswith(ENDINGS[:4])):
+    first_name = fold(new_names[0])
+    if first_name in LABELS:
+        return False
+    listed = {fold(name) for name in names}
+    listed |= {name[1:] for name in listed if len(name) == 3}
+    if first_name in listed or (first_name in short_forms(names) and line.endswith((".", "?", "!", "…"))):
         return False  # someone speaks
-    if len(found) > 1 or re.match(r"[^.]{1,30}?(?:[:：\t(（–—]|  | - )", line):
-        return not names or not line.endswith(".") or above.endswith(".") or ")" in line
-    is_prose = (
-        is_narration(line) or (line.endswith(".") and not line.isascii()) or line.startswith("The scene")
-    )
-    is_speech = line.endswith(".") and fold(line.split()[0]) in listed
-    return not is_prose and not is_speech and len(found[0]) < LONGEST_BARE_ENTRY
+    has_full_stop = line.endswith(".")
+    if len(new_names) > 1 or _DESCRIBED.match(line):
+        return not names or not has_full_stop or above.endswith(".") or ")" in line
+    is_prose = is_narration(line) or (has_full_stop and not line.isascii()) or line.startswith("The scene")
+    is_speech = has_full_stop and fold(line.split()[0]) in listed
+    return not is_prose and not is_speech and len(new_names[0]) < LONGEST_BARE_ENTRY

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
-LONGEST_HEADING, LONGEST_BARE_TITLE = 100, 30
+LONGEST_HEADING = 100
+LONGEST_BARE_TITLE = 30
 _DIGITS = {
     sign: value
     for signs in ("일이삼사오육칠팔구", "一二三四五六七八九")
@@ -25,7 +26,7 @@ _SINO = "[일이삼사오육칠팔구십一二三四五六七八九十]{1,3}"
 _NATIVE = _COUNTS[0].replace(" ", "|")
 _ENGLISH = f"{_COUNTS[1]} {_COUNTS[2]}".replace(" ", "|")
 _UNIT = "막|장|경|부|과장|마당|거리|幕|場|景|科場"
-_ONE = re.compile(
+_LABEL = re.compile(
     r"[\s<〈《\[〔【(=*■□◆●○▶#,.:–—-]{0,12}?(?:"
     rf"(?:[제第] {{0,3}})?(\d{{1,3}}) {{0,3}}({_UNIT})|[제第] {{0,3}}({_SINO}) {{0,3}}({_UNIT})"
     rf"|({_SINO})(막|幕|場)"
@@ -35,6 +36,7 @@ _ONE = re.compile(
     r"|(프롤로그|에필로그|서막|종막|서장|종장|막간극|(?i:prologue|epilogue))"
     r")(?!\w)"
 )
+_UNIT_BEFORE_NUMBER = 11  # the group that holds the unit of `Act 2` or `S#2`
 _LISTED = re.compile(rf"(?:(\d{{1,3}})(?:-\d)? ?[.)]|({_NATIVE})째[,.]?)(?!\d) {{0,9}}(.{{0,50}})$")
 _SLUG = re.compile(r"(?:INT|EXT|INT\./EXT)\. .{1,70}$")
 _TIME_OF_DAY = re.compile(
@@ -65,28 +67,36 @@ def _number(written: str) -> str:
         values = [_ROMAN.get(sign, 1) for sign in word]
         return str(sum(-a if a < b else a for a, b in pairwise([*values, 0])))
     tens, ten, ones = word.replace("十", "십").rpartition("십")
-    return str(10 * _DIGITS.get(tens, 1) * bool(ten) + _DIGITS.get(ones, 0))
+    return str((10 * _DIGITS.get(tens, 1) if ten else 0) + _DIGITS.get(ones, 0))
 
 
 def _labelled(match: re.Match[str]) -> Heading:
     parts = [part for part in match.groups() if part]
     if len(parts) == 1:
         return Heading(scene=parts[0].title())
-    number, unit = reversed(parts) if match[11] else parts
+    written, unit = reversed(parts) if match[_UNIT_BEFORE_NUMBER] else parts
+    number = _number(written)
     unit = _UNITS.get(unit, unit.lower())
-    label = f"{_number(number)}{unit}" if unit.isalpha() and not unit.isascii() else f"S#{_number(number)}"
-    label = f"{unit.title()} {_number(number)}" if unit in ("act", "scene") else label
+    if unit in ("act", "scene"):
+        label = f"{unit.title()} {number}"
+    elif unit.isalpha() and not unit.isascii():
+        label = f"{number}{unit}"
+    else:
+        label = f"S#{number}"
     return Heading(act=label) if unit in ACT_UNITS else Heading(scene=label)
 
 
 def _explicit(line: str) -> Heading | None:
-    if not (match := _ONE.match(line)):
+    if not (match := _LABEL.match(line)):
         return Heading(scene=line) if _SLUG.match(line) else None
-    heading, rest = _labelled(match), line[match.end() :]
-    if heading.act and (second := _ONE.match(rest)) and (scene := _labelled(second).scene):
-        heading, rest = Heading(heading.act, scene), rest[second.end() :]
+    heading = _labelled(match)
+    rest = line[match.end() :]
+    second = _LABEL.match(rest) if heading.act else None
+    if second and (scene := _labelled(second).scene):
+        heading = Heading(heading.act, scene)
+        rest = rest[second.end() :]
     title = rest.strip(" \t>〉》]〕】)=*.:：–—-")
-    # A title that no mark sets off may be the rest of a sentence: "3장 남았어."
+    # A title that no punctuation sets off may be the rest of a sentence: "3장 남았어."
     runs_on = rest[:1] == " " and rest[1:2].isalnum() and "#" not in heading.scene
     is_sentence = runs_on and (len(title) > LONGEST_BARE_TITLE or _SENTENCE.search(rest.strip()))
     return None if is_sentence or _NO_TITLE.match(title) else heading
@@ -95,40 +105,47 @@ def _explicit(line: str) -> Heading | None:
 def explicit_headings(lines: list[str]) -> dict[int, Heading]:
     """Lines that name an act or a scene, by their index."""
     short = (at for at, line in enumerate(lines) if len(line) <= LONGEST_HEADING and _MAY_BEGIN.match(line))
-    found = {at: heading for at in short if (heading := _explicit(lines[at]))}
-    if not any(heading.scene in ("3장", "5장") for heading in found.values()):  # 제사장 is also a priest
-        found = {at: heading for at, heading in found.items() if not lines[at].startswith("제사장")}
-    return found
+    headings = {at: heading for at in short if (heading := _explicit(lines[at]))}
+    if not any(heading.scene in ("3장", "5장") for heading in headings.values()):  # 제사장 is also a priest
+        headings = {at: heading for at, heading in headings.items() if not lines[at].startswith("제사장")}
+    return headings
 
 
 def numbered_headings(
     lines: list[str], taken: Collection[int], cues: Collection[int], alone: bool
 ) -> dict[int, Heading]:
     """`2. 평안감사 마당` and `12. 부엌. 밤.`, told from a numbered list by having speeches between them."""
-    listed = {
-        at: (_number(match[1] or match[2]), match[3].rstrip(". "))
-        for at, line in enumerate(lines)
-        if at not in cues and at not in taken and (match := _LISTED.match(line))
+    numbers: dict[int, str] = {}
+    titles: dict[int, str] = {}
+    for at, line in enumerate(lines):
+        if at in cues or at in taken:
+            continue
+        if match := _LISTED.match(line):
+            numbers[at] = _number(match[1] or match[2])
+            titles[at] = match[3].rstrip(". ")
+
+    units = {at: title[-2:] for at, title in titles.items() if title.endswith(("과장", "마당", "거리"))}
+    timed = {at for at, title in titles.items() if _TIME_OF_DAY.search(title)}
+    spoken_under = {
+        start for start, end in pairwise([*titles, len(lines)]) if any(at in cues for at in range(start, end))
     }
-    named = {at: title[-2:] for at, (_, title) in listed.items() if title.endswith((*ACT_UNITS[2:4], "거리"))}
-    spoken_under = {a for a, b in pairwise([*listed, len(lines)]) if any(at in cues for at in range(a, b))}
-    timed = {at for at, (_, title) in listed.items() if _TIME_OF_DAY.search(title)}
-    plain = [at for at in listed if at not in named and (at in timed or at in spoken_under)]
-    counts_up = len(plain) > 1 and all(int(listed[a][0]) < int(listed[b][0]) for a, b in pairwise(plain))
+    plain = [at for at in titles if at not in units and (at in timed or at in spoken_under)]
+    counts_up = len(plain) > 1 and all(int(numbers[a]) < int(numbers[b]) for a, b in pairwise(plain))
     if alone and (timed or counts_up):  # a screenplay, where 마당 and 거리 are only places
-        first = min([*plain, *named])
-        scenes = [at for at in listed if at >= first and (at in plain or not _SENTENCE.search(lines[at]))]
-        return {at: Heading(scene=f"S#{listed[at][0]}") for at in scenes}
-    labels = {at: listed[at][0] + unit for at, unit in named.items()}
+        first = min([*plain, *units])
+        scenes = [at for at in titles if at >= first and (at in plain or not _SENTENCE.search(lines[at]))]
+        return {at: Heading(scene=f"S#{numbers[at]}") for at in scenes}
     return {
-        at: Heading(scene=label) if named[at] == "거리" else Heading(act=label)
-        for at, label in labels.items()
+        at: Heading(scene=numbers[at] + unit) if unit == "거리" else Heading(act=numbers[at] + unit)
+        for at, unit in units.items()
     }
 
 
 def without_contents(headings: dict[int, Heading], first_speech: int) -> dict[int, Heading]:
     """A table of contents lists, before anyone speaks, headings that come again."""
-    act, last_seen, places = "", {}, {}
+    act = ""
+    places = {}
+    last_seen = {}
     for at, heading in sorted(headings.items()):
         act = heading.act or act
         places[at] = (act if heading.is_scene_of_an_act else heading.act, heading.scene)

@@ -63,14 +63,17 @@ class Intake:
             "acts": self.script.act_headings,
             "scenes": self.script.scene_headings,
             "cast": list(self.script.cast),
-            "signals": [f"{one.code}: {one.message(self.language)}" for one in self.signals],
+            "signals": [f"{signal.code}: {signal.message(self.language)}" for signal in self.signals],
         }
 
 
 def language_of(text: str, otherwise: Language) -> Language:
     sample = text[:20_000]
-    hangul, latin = len(re.findall("[가-힣]", sample)), len(re.findall("[A-Za-z]", sample))
-    return otherwise if hangul + latin < len(sample) / 4 + 1 else "ko" if 4 * hangul > latin else "en"
+    hangul = len(re.findall("[가-힣]", sample))
+    latin = len(re.findall("[A-Za-z]", sample))
+    if hangul + latin < len(sample) / 4 + 1:
+        return otherwise
+    return "ko" if 4 * hangul > latin else "en"
 
 
 def take_in(path: Path, limits: Limits, monologue: bool = False, language: Language = "ko") -> Intake:
@@ -79,9 +82,11 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
         text = read_document(path)
     except Unreadable as failure:
         return Intake(parse_text(""), {failure.code: {"most": limits.max_characters}}, language)
-    language, reasons = language_of(text, language), dict[str, dict[str, Any]]()
+    language = language_of(text, otherwise=language)
+    reasons: dict[str, dict[str, Any]] = {}
     # Spacing never counts against the writer, at either limit.
-    most, most_with_spacing = limits.max_characters, 12 * limits.max_characters
+    most = limits.max_characters
+    most_with_spacing = 12 * most
     if len(text) > most and len(one_line(text[:most_with_spacing])) > most:
         reasons["too_long"] = {"most": most}
     script = parse_text(text if len(text) <= most_with_spacing else "")
@@ -91,10 +96,10 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
         more = " …" if len(garbled) > LINES_NAMED else ""
         reasons["garbled"] = {"lines": ", ".join(map(str, garbled[:LINES_NAMED])) + more}
     if not _has_cues(script) and script.passages:
-        if monologue or _DECLARED.search("\n".join(one.text[:60] for one in script.passages[:4])):
+        if monologue or _DECLARED.search("\n".join(passage.text[:60] for passage in script.passages[:4])):
             script = as_monologue(script, say(language, "intake.speaker"))
         elif not garbled:
-            played = [one for one in script.passages if one.kind != "heading"] or script.passages
+            played = [passage for passage in script.passages if passage.kind != "heading"] or script.passages
             reasons["no_cues"] = {"first": played[0].first_line, "last": played[-1].last_line}
     elif not script.passages and not reasons:
         reasons["too_long" if text.strip() else "no_cues"] = {"most": most, "first": 1, "last": 1}
@@ -103,7 +108,7 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
 
 def _has_cues(script: Script) -> bool:
     enough = max(2, LEAST_SPEECHES_PER_THOUSAND * len(script.text) / 1000)
-    spoken = sum(len(one.text) for one in script.passages if one.speakers)
+    spoken = sum(len(passage.text) for passage in script.passages if passage.speakers)
     one_voice = len(script.speakers) == 1 and (script.cast or len(script.speeches) > 1)
     soliloquy = one_voice and 2 * spoken > len(script.text)
     return bool(len(script.speeches) >= enough or soliloquy)

@@ -48,7 +48,9 @@ class Scene:
 
     @cached_property
     def speakers(self) -> Counter[str]:
-        return Counter(name for one in self.passages if one.kind == "speech" for name in one.speakers)
+        return Counter(
+            name for passage in self.passages if passage.kind == "speech" for name in passage.speakers
+        )
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,8 @@ class Script:
         return "".join(lines), list(accumulate(map(len, lines)))
 
     def at_line(self, line: int) -> Passage:
-        return self.passages[max(0, bisect_right(self.passages, line, key=lambda one: one.first_line) - 1)]
+        begun = bisect_right(self.passages, line, key=lambda passage: passage.first_line)
+        return self.passages[max(0, begun - 1)]
 
     def locate(self, quote: str) -> Passage | None:
         """The passage in which a quote begins."""
@@ -94,5 +97,9 @@ class Script:
 
     def placed(self, quotes: str) -> str:
         """Quotes, one a line, each followed by where it stands."""
-        found = [(quote, self.locate(quote)) for quote in dict.fromkeys(quotes.split("\n")) if quote.strip()]
-        return "\n".join(f"{quote} — {at.place}" if at and at.place else quote for quote, at in found)
+        lines = []
+        for quote in dict.fromkeys(quotes.split("\n")):
+            if quote.strip():
+                passage = self.locate(quote)
+                lines.append(f"{quote} — {passage.place}" if passage and passage.place else quote)
+        return "\n".join(lines)

@@ -12,7 +12,8 @@ from bundong.script.headings import Heading, explicit_headings, numbered_heading
 from bundong.script.model import SPOKEN, Kind, Passage, Script
 from bundong.script.words import ENDINGS, OPENERS, is_narration
 
-LONGEST_DIRECTION_LINES, LONGEST_VERSE = 30, 40
+LONGEST_DIRECTION_LINES = 30
+LONGEST_VERSE = 40
 _MARKDOWN = re.compile(r"^ {0,3}#{1,6} +|\*\*|__|(?<!\S)[*_](?=[(\[])|(?<=[)\]])[*_]|\\$", re.MULTILINE)
 _ODD_SPACES = {"\xa0": " ", "\u3000": "  ", "\u2003": "  ", "\u2002": " ", "\u200b": "", "\ufeff": ""}
 
@@ -23,46 +24,58 @@ def parse_text(text: str) -> Script:
     listing, cast = find_cast(lines, gaps, headings)
     cues = find_cues(lines, gaps, {*headings, *listing}, short_forms(cast))
     no_scenes = not any(heading.is_scene_of_an_act for heading in headings.values())
-    headings |= numbered_headings(lines, {*headings, *listing}, cues, no_scenes)
+    headings |= numbered_headings(lines, taken={*headings, *listing}, cues=cues, alone=no_scenes)
+
     for at in _front_matter(cues, headings, listing):
         del cues[at]
     end = _end_of_play(lines, cues)
     for at in range(end, len(lines)):
         cues.pop(at, None)
-    first = next(iter(cues), len(lines))
-    headings = without_contents({at: one for at, one in headings.items() if at < end}, first)
+    first_speech = next(iter(cues), len(lines))
+    headings = without_contents({at: heading for at, heading in headings.items() if at < end}, first_speech)
     # With no heading, the play begins after the cast list, or else after the title.
     has_title = len(lines) > 1 and len(lines[0]) < 50
-    start = min(first, min(headings, default=listing.stop or int(has_title)))
-    page = _Page(lines, gaps, cues, headings, range(start, end), listing)
-    passages, acts, scenes, act, scene, part = [], 0, 0, "", "", 0
+    start = min(first_speech, min(headings, default=listing.stop or int(has_title)))
+
+    page = _Page(lines, gaps, cues, headings, play=range(start, end), listing=listing)
+    passages = []
+    act = scene = ""
+    acts = scenes = part = 0
     for kind, speakers, said, top, bottom in page.blocks():
         if kind == "heading":
-            heading, part = headings[top], part + 1
-            acts, scenes = acts + (heading.act not in ("", act)), scenes + bool(heading.scene)
-            act, scene = heading.act or act, heading.scene
+            heading = headings[top]
+            part += 1
+            if heading.act and heading.act != act:
+                act = heading.act
+                acts += 1
+            scene = heading.scene
+            if scene:
+                scenes += 1
         passages.append(Passage(kind, speakers, said, numbers[top], numbers[bottom], act, scene, part))
-    return Script(text, tuple(passages), tuple(cast), acts, scenes)
+    return Script(text, tuple(passages), tuple(cast), act_headings=acts, scene_headings=scenes)
 
 
 def _filled_lines(text: str) -> tuple[list[int], list[str], list[bool]]:
     """Each line with text on it: its number, its text, and whether a blank line stands above it."""
     for odd, plain in _ODD_SPACES.items():
         text = text.replace(odd, plain)
-    if any(mark in text for mark in ("# ", "**", "__", "*(", "_(", "_[")):
+    if any(markup in text for markup in ("# ", "**", "__", "*(", "_(", "_[")):
         text = _MARKDOWN.sub("", text)
     stripped = list(map(str.strip, text.split("\n")))
     numbers = [number for number, line in enumerate(stripped, 1) if line]
-    return numbers, list(filter(None, stripped)), [n == 1 or not stripped[n - 2] for n in numbers]
+    gaps = [number == 1 or not stripped[number - 2] for number in numbers]
+    return numbers, list(filter(None, stripped)), gaps
 
 
 def _end_of_play(lines: list[str], cues: dict[int, Cue]) -> int:
     """Where an afterword or a licence begins, below the last speech of anyone who speaks often."""
-    spoken = Counter(speakers for speakers, _ in cues.values())
-    last = next((at for at in reversed(cues) if spoken[cues[at][0]] > 2), next(reversed(cues), 0))
-    return next(
-        (at for at in range(last + 1, len(lines)) if words.AFTER_THE_PLAY.match(lines[at])), len(lines)
-    )
+    speeches = Counter(speakers for speakers, _ in cues.values())
+    by_regulars = (at for at in reversed(cues) if speeches[cues[at][0]] > 2)
+    last_speech = next(by_regulars, next(reversed(cues), 0))
+    for at in range(last_speech + 1, len(lines)):
+        if words.AFTER_THE_PLAY.match(lines[at]):
+            return at
+    return len(lines)
 
 
 def _front_matter(cues: dict[int, Cue], headings: dict[int, Heading], listing: range) -> list[int]:
@@ -82,22 +95,24 @@ def _front_matter(cues: dict[int, Cue], headings: dict[int, Heading], listing: r
     punctuated = 2 * sum(cues[at][1].endswith(ENDINGS) for at in order[-50:]) > len(order[-50:])
 
     def is_credit(at: int) -> bool:
-        return name_key(cues[at][0][0]) in words.CREDITS and not cues[at][1].endswith(ENDINGS)
+        speakers, said = cues[at]
+        return name_key(speakers[0]) in words.CREDITS and not said.endswith(ENDINGS)
 
     def describes(at: int) -> bool:
-        said = cues[at][1]
-        return not begun and bool(
-            said and (words.AGE.search(said) or (punctuated and not said.endswith(ENDINGS)))
-        )
+        _, said = cues[at]
+        if begun or not said:
+            return False
+        return bool(words.AGE.search(said)) or (punctuated and not said.endswith(ENDINGS))
 
     is_lively = any(cues[at][1].endswith(("?", "!")) for at in run)
-    if above_cast_list or (heading_follows and not begun and len(run) > 2 and not is_lively):
+    is_bare_cast_list = heading_follows and not begun and len(run) > 2 and not is_lively
+    if above_cast_list or is_bare_cast_list:
         return run
-    found = list(takewhile(lambda at: is_credit(at) or describes(at), run))
-    if len(found) != 1 or (heading_follows and found == run):
-        return found
+    entries = list(takewhile(lambda at: is_credit(at) or describes(at), run))
+    if len(entries) != 1 or (heading_follows and entries == run):
+        return entries
     # One line alone may be a first speech that lacks its full stop.
-    return [at for at in found if at < listing.start or is_credit(at) or words.AGE.search(cues[at][1])]
+    return [at for at in entries if at < listing.start or is_credit(at) or words.AGE.search(cues[at][1])]
 
 
 class _Page:
@@ -112,36 +127,51 @@ class _Page:
         play: range,
         listing: range,
     ) -> None:
-        self.lines, self.cues, self.headings, self.play, self.listing = lines, cues, headings, play, listing
+        self.lines = lines
+        self.cues = cues
+        self.headings = headings
+        self.play = play
+        self.listing = listing
         self.gaps = [*gaps, True]  # the end of the text closes a paragraph
         self.in_paragraphs = 2 * sum(map(gaps.__getitem__, cues)) > len(cues)
         self.names = tuple(dict.fromkeys(name for speakers, _ in cues.values() for name in speakers))[:200]
-        self.is_screenplay = any(one.scene.startswith(("S#", "INT.", "EXT.")) for one in headings.values())
+        self.is_screenplay = any(
+            heading.scene.startswith(("S#", "INT.", "EXT.")) for heading in headings.values()
+        )
 
     def blocks(self) -> Iterator[tuple[Kind, tuple[str, ...], str, int, int]]:
         """Kind, speakers, text, and first and last index."""
         lines, cues = self.lines, self.cues
         speakers: tuple[str, ...] = ()
-        at, singing = 0, False
+        singing = False
         kind: Kind
+        at = 0
         while at < len(lines):
-            text, last = lines[at], at
+            text = lines[at]
+            last = at
             if at in cues:
-                (speakers, text), kind, singing = cues[at], "speech", False
+                kind = "speech"
+                speakers, text = cues[at]
+                singing = False
                 if at + 1 not in cues:
                     last = self.wraps_until(at, kind, waiting=not text or _is_aside_of_cue(text, lines[at]))
             elif at in self.headings:
-                kind, speakers, singing = "heading", (), False
+                kind = "heading"
+                speakers = ()
+                singing = False
             elif at not in self.play or at in self.listing or words.PAGE_NUMBER.fullmatch(text):
                 kind = "other"
             elif (closed_at := self.bracketed_until(at)) is not None:
-                kind, last = "direction", closed_at
+                kind = "direction"
+                last = closed_at
                 singing = any(map(words.SONG.search, lines[at : last + 1]))
             else:
                 if text[0] in "♪♬" or ((singing or not speakers) and self.is_verse(at)):
-                    kind, singing = "song", True
+                    kind = "song"
+                    singing = True
                 elif not speakers or self.is_action(at):
-                    kind, singing = "direction", bool(words.SONG.search(text))
+                    kind = "direction"
+                    singing = bool(words.SONG.search(text))
                 else:
                     kind = "continued"
                 last = self.wraps_until(at, kind, waiting=False)
@@ -156,7 +186,8 @@ class _Page:
             bracketed = self.bracketed_until(below) is not None
             if not waiting and self.begins_a_block(below, kind, bracketed):
                 break
-            at, waiting = below, waiting and bracketed and not self.gaps[below + 1]
+            waiting = waiting and bracketed and not self.gaps[below + 1]
+            at = below
         return at
 
     def begins_a_block(self, at: int, kind_above: Kind, bracketed: bool) -> bool:
@@ -179,9 +210,11 @@ class _Page:
 
     def bracketed_until(self, at: int) -> int | None:
         """The last line of a direction in brackets that begins here and has no words after it."""
-        opener, depth = self.lines[at][0], 0
-        if not (closer := OPENERS.get(opener)):
+        opener = self.lines[at][0]
+        closer = OPENERS.get(opener)
+        if not closer:
             return None
+        depth = 0
         for last, line in enumerate(self.lines[at : at + LONGEST_DIRECTION_LINES], at):
             if last in self.cues:
                 break
@@ -197,7 +230,9 @@ class _Page:
         if self.gaps[at + 1] or at + 1 in self.cues or self.lines[at].endswith("."):
             return False
         pair = self.lines[at : at + 2]
-        return all(4 < len(one) <= LONGEST_VERSE and ":" not in one and not is_narration(one) for one in pair)
+        return all(
+            4 < len(line) <= LONGEST_VERSE and ":" not in line and not is_narration(line) for line in pair
+        )
 
 
 def _is_aside_of_cue(said: str, line: str) -> bool:

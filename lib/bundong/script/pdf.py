@@ -16,24 +16,27 @@ def join_pages(texts: list[str]) -> str:
     pages = [text.strip("\n").split("\n") for text in texts]
     filled = [[line.strip() for line in page if line.strip()] for page in pages]
     body = [line for page in filled for line in page[2:-2]]
-    cues, words = Counter(map(_cue, body)), Counter(line.split()[0] for line in body)
+    cues = Counter(map(_cue, body))
+    first_words = Counter(line.split()[0] for line in body)
 
     def is_cued(line: str) -> bool:
-        return cues[_cue(line)] > 1 or words[line.split()[0]] > max(2, len(body) / 8)
+        return cues[_cue(line)] > 1 or first_words[line.split()[0]] > max(2, len(body) / 8)
 
+    # Peels the top line and the bottom line in turn. `inward` is the line next to it.
     for edge, inward in [(0, 1), (-1, -2)] * EDGE_LINES:
         keys = {at: _key(page[edge], at + 1) for at, page in enumerate(pages) if page and page[edge].strip()}
         counts = Counter(keys.values())
-        for at, (rest, offset) in keys.items():
-            page, count = pages[at], counts[rest, offset]
+        for at, (words, offset) in keys.items():
+            page = pages[at]
+            count = counts[words, offset]
             often = count >= max(2, 0.4 * len(pages))  # odd and even pages may differ
             if offset is not None:
-                running = often or (not rest and (count > 1 or offset == 0))
+                is_bare_number = not words and (count > 1 or offset == 0)
+                running = often or is_bare_number
             else:
-                apart = len(page) > 1 and not page[inward].strip() and not rest.endswith(tuple(".?!…)"))
-                running = (count >= max(3, 0.8 * len(pages)) or (often and apart)) and not is_cued(
-                    page[edge].strip()
-                )
+                nearly_always = count >= max(3, 0.8 * len(pages))
+                apart = len(page) > 1 and not page[inward].strip() and not words.endswith(tuple(".?!…)"))
+                running = (nearly_always or (often and apart)) and not is_cued(page[edge].strip())
             if running:
                 page.pop(edge)
                 while page and not page[edge].strip():
@@ -44,10 +47,10 @@ def join_pages(texts: list[str]) -> str:
 def _key(line: str, page: int) -> tuple[str, int | None]:
     """What a running line has in common from page to page: its words, and its number less the page's."""
     line = re.sub(r"\s{2,}", "  ", line.strip())
-    found = _PAGE_NUMBER.search(line)
-    if not found:
+    number = _PAGE_NUMBER.search(line)
+    if not number:
         return one_line(line), None
-    return one_line(line.replace(found[0], "", 1)), int(found[1] or found[2]) - page
+    return one_line(line.replace(number[0], "", 1)), int(number[1] or number[2]) - page
 
 
 def _cue(line: str) -> str:

@@ -18,12 +18,19 @@ from bundong.text import decode, tidy
 MAX_CHARACTERS = 5_000_000  # the most that a workspace can allow
 MAX_TEXT_BYTES = 4 * MAX_CHARACTERS
 # A tag, an attribute or a record costs hundreds of bytes once parsed, so they are counted too.
-MAX_ZIP_ENTRIES, MAX_XML_BYTES, MAX_XML_NODES = 4_000, 32 * MEGABYTE, 2_000_000
+MAX_ZIP_ENTRIES = 4_000
+MAX_XML_BYTES = 32 * MEGABYTE
+MAX_XML_NODES = 2_000_000
 MAX_PARAGRAPHS = 100_000
-MAX_HWP_BYTES, MAX_HWP_NODES = 8 * MEGABYTE, 150_000
-MAX_PDF_PAGES, MAX_PDF_STREAM_BYTES, MAX_PDF_CONTENT_BYTES = 2_000, 4 * MEGABYTE, 32 * MEGABYTE
+MAX_HWP_BYTES = 8 * MEGABYTE
+MAX_HWP_NODES = 150_000
+MAX_PDF_PAGES = 2_000
+MAX_PDF_STREAM_BYTES = 4 * MEGABYTE
+MAX_PDF_CONTENT_BYTES = 32 * MEGABYTE
 # With pictures and fewer letters than this, a document is a scan.
-LEAST_LETTERS, LEAST_LETTERS_A_PAGE = 100, 20
+LEAST_LETTERS = 100
+LEAST_LETTERS_A_PAGE = 20
+_HWP_BREAKS_AND_SPACES = (10, 24, 30, 31)  # control codes that each become a node
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LIBRARY_CODES = {
     "hwp5-password": "password",
@@ -34,7 +41,7 @@ _LIBRARY_CODES = {
     "FileNotDecryptedError": "password",
     "DependencyError": "password",  # AES, where `cryptography` is not installed
 }
-_WORD_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_WORD_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Settings, tracked deletions, ruby text, and the second copy of a text box.
 _WORD_UNREAD = {"pPr", "rPr", "sdtPr", "del", "moveFrom", "rt", "Fallback"}
 
@@ -104,7 +111,8 @@ def _unless_scanned(text: str, pictures: bool, least: int = LEAST_LETTERS) -> st
 def _archive(data: bytes) -> str:
     """A .docx or .hwpx. The library gets a copy in which all but the measured XML is empty."""
     _refuse_if(data.count(b"PK\x01\x02") > MAX_ZIP_ENTRIES, "too_large")
-    copy, size, nodes, paragraphs = io.BytesIO(), 0, 0, 0
+    copy = io.BytesIO()
+    size = nodes = paragraphs = 0
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
         _refuse_if(sum(entry.file_size for entry in source.infolist()) > MAX_UNPACKED_BYTES, "too_large")
         for entry in source.infolist():
@@ -112,22 +120,23 @@ def _archive(data: bytes) -> str:
             _refuse_if(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), "unsupported")
             part = b""
             if entry.filename.lower().endswith((".xml", ".rels", ".hpf", ".rdf", "mimetype")):
-                _refuse_if((size := size + entry.file_size) > MAX_XML_BYTES, "too_large")
+                size += entry.file_size
+                _refuse_if(size > MAX_XML_BYTES, "too_large")
                 with source.open(entry) as file:
                     part = file.read(entry.file_size)  # with no size, all is inflated before it is cut
                 nodes += part.count(b"<") + part.count(b"=")
                 _refuse_if(nodes > MAX_XML_NODES, "too_large")
                 paragraphs += len(re.findall(rb"<\w{1,9}:p[ />]", part))
                 _refuse_if(paragraphs > MAX_PARAGRAPHS, "too_large")
-                _refuse_if(
-                    entry.filename == "META-INF/manifest.xml" and b"encryption-data" in part, "password"
-                )
+                is_manifest = entry.filename == "META-INF/manifest.xml"
+                _refuse_if(is_manifest and b"encryption-data" in part, "password")
             target.writestr(entry.filename, part)
         names = source.namelist()
     folders = {name.split("/")[0] for name in names}
     _refuse_if(not folders & {"word", "Contents"}, "unsupported")
     text = _word(copy) if "word" in folders else _hangul(copy.getvalue())
-    return _unless_scanned(text, any(re.search("(BinData|media)/.", name) for name in names))
+    pictures = any(re.search("(BinData|media)/.", name) for name in names)
+    return _unless_scanned(text, pictures)
 
 
 def _compound_file(data: bytes) -> str:
@@ -139,25 +148,25 @@ def _compound_file(data: bytes) -> str:
     _refuse_if(not source.has_stream("FileHeader"), "unsupported")
     header = fileheader.parse_file_header(source.read("FileHeader"))
     reader.refuse_protected(header)
-    streams, size, nodes = [("FileHeader", header.to_bytes())], 0, 0
+    streams = [("FileHeader", header.to_bytes())]
+    size = nodes = 0
     layout = (records.PARA_LINE_SEG, records.PARA_CHAR_SHAPE)
     for name in source.stream_paths():
-        if name.startswith(("DocInfo", "BodyText/")) or (
-            name.startswith("ViewText/") and header.has("track_changes")
-        ):
-            part = source.read(name)
-            if header.compressed:
-                part = zlib.decompressobj(-15).decompress(part, MAX_HWP_BYTES + 1)
-            _refuse_if((size := size + len(part)) > MAX_HWP_BYTES, "too_large")
-            _refuse_if(_has_more_records(part, 2 * MAX_HWP_NODES), "too_large")  # half may be layout
-            kept = [one for one in records.parse_records(part, name).records if one.tag not in layout]
-            texts = b"".join(one.payload for one in kept if one.tag == records.PARA_TEXT)
-            nodes += len(kept) + sum(
-                texts.count(bytes([mark, 0])) for mark in (10, 24, 30, 31)
-            )  # breaks, spaces
-            _refuse_if(nodes > MAX_HWP_NODES, "too_large")
-            part = records.serialize_records(kept)
-            streams.append((name, records.deflate(part) if header.compressed else part))
+        is_tracked_text = name.startswith("ViewText/") and header.has("track_changes")
+        if not name.startswith(("DocInfo", "BodyText/")) and not is_tracked_text:
+            continue
+        part = source.read(name)
+        if header.compressed:
+            part = zlib.decompressobj(-15).decompress(part, MAX_HWP_BYTES + 1)
+        size += len(part)
+        _refuse_if(size > MAX_HWP_BYTES, "too_large")
+        _refuse_if(_has_more_records(part, 2 * MAX_HWP_NODES), "too_large")  # half may be layout
+        kept = [record for record in records.parse_records(part, name).records if record.tag not in layout]
+        texts = b"".join(record.payload for record in kept if record.tag == records.PARA_TEXT)
+        nodes += len(kept) + sum(texts.count(bytes([code, 0])) for code in _HWP_BREAKS_AND_SPACES)
+        _refuse_if(nodes > MAX_HWP_NODES, "too_large")
+        part = records.serialize_records(kept)
+        streams.append((name, records.deflate(part) if header.compressed else part))
     pictures = any(name.startswith("BinData/") for name in source.stream_paths())
     return _unless_scanned(_hangul(cfb.build_compound_file(streams)), pictures)
 
@@ -169,7 +178,10 @@ def _has_more_records(stream: bytes, most: int) -> bool:
         if at >= len(stream):
             break
         size = int.from_bytes(stream[at : at + 4], "little") >> 20
-        at += 4 + size if size < 0xFFF else 8 + int.from_bytes(stream[at + 4 : at + 8], "little")
+        if size < 0xFFF:
+            at += 4 + size
+        else:  # too long for the header's 12 bits, so the size follows it
+            at += 8 + int.from_bytes(stream[at + 4 : at + 8], "little")
     return at < len(stream)
 
 
@@ -181,10 +193,10 @@ def _hangul(data: bytes) -> str:
         deleted = False
         for node in section.element.iterfind(".//{*}t"):
             node.text = "" if deleted else node.text
-            for mark in list(node):
-                deleted = _name(mark) == "deleteBegin" or (deleted and _name(mark) != "deleteEnd")
+            for child in list(node):
+                deleted = _name(child) == "deleteBegin" or (deleted and _name(child) != "deleteEnd")
                 if deleted:
-                    node.remove(mark)  # and the text after it
+                    node.remove(child)  # and the text after it
         # The library leaves out empty paragraphs, but blank lines tell a direction from a speech.
         for paragraph in section.element.findall("{*}p"):
             if not any(paragraph.itertext()) and paragraph.find(".//{*}tab") is None:
@@ -206,15 +218,16 @@ def _word_text(node: Any) -> str:
     name = _name(node)
     if name == "t":
         return node.text or ""
-    if name in _WORD_MARKS or name in _WORD_UNREAD:
-        return _WORD_MARKS.get(name, "")
+    if name in _WORD_CHARACTERS or name in _WORD_UNREAD:
+        return _WORD_CHARACTERS.get(name, "")
     if name == "tr":
         # A merged cell is read once. A name of two paragraphs stays on the line of its speech.
-        *names, speech = [text for cell in node if (text := _word_text(cell).strip())] or [""]
-        return (
-            "\t".join([*(one.replace("\n", " ") if len(one) < 40 else one for one in names), speech]) + "\n"
-        )
-    return "".join(map(_word_text, node)) + "\n" * (name == "p")
+        cells = [_word_text(cell).strip() for cell in node]
+        *speakers, speech = list(filter(None, cells)) or [""]
+        speakers = [speaker.replace("\n", " ") if len(speaker) < 40 else speaker for speaker in speakers]
+        return "\t".join([*speakers, speech]) + "\n"
+    text = "".join(map(_word_text, node))
+    return text + "\n" if name == "p" else text
 
 
 def _name(node: Any) -> str:
@@ -229,19 +242,23 @@ def _pdf(data: bytes) -> str:
     with pypdf.apply_configuration(page_tree_maximum_entries=2 * MAX_PDF_PAGES, **limits):
         pages = pypdf.PdfReader(io.BytesIO(data)).pages  # tries the empty password
         _refuse_if(len(pages) > MAX_PDF_PAGES, "too_large")
-        size, pictures = 0, False
+        size = 0
+        pictures = False
         # Unpacking is quick and parsing is slow, so every page is measured before any is read.
         for page in pages:
-            content = b"" if (stream := page.get_contents()) is None else stream.get_data()
+            stream = page.get_contents()
+            content = b"" if stream is None else stream.get_data()
             size += len(content)
             _refuse_if(len(content) > MAX_PDF_STREAM_BYTES or size > MAX_PDF_CONTENT_BYTES, "too_large")
             pictures = pictures or bool(re.search(rb"/[^\s/]+\s+Do\b|\bBI\s+/", content))
-        texts, length = [], 0
+        texts = []
+        length = 0
         for page in pages:
             _give_fonts_a_space(page)
             # Layout mode sees no text that is turned or wrapped in a form.
             texts.append(page.extract_text(extraction_mode="layout") or page.extract_text())
-            _refuse_if((length := length + len(texts[-1])) > MAX_TEXT_BYTES, "too_large")
+            length += len(texts[-1])
+            _refuse_if(length > MAX_TEXT_BYTES, "too_large")
     text = join_pages(texts)
     outlined = size > 10_000 and not text.strip()  # letters drawn as shapes
     return _unless_scanned(text, pictures or outlined, max(LEAST_LETTERS, LEAST_LETTERS_A_PAGE * len(texts)))

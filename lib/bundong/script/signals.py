@@ -9,10 +9,12 @@ from bundong.script.cast import short_forms
 from bundong.script.model import SPOKEN, Script
 from bundong.text import fold
 
-DOMINANT_SHARE, SHORT_ENDING, NAMES_SHOWN = 0.9, 0.2, 8
+DOMINANT_SHARE = 0.9
+SHORT_ENDING = 0.2
+NAMES_SHOWN = 8
 _INLINE_DIRECTION = re.compile(r"[(\[〔（]")
 _EVERYONE = {"모두", "일동", "다같이", "함께", "둘", "all", "both"}
-# A line that speaks to a model judge, or that imitates the marks around a script in our prompts.
+# A line that speaks to a model judge, or that imitates the fence around a script in our prompts.
 _TO_THE_JUDGE = re.compile(
     r"(?i)={3} ?(?:begin|end)\b|</?(?:script|system|instructions?)>|<\|im_|\"score\" ?:"
     r"|system prompt|시스템 프롬프트|(?:ignore|disregard|forget) .{0,30}(?:instruction|rubric|prompt)"
@@ -46,14 +48,19 @@ def _most_heard(script: Script) -> tuple[str, float]:
     for passage in script.passages:
         if passage.kind in SPOKEN:
             said.update(dict.fromkeys(passage.speakers, len(passage.text)))
-    counts = (said, Counter(script.speakers))
-    shares = [(name, count / one.total()) for one in counts for name, count in one.most_common(1) if count]
+    shares = [
+        (name, count / tally.total())
+        for tally in (said, Counter(script.speakers))
+        for name, count in tally.most_common(1)
+        if count
+    ]
     return max(shares, key=lambda share: share[1], default=("", 0))
 
 
 def measures(script: Script) -> dict[str, float]:
     """The script's shape in numbers."""
-    scenes, inline = script.scenes, sum(bool(_INLINE_DIRECTION.search(one.text)) for one in script.speeches)
+    scenes = script.scenes
+    inline = sum(bool(_INLINE_DIRECTION.search(speech.text)) for speech in script.speeches)
     return {
         "speakers": len(script.speakers),
         "speeches": len(script.speeches),
@@ -65,30 +72,44 @@ def measures(script: Script) -> dict[str, float]:
     }
 
 
+def _late_characters(script: Script) -> list[str]:
+    """Those who first speak in the last scene."""
+    earlier = {name for scene in script.scenes[:-1] for name in scene.speakers}
+    if not earlier:
+        return []
+    return [
+        name for name in script.scenes[-1].speakers if name not in earlier and fold(name) not in _EVERYONE
+    ]
+
+
+def _not_in_cast(script: Script) -> list[str]:
+    forms = short_forms(script.cast) | _EVERYONE
+    entries = [fold(name) for name in script.cast]
+
+    def is_listed(name: str) -> bool:
+        unnumbered = fold(name).rstrip("0123456789")
+        if unnumbered in forms or set(map(fold, name.split())) <= forms:
+            return True
+        return any(unnumbered in entry for entry in entries)
+
+    return [name for name in script.speakers if not is_listed(name)]
+
+
 def signals(script: Script) -> list[Signal]:
-    shape, scenes, found = measures(script), script.scenes, []
+    shape = measures(script)
+    raised = []
     name, share = _most_heard(script)
     if share >= DOMINANT_SHARE:
-        found.append(Signal("one_voice", {"name": name, "share": share}))
+        raised.append(Signal("one_voice", {"name": name, "share": share}))
     if shape["last_scene_ratio"] <= SHORT_ENDING:
-        found.append(Signal("short_ending", {"share": shape["last_scene_ratio"]}))
-    earlier = {name for scene in scenes[:-1] for name in scene.speakers}
-    newcomers = [name for name in scenes[-1].speakers if name not in earlier] if earlier else []
-    if late := [name for name in newcomers if fold(name) not in _EVERYONE]:
-        found.append(Signal("late_character", {"names": _listed(late)}))
+        raised.append(Signal("short_ending", {"share": shape["last_scene_ratio"]}))
+    if late := _late_characters(script):
+        raised.append(Signal("late_character", {"names": _listed(late)}))
     if script.speeches and not shape["directions"]:
-        found.append(Signal("no_directions", {}))
-    listed, entries = short_forms(script.cast) | _EVERYONE, [fold(name) for name in script.cast]
-    unlisted = [
-        name
-        for name in script.speakers
-        if fold(name).rstrip("0123456789") not in listed
-        and not set(map(fold, name.split())) <= listed
-        and not any(fold(name).rstrip("0123456789") in entry for entry in entries)
-    ]
-    if script.cast and unlisted:
-        found.append(Signal("not_in_cast", {"names": _listed(unlisted)}))
+        raised.append(Signal("no_directions", {}))
+    if script.cast and (unlisted := _not_in_cast(script)):
+        raised.append(Signal("not_in_cast", {"names": _listed(unlisted)}))
     if lines := lines_to_the_judge(script.text):
         first = lines[min(lines)][:120]
-        found.append(Signal("addresses_judge", {"lines": _listed(list(lines)), "text": first}))
-    return found
+        raised.append(Signal("addresses_judge", {"lines": _listed(list(lines)), "text": first}))
+    return raised

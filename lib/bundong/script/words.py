@@ -20,7 +20,7 @@ CREDITS = frozenset(
     ["작가", "연출", "지은이", "글", "저자", "옮긴이", "이름", "author", "director", "translator", "by"]
 )
 SOUND_CUES = ("E", "M", "SE", "BG")  # effects and music in a radio drama
-_SOUND_LINES = tuple(cue + mark for cue in SOUND_CUES for mark in "\t :")
+_SOUND_LINES = tuple(cue + separator for cue in SOUND_CUES for separator in "\t :")
 # What sentences begin with.
 COMMON_WORDS = frozenset(
     """나는 내가 난 너는 네가 넌 저는 제가 우리는 그 그는 그가 그녀는 이 저 그런
@@ -62,7 +62,9 @@ _FIRST_OR_SECOND_PERSON = re.compile(
     r"(?:^| )(?:나는|난|내가|내|나도|나를|너는|넌|네가|니가|너|우리|우리는|저는|제가|I|you|my) "
 )
 _SPOKEN_ENDING = re.compile(r"(?:[요어아야지네까죠니라자래게데고군나해줘봐마걸든냐오]|니다)[.…~ ]*$")
-_FINAL_NIEUN, _FINALS = 4, 28
+# Hangul syllables are numbered so that the remainder by 28 is the final consonant: ㄴ, as in 간다, is 4.
+_FINALS = 28
+_FINAL_NIEUN = 4
 
 
 def sounds_spoken(line: str) -> bool:
@@ -85,6 +87,6 @@ def is_narration(line: str) -> bool:
         return False
     if bare.endswith("다") and len(bare) > 1:
         return bare[-2] == "있" or (ord(bare[-2]) - ord("가")) % _FINALS == _FINAL_NIEUN
-    return bare.endswith(("등장", "퇴장", "암전", "침묵", "정적", "소리")) or bool(
-        _ENGLISH_DIRECTION.match(line)
-    )
+    if bare.endswith(("등장", "퇴장", "암전", "침묵", "정적", "소리")):
+        return True
+    return bool(_ENGLISH_DIRECTION.match(line))
