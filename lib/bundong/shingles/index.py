@@ -12,14 +12,15 @@ import numpy as np
 from bundong.errors import InputError
 from bundong.script.parsing import parse_text
 from bundong.shingles.letters import RECIPE, SHINGLE, SHORTEST_PASSAGE, Letters
-from bundong.shingles.overlap import Overlap, overlap, shared_spans
+from bundong.shingles.overlap import Overlap, Span, overlap, shared_spans
 from bundong.shingles.store import Store, Work
 from bundong.text import fold
 
 SKETCH: dict[str, Any] = {"num_perm": 128, "seed": 1, "scheme": "affine32"}
 SAME_WORK = 0.5
 # Text is common when this many authors have it, unless it is most of the script: then it is the play itself.
-COMMON_FROM, MOST_DISCOUNTED = 5, 0.5
+COMMON_FROM = 5
+MOST_DISCOUNTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def _minhash(**given: Any) -> Any:
     return MinHash(**SKETCH, hashfunc=int, **given)
 
 
-def _in_order(hashes: np.ndarray) -> list[int]:
+def _sorted_distinct(hashes: np.ndarray) -> list[int]:
     return list(dict.fromkeys(np.sort(hashes).tolist()))
 
 
@@ -56,10 +57,13 @@ def add(
     """Gives `added`, `replaced` or `unchanged`."""
     if letters.too_short:
         raise InputError(f"Too short to compare: under {SHORTEST_PASSAGE} letters are spoken or directed.")
-    sketch, text = _minhash(), letters.script.text
-    sketch.update_batch((letters.masked.fingerprints[0] & 0xFFFFFFFF).tolist())
+    text = letters.script.text
+    hashes, _ = letters.masked.fingerprints
+    sketch = _minhash()
+    sketch.update_batch((hashes & 0xFFFFFFFF).tolist())
     with store.transaction():
-        if (old := store.find(script)) and store.text(old.number) == text:
+        old = store.find(script)
+        if old and store.text(old.number) == text:
             store.describe(old.number, title or old.title, author or old.author)
             return "unchanged"
         if old and not replace:
@@ -68,15 +72,19 @@ def add(
             )
         if old:
             store.delete(old.number)
-            title, author = title or old.title, author or old.author
-        hold(store, script, letters, author, title, sketch.hashvalues.astype("<u8").tobytes())
+            title = title or old.title
+            author = author or old.author
+        stored_sketch = sketch.hashvalues.astype("<u8").tobytes()
+        hold(store, script, letters, author=author, title=title, sketch=stored_sketch)
     return "replaced" if old else "added"
 
 
 def hold(
     store: Store, script: str, letters: Letters, author: str = "", title: str = "", sketch: bytes = b""
 ) -> None:
-    store.insert(script, title, author, letters.script.text, sketch, _in_order(letters.fingerprints[0]))
+    hashes, _ = letters.fingerprints
+    text = letters.script.text
+    store.insert(script, title, author, text, sketch, _sorted_distinct(hashes))
 
 
 def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -> Search:
@@ -84,40 +92,50 @@ def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -
     if letters.too_short:
         return Search([], too_short=True)
     hashes, places = letters.fingerprints
-    holders = defaultdict(set)
-    for value, number in store.holders(_in_order(hashes)):
-        holders[value].add(number)
-    works = {work.number: work for work in store.works(sorted(set().union(*holders.values())))}
-    for work in [
-        one for one in works.values() if one.id == own_id and store.text(one.number) == letters.script.text
-    ]:
-        del works[work.number]
+    holders = defaultdict(set)  # the numbers of the works that hold each hash
+    for shingle, number in store.holders(_sorted_distinct(hashes)):
+        holders[shingle].add(number)
+
+    def is_own_entry(work: Work) -> bool:
+        return work.id == own_id and store.text(work.number) == letters.script.text
+
+    numbers = sorted(set().union(*holders.values()))
+    works = {work.number: work for work in store.works(numbers) if not is_own_entry(work)}
+    # A work with no author counts as an author of its own.
     owners = {number: fold(work.author) or number for number, work in works.items()}
+
     common = _common(store, holders, owners)
     is_common = np.isin(hashes, list(common))
     if is_common.mean() > MOST_DISCOUNTED:
-        common, is_common = set(), np.zeros_like(is_common)
+        common = set()
+        is_common = np.zeros_like(is_common)
+
+    candidates = set().union(*(held for shingle, held in holders.items() if shingle not in common))
     hits = []
-    for number in sorted(
-        {n for value, held in holders.items() if value not in common for n in held if n in works}
-    ):
+    for number in sorted(candidates & works.keys()):
         other = Letters(parse_text(store.text(number)))
-        spans = [
-            one
-            for one in shared_spans(letters, other)
-            if not _is_common(one.a_start, one.a_end, places, is_common)
-        ]
+        spans = [span for span in shared_spans(letters, other) if not _is_common(span, places, is_common)]
         if spans:
             same_author = bool(fold(author)) and fold(author) == owners[number]
             hits.append(Hit(works[number], same_author, overlap(letters, other, spans)))
-    hits.sort(key=lambda hit: -sum(passage.letters for passage in hit.overlap.passages))
-    return Search(hits, float(is_common.mean()))
+    hits.sort(key=_shared_letters, reverse=True)
+    return Search(hits, discounted_share=float(is_common.mean()))
+
+
+def _shared_letters(hit: Hit) -> int:
+    return sum(passage.letters for passage in hit.overlap.passages)
+
+
+def _is_same_work(sketch: np.ndarray, other: np.ndarray) -> bool:
+    return len(sketch) == len(other) > 0 and bool((sketch == other).mean() >= SAME_WORK)
 
 
 def _common(store: Store, holders: Mapping[int, set[int]], owners: Mapping[int, object]) -> set[int]:
     """The hashes that many authors have, in many works: one work under many names counts once."""
     groups = {
-        value: frozenset(held & owners.keys()) for value, held in holders.items() if len(held) >= COMMON_FROM
+        shingle: frozenset(held & owners.keys())
+        for shingle, held in holders.items()
+        if len(held) >= COMMON_FROM
     }
     sketches = store.sketches() if groups else {}
 
@@ -125,20 +143,19 @@ def _common(store: Store, holders: Mapping[int, set[int]], owners: Mapping[int, 
         distinct: list[np.ndarray] = []
         for number in sorted(numbers):
             sketch = np.frombuffer(sketches.get(number, b""), "<u8")
-            if not any(
-                len(sketch) == len(one) > 0 and (sketch == one).mean() >= SAME_WORK for one in distinct
-            ):
+            if not any(_is_same_work(sketch, other) for other in distinct):
                 distinct.append(sketch)
             if len(distinct) >= COMMON_FROM:
-                return len({owners[one] for one in numbers}) >= COMMON_FROM
+                return len({owners[holder] for holder in numbers}) >= COMMON_FROM
         return False
 
     many = set(filter(is_many, set(groups.values())))
-    return {value for value, numbers in groups.items() if numbers in many}
+    return {shingle for shingle, numbers in groups.items() if numbers in many}
 
 
-def _is_common(start: int, end: int, places: np.ndarray, is_common: np.ndarray) -> bool:
+def _is_common(span: Span, places: np.ndarray, is_common: np.ndarray) -> bool:
     """Whether next to nothing of this passage lies outside the common text that it holds."""
+    start, end = span.a_start, span.a_end
     inside = places[is_common & (places >= start) & (places < end)]
     stretches = np.diff(np.sort(np.concatenate([[start], inside, [end - SHINGLE]])))
     return len(inside) > 0 and stretches.max() < SHORTEST_PASSAGE
@@ -149,13 +166,16 @@ def resubmissions(store: Store) -> dict[int, int]:
     from datasketch import MinHashLSH
 
     # A lower threshold for the buckets, since each candidate is then checked against its sketch.
-    buckets, sketches, first = MinHashLSH(SAME_WORK - 0.15, SKETCH["num_perm"]), {}, dict[int, int]()
+    buckets = MinHashLSH(threshold=SAME_WORK - 0.15, num_perm=SKETCH["num_perm"])
+    sketches = {}
+    first: dict[int, int] = {}
     for number, stored in sorted(store.sketches().items()):
-        sketch = sketches[number] = _minhash(hashvalues=np.frombuffer(stored, "<u8"))
-        if alike := [
-            other for other in buckets.query(sketch) if sketch.jaccard(sketches[other]) >= SAME_WORK
-        ]:
-            first[number] = first.setdefault(min(alike), min(alike))
+        sketch = _minhash(hashvalues=np.frombuffer(stored, "<u8"))
+        sketches[number] = sketch
+        alike = [other for other in buckets.query(sketch) if sketch.jaccard(sketches[other]) >= SAME_WORK]
+        if alike:
+            earliest = min(alike)
+            first[number] = first.setdefault(earliest, earliest)
         buckets.insert(number, sketch)
     return first
 
@@ -171,8 +191,12 @@ def near_copies(
         indexed = {script: Letters(parse_text(text)) for script, text in texts.items()}
         for script, letters in indexed.items():
             hold(store, script, letters)
-        for script, text in (texts if others is None else others).items():
-            letters = indexed[script] if others is None else Letters(parse_text(text))
-            for hit in search(store, letters, own_id=script if others is None else "").hits:
-                if others is not None or hit.work.id < script:
-                    yield hit.work.id, script, sum(passage.letters for passage in hit.overlap.passages)
+        if others is None:
+            for script, letters in indexed.items():
+                for hit in search(store, letters, own_id=script).hits:
+                    if hit.work.id < script:  # each pair is met from both sides
+                        yield hit.work.id, script, _shared_letters(hit)
+        else:
+            for script, text in others.items():
+                for hit in search(store, Letters(parse_text(text))).hits:
+                    yield hit.work.id, script, _shared_letters(hit)

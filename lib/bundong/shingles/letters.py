@@ -15,7 +15,10 @@ from bundong.text import fold
 SHORTEST_PASSAGE = 50
 # Winnowing keeps a shingle of every shared run of SHINGLE + WINDOW - 1 letters, which is SHORTEST_PASSAGE.
 # Masking shortens a passage, so the window is narrower around a name.
-SHINGLE, WINDOW, WINDOW_AT_NAMES, KEPT_BITS = 20, 31, 21, 40
+SHINGLE = 20
+WINDOW = 31
+WINDOW_AT_NAMES = 21
+KEPT_BITS = 40
 RECIPE = {
     "letters": 1,
     "shingle": SHINGLE,
@@ -24,12 +27,15 @@ RECIPE = {
     "bits": KEPT_BITS,
     "hash": "polynomial-splitmix",
 }
-MASK, MOST_NAMES, LONGEST_TITLE = "\x01", 300, 30
+MASK = "\x01"  # stands for a character's name
+MOST_NAMES = 300
+LONGEST_TITLE = 30
 _LICENCE = re.compile(r"(?i)gutenberg|licen[cs]e|copyright|public domain|저작권|라이선스|[©ⓒ]")
 _PUNCTUATION = re.compile(r"[^\w\s]+|_")
-_BASE, _MIXER = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
-_LETTER, _SPACE, _SIGN = 1, 2, 3
-_KINDS = np.zeros(0x110000, np.uint8)
+_BASE = 0x9E3779B97F4A7C15
+_MIXER = 0xBF58476D1CE4E5B9
+_UNSEEN, _LETTER, _SPACE, _SIGN = range(4)
+_KINDS = np.zeros(0x110000, np.uint8)  # by code point, filled in as characters are met
 # A particle's form follows the name's last sound, so it changes when the name does.
 _PARTICLE = "(?:이(?=[가는를랑]))?[은는이가을를아야와과]?"
 
@@ -42,12 +48,18 @@ def _codes(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
 
 
+def _kind(character: str) -> int:
+    if character.isalnum():
+        return _LETTER
+    return _SPACE if character.isspace() else _SIGN
+
+
 def _kinds(codes: np.ndarray) -> np.ndarray:
     """What `words` takes each character for. Each distinct one is looked at once."""
     kinds = _KINDS[codes]
-    if unseen := set(codes[kinds == 0].tolist()):
+    if unseen := set(codes[kinds == _UNSEEN].tolist()):
         for code in unseen:
-            _KINDS[code] = _LETTER if chr(code).isalnum() else _SPACE if chr(code).isspace() else _SIGN
+            _KINDS[code] = _kind(chr(code))
         kinds = _KINDS[codes]
     return kinds
 
@@ -58,26 +70,37 @@ def _mixed(hashes: np.ndarray) -> np.ndarray:
 
 
 def shingle_hashes(letters: str | np.ndarray, size: int) -> np.ndarray:
-    """A hash of the `size` letters at each position: a polynomial modulo 2⁶⁴, built up by doubling."""
+    """A hash of the `size` letters at each position: a polynomial modulo 2⁶⁴, built up by doubling.
+
+    Two texts joined have the hash h(left)·BASE^len(right) + h(right). `block` hashes the `width` letters
+    at each position, for widths 1, 2, 4 and so on, and a shingle joins one block for each bit of `size`.
+    """
     block = (_codes(letters) if isinstance(letters, str) else letters).astype(np.uint64)
-    count, width, done = len(block) - size + 1, 1, 0
+    count = len(block) - size + 1
     hashes = np.zeros(max(count, 0), np.uint64)
+    width = 1
+    hashed = 0  # letters of each shingle
     while count > 0 and width <= size:
         power = np.uint64(pow(_BASE, width, 2**64))
         if size & width:
-            hashes, done = hashes * power + block[done : done + count], done + width
-        block, width = block[:-width] * power + block[width:], 2 * width
+            hashes = hashes * power + block[hashed : hashed + count]
+            hashed += width
+        block = block[:-width] * power + block[width:]
+        width *= 2
     return _mixed(hashes)
 
 
 def least_places(hashes: np.ndarray, window: int) -> np.ndarray:
     """Where the first of each window's least hashes stands. Doubling beats `argmin` on every window."""
-    places, width = np.arange(len(hashes), dtype=np.int32), 1
+    places = np.arange(len(hashes), dtype=np.int32)
+    width = 1
     while width < window:
+        # Two windows that are `step` apart make a wider one, whose least hash is the lesser of theirs.
         step = min(width, window - width)
         left, right = hashes[:-step], hashes[step:]
         places = places[:-step] + (right < left) * (places[step:] - places[:-step])
-        hashes, width = np.minimum(left, right), width + step
+        hashes = np.minimum(left, right)
+        width += step
     return places
 
 
@@ -95,9 +118,10 @@ class View:
         kept = np.zeros(len(hashes), bool)
         kept[least_places(hashes, WINDOW)] = True
         if len(hashes) >= WINDOW_AT_NAMES and MASK in self.text:
-            names = np.append(0, np.cumsum(_codes(self.text) == ord(MASK)))
+            names_before = np.append(0, np.cumsum(_codes(self.text) == ord(MASK)))
             reach = SHINGLE + WINDOW_AT_NAMES - 1
-            kept[least_places(hashes, WINDOW_AT_NAMES)[names[reach:] > names[:-reach]]] = True
+            holds_a_name = names_before[reach:] > names_before[:-reach]
+            kept[least_places(hashes, WINDOW_AT_NAMES)[holds_a_name]] = True
         return hashes[kept], self.origin[np.flatnonzero(kept)]
 
 
@@ -110,9 +134,14 @@ class Letters:
     @cached_property
     def passages(self) -> list[Passage]:
         """Text around the play counts too, or a passage could hide above the first heading."""
-        passages, cast = self.script.passages, tuple(filter(None, map(fold, self.script.cast)))
-        played = [at for at, one in enumerate(passages) if one.kind in PLAYED] or [len(passages)]
-        licence = [at for at, one in enumerate(passages) if one.kind == "other" and _LICENCE.search(one.text)]
+        passages = self.script.passages
+        cast = tuple(filter(None, map(fold, self.script.cast)))
+        played = [at for at, passage in enumerate(passages) if passage.kind in PLAYED] or [len(passages)]
+        licence = [
+            at
+            for at, passage in enumerate(passages)
+            if passage.kind == "other" and _LICENCE.search(passage.text)
+        ]
         start = max((at + 1 for at in licence if at < played[0]), default=0)
         end = min((at for at in licence if at > played[-1]), default=len(passages))
 
@@ -121,16 +150,16 @@ class Letters:
             return bool(is_cast) or (at == 0 and len(text) < LONGEST_TITLE)
 
         return [
-            one
-            for at, one in enumerate(passages[start:end], start)
-            if one.kind in PLAYED or (one.kind == "other" and not is_title_or_cast(at, one.text))
+            passage
+            for at, passage in enumerate(passages[start:end], start)
+            if passage.kind in PLAYED or (passage.kind == "other" and not is_title_or_cast(at, passage.text))
         ]
 
     @cached_property
     def _characters(self) -> tuple[np.ndarray, np.ndarray]:
         """Codes and kinds. A newline ends each passage, and stands nowhere else."""
         text = "".join(
-            unicodedata.normalize("NFKC", one.text).replace("\n", " ") + "\n" for one in self.passages
+            unicodedata.normalize("NFKC", passage.text).replace("\n", " ") + "\n" for passage in self.passages
         )
         codes = _codes(text.casefold())
         return codes, _kinds(codes)
@@ -144,14 +173,18 @@ class Letters:
         """One for each of `words`, without making them."""
         codes, kinds = self._characters
         is_letter = kinds == _LETTER
-        starts = np.flatnonzero(np.diff(np.cumsum(kinds == _SPACE)[is_letter], prepend=-1))
+        word_of_letter = np.cumsum(kinds == _SPACE)[is_letter]
+        starts = np.flatnonzero(np.diff(word_of_letter, prepend=-1))
         letters = codes[is_letter].astype(np.uint64)
-        within = np.arange(len(letters)) - np.repeat(starts, np.diff(starts, append=len(letters)))
-        signs = (letters | (within.astype(np.uint64) << np.uint64(21))) * np.uint64(_BASE)
+        lengths = np.diff(starts, append=len(letters))
+        place_in_word = np.arange(len(letters)) - np.repeat(starts, lengths)
+        # A code point has 21 bits. With its place above them, a sum tells one order of letters from another.
+        signs = (letters | (place_in_word.astype(np.uint64) << np.uint64(21))) * np.uint64(_BASE)
         return np.add.reduceat(_mixed(signs), starts)
 
     @cached_property
     def ends(self) -> np.ndarray:
+        """Where each passage ends among the plain letters."""
         codes, kinds = self._characters
         return np.cumsum(kinds == _LETTER)[codes == ord("\n")]
 
@@ -164,11 +197,11 @@ class Letters:
     @cached_property
     def masked(self) -> View:
         forms = short_forms([*self.script.cast, *self.script.speakers][:MOST_NAMES])
-        names = sorted(
-            (name for name in forms if len(name) > 1 + name.isascii()), key=lambda name: (-len(name), name)
-        )
+        names = [name for name in forms if len(name) > (2 if name.isascii() else 1)]
+        names.sort(key=lambda name: (-len(name), name))  # the longest name that fits wins
         pattern = re.compile(f"(?:{'|'.join(map(re.escape, names))}){_PARTICLE}" if names else "(?!)")
-        text, kept = self.plain.text, np.ones(len(self.plain.origin), bool)
+        text = self.plain.text
+        kept = np.ones(len(self.plain.origin), bool)
 
         def hide(match: re.Match[str]) -> str:
             kept[match.start() + 1 : match.end()] = False
@@ -190,9 +223,11 @@ class Letters:
     def line_at(self, position: int) -> tuple[Passage, int]:
         """The passage and the source line that hold a plain letter."""
         at = int(np.searchsorted(self.ends, position, "right"))
-        passage, after = self.passages[at], self.ends[at] - position
+        passage = self.passages[at]
+        letters_after = self.ends[at] - position
         # From the end, since the first line also holds the cue.
         for line in range(passage.last_line, passage.first_line, -1):
-            if (after := after - len(fold(self.script.lines[line - 1]))) <= 0:
+            letters_after -= len(fold(self.script.lines[line - 1]))
+            if letters_after <= 0:
                 return passage, line
         return passage, passage.first_line

@@ -51,6 +51,9 @@ class Work(NamedTuple):
     characters: int
 
 
+_SELECT_WORKS = f"SELECT {', '.join(Work._fields)} FROM works"
+
+
 def _cosine_distance(a: bytes, b: bytes) -> float:
     return 1 - float(np.frombuffer(a, "<f4") @ np.frombuffer(b, "<f4"))  # both have unit length
 
@@ -59,10 +62,13 @@ class Store:
     """At a path, at a PostgreSQL URL, or with None in memory. It refuses an index made by another recipe."""
 
     def __init__(self, place: Path | str | None, recipe: dict[str, Any]) -> None:
-        self._place, self._words = place, POSTGRES if isinstance(place, str) else SQLITE
-        self._db, self._error = (
-            self._connect_postgres(place) if isinstance(place, str) else self._connect_sqlite(place)
-        )
+        self._place = place
+        if isinstance(place, str):
+            self._dialect = POSTGRES
+            self._db, self._error = self._connect_postgres(place)
+        else:
+            self._dialect = SQLITE
+            self._db, self._error = self._connect_sqlite(place)
         try:
             self._prepare(recipe)
         except BaseException:
@@ -71,17 +77,17 @@ class Store:
 
     def _prepare(self, recipe: dict[str, Any]) -> None:
         with self.transaction():
-            if self._words is POSTGRES:
+            if self._dialect is POSTGRES:
                 self._run("CREATE EXTENSION IF NOT EXISTS vector")
             for table in TABLES:
                 self._run(f"CREATE TABLE IF NOT EXISTS {table}")
             wanted = {"format": FORMAT, **recipe}
             self._run("INSERT INTO recipe VALUES (1, ?) ON CONFLICT DO NOTHING", json.dumps(wanted))
-            found = json.loads(self._run("SELECT content FROM recipe")[0][0])
-        check_format(found["format"], self._place)
-        if found != wanted:
+            stored = json.loads(self._run("SELECT content FROM recipe")[0][0])
+        check_format(stored["format"], self._place)
+        if stored != wanted:
             raise InputError(
-                f"{self._place}: indexed by another recipe ({found}). Add the scripts to a new archive."
+                f"{self._place}: indexed by another recipe ({stored}). Add the scripts to a new archive."
             )
 
     @staticmethod
@@ -104,20 +110,19 @@ class Store:
                 "A PostgreSQL archive needs the extra `postgres`: pip install '.[postgres]'."
             ) from None
         try:
-            return psycopg.connect(
-                url, autocommit=True, connect_timeout=5, client_encoding="utf8"
-            ), psycopg.Error
+            db = psycopg.connect(url, autocommit=True, connect_timeout=5, client_encoding="utf8")
         except psycopg.Error as error:
             raise InputError(
                 f"{url}: {str(error).splitlines()[0]}. Check `archive` in bundong.yaml."
             ) from None
+        return db, psycopg.Error
 
     def _run(self, query: str, *values: object) -> list[Any]:
-        query = query.format(**self._words)
+        query = query.format(**self._dialect)
+        if self._dialect is POSTGRES:
+            query = query.replace("?", "%s")
         try:
-            cursor = self._db.execute(
-                query.replace("?", "%s") if self._words is POSTGRES else query, *[values] * bool(values)
-            )
+            cursor = self._db.execute(query, values) if values else self._db.execute(query)
             return cursor.fetchall() if cursor.description else []
         except self._error as error:
             raise InputError(f"The archive {self._place} failed: {str(error).splitlines()[0]}.") from None
@@ -137,24 +142,19 @@ class Store:
         self._db.close()
 
     def works(self, numbers: Sequence[int] | None = None) -> list[Work]:
-        query = f"SELECT {', '.join(Work._fields)} FROM works"
-        rows = (
-            self._run(query)
-            if numbers is None
-            else self._run(query + " WHERE number IN {listed}", json.dumps(numbers))
-        )
+        if numbers is None:
+            rows = self._run(_SELECT_WORKS)
+        else:
+            rows = self._run(_SELECT_WORKS + " WHERE number IN {listed}", json.dumps(numbers))
         return sorted(map(Work._make, rows))
 
     def find(self, script: str) -> Work | None:
-        return next(
-            map(Work._make, self._run(f"SELECT {', '.join(Work._fields)} FROM works WHERE id = ?", script)),
-            None,
-        )
+        rows = self._run(_SELECT_WORKS + " WHERE id = ?", script)
+        return Work._make(rows[0]) if rows else None
 
     def text(self, number: int) -> str:
-        return bz2.decompress(self._run("SELECT body FROM works WHERE number = ?", number)[0][0]).decode(
-            "utf-16"
-        )
+        body = self._run("SELECT body FROM works WHERE number = ?", number)[0][0]
+        return bz2.decompress(body).decode("utf-16")
 
     def sketches(self) -> dict[int, bytes]:
         return dict(self._run("SELECT number, sketch FROM works"))
@@ -181,7 +181,7 @@ class Store:
         return self._run("SELECT hash, work FROM shingles WHERE hash IN {listed}", json.dumps(hashes))
 
     def _vector(self, vector: np.ndarray) -> object:
-        return json.dumps(vector.tolist()) if self._words is POSTGRES else vector.astype("<f4").tobytes()
+        return json.dumps(vector.tolist()) if self._dialect is POSTGRES else vector.astype("<f4").tobytes()
 
     def insert_vectors(self, model: str, number: int, parts: list[tuple[str, np.ndarray]]) -> None:
         for part, (label, vector) in enumerate(parts):
