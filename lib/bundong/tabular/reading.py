@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bundong.errors import InputError
 from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes, read_text, unpacked_size
@@ -23,7 +23,7 @@ MAX_COLUMNS = 1_000
 HEADER_WITHIN = 30
 SCRIPT_KEYS = ("script_id", "id", "file", "serial")
 
-Row = tuple[int, list[str]]
+Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 
 @dataclass(frozen=True)
@@ -72,39 +72,59 @@ def read_tables(path: Path, keys: Sequence[str] = SCRIPT_KEYS) -> list[Table]:
     return [table for table in tables.values() if table]
 
 
-def _header_strength(cells: list[str], keys: Sequence[str]) -> tuple[bool, int, int]:
+class _Strength(NamedTuple):
+    """How much a row looks like the header. The greatest wins."""
+
+    has_key: bool = False
+    known_columns: int = 0
+    filled_cells: int = 0
+
+
+def _header_strength(cells: list[str], keys: Sequence[str]) -> _Strength:
     roles = {role_of(cell) for cell in cells if len(cell) < 80} - {""}
     if roles.isdisjoint(keys):
-        return False, 0, 0
-    return True, len(roles) + (sum(map(bool, cells)) > 1), sum(map(bool, cells))
+        return _Strength()
+    filled = sum(map(bool, cells))
+    bonus = 1 if filled > 1 else 0  # a lone cell is more likely a title
+    return _Strength(has_key=True, known_columns=len(roles) + bonus, filled_cells=filled)
 
 
 def _table(path: Path, sheet: str, rows: list[Row], keys: Sequence[str]) -> Table | None:
     strengths = [_header_strength(cells, keys) for _, cells in rows[:HEADER_WITHIN]]
-    if not max(strengths)[0]:
+    if not max(strengths).has_key:
         return None
     at = strengths.index(max(strengths))
     width = max(len(cells) for _, cells in rows)
     rows = [(number, cells + [""] * (width - len(cells))) for number, cells in rows]
-    (number, header), above, body = rows[at], [cells for _, cells in rows[:at]], rows[at + 1 :]
+    header_row, header = rows[at]
+    above = [cells for _, cells in rows[:at]]
+    body = [(number, cells) for number, cells in rows[at + 1 :] if cells != header]
     roles = [role_of(name) for name in header]
     key = next(roles.index(role) for role in keys if role in roles)
-    body = [row for row in body if row[1] != header]
-    if body and body[0][1][key] in ("", header[key]) and "score" in map(role_of, body[0][1]):
-        header, body = _stacked(header, body[0][1]), body[1:]
+
+    below = body[0][1] if body else []
+    if below and below[key] in ("", header[key]) and "score" in map(role_of, below):
+        header = _stacked(upper=header, lower=below)
+        body = body[1:]
     elif above and roles.count("score") > 1:
-        header = _stacked(above[-1], header)
-    totals = {row for row, cells in body if role_of(next(filter(None, cells))) == "total"}
+        header = _stacked(upper=above[-1], lower=header)
+    body = _without_totals(body, path)
+    return Table(path, sheet, above=above, header=header, header_row=header_row, key=key, rows=body)
+
+
+def _without_totals(rows: list[Row], path: Path) -> list[Row]:
+    totals = {number for number, cells in rows if role_of(next(filter(None, cells))) == "total"}
     if totals:
         logging.getLogger("bundong").warning(
             "%s: row %d is taken for a total and left out.", path, min(totals)
         )
-    return Table(path, sheet, above, header, number, key, [row for row in body if row[0] not in totals])
+    return [(number, cells) for number, cells in rows if number not in totals]
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     """A two-row header: a criterion's name merged over its score and its rationale."""
-    header, subject = [], ""
+    header = []
+    subject = ""
     for top, bottom in zip(upper, lower, strict=True):
         subject = top or subject
         header.append(f"{subject} {bottom}" if role_of(bottom) in PARTS else bottom or top)
@@ -131,15 +151,16 @@ def _delimited_rows(path: Path, keys: Sequence[str]) -> list[Row]:
     def split(delimiter: str, content: str) -> Any:
         return csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True)
 
-    def strength(delimiter: str) -> tuple[bool, int, int]:
+    def strength(delimiter: str) -> _Strength:
         top = islice(filter(any, split(delimiter, text[:50_000])), HEADER_WITHIN)
-        return max((_header_strength(cells, keys) for cells in top), default=(False, 0, 0))
+        return max((_header_strength(cells, keys) for cells in top), default=_Strength())
 
     delimiter = max(",;\t|", key=strength)
     # A quote mark that never closes would swallow every row after it, and this last one too.
     rows = _kept(split(delimiter, text + "\n\x00"), path)
-    if rows[-1][1] != ["\x00"]:
-        raise InputError(f'{path}, row {rows[-1][0]}: a quote mark (") opens and never closes. Close it.')
+    last_number, last_cells = rows[-1]
+    if last_cells != ["\x00"]:
+        raise InputError(f'{path}, row {last_number}: a quote mark (") opens and never closes. Close it.')
     return rows[:-1]
 
 
@@ -153,7 +174,9 @@ def _workbook_sheets(path: Path) -> dict[str, list[Row]]:
         with warnings.catch_warnings(action="ignore"):
             shown = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             typed = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=False)
-            return {one.title: _kept(_sheet_rows(one, typed[one.title]), path) for one in shown.worksheets}
+            return {
+                sheet.title: _kept(_sheet_rows(sheet, typed[sheet.title]), path) for sheet in shown.worksheets
+            }
     except InputError:
         raise
     except Exception:  # openpyxl has no error class of its own for a damaged file
@@ -172,5 +195,6 @@ def _cell_text(cell: Any, typed: Any) -> str:
     uncomputed = cell.data_type == "e" or (cell.value is None and cell.data_type == "n")
     value = typed.value if uncomputed else cell.value
     if type(value) in (int, float) and float(value).is_integer():
-        return str(int(value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
+        is_zero_padded = set(cell.number_format) == {"0"}  # as an id such as 007 is
+        return str(int(value)).zfill(len(cell.number_format) if is_zero_padded else 0)
     return "" if value is None else tidy(str(value)).replace("_x000D_", "")

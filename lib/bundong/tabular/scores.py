@@ -44,8 +44,8 @@ class Names:
 
     def __init__(self, ids: Iterable[str] = (), aliases: Mapping[str, str] | None = None) -> None:
         self.ids = set(ids)
-        self._loose = {self._key(alias): one for alias, one in (aliases or {}).items()}
-        self._loose |= {self._key(one): one for one in sorted(self.ids)}
+        self._loose = {self._key(alias): name for alias, name in (aliases or {}).items()}
+        self._loose |= {self._key(name): name for name in sorted(self.ids)}
 
     @staticmethod
     def _key(name: str) -> str:
@@ -61,7 +61,9 @@ class Names:
     def hint(self, name: str) -> str:
         """Names the id that a spreadsheet probably turned into this one."""
         bare = name.removesuffix(".0").lstrip("0")
-        near = [one for one in self.ids if one.lstrip("0") == bare] if bare.isdigit() or not bare else []
+        if bare and not bare.isdigit():
+            return ""
+        near = [known for known in self.ids if known.lstrip("0") == bare]
         return f" Is it {near[0]}? Format the column as text so that the id stays as typed." if near else ""
 
 
@@ -73,21 +75,21 @@ def parse_score(written: str, scale: tuple[int, int] | None = None) -> float | N
     if scale == (0, 1) and fold(written) in YES_NO:
         return YES_NO[fold(written)]
     match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", written).lower().replace("−", "-"))
-    if not match or (match[2] and scale and float(match[2]) != scale[1]):
+    if not match:
         return None
-    return float(match[1].replace(",", "."))
+    number, out_of = match.groups()
+    if out_of and scale and float(out_of) != scale[1]:
+        return None
+    return float(number.replace(",", "."))
 
 
 def entries(table: Table, criteria: Names) -> Iterator[Entry]:
-    singles = ("criterion", "rater", "round", "sample", "status", "branch")
-    shared = {role: at for role in singles if (at := table.column(role)) is not None}
-    shared = {role: at for role, at in shared.items() if not criteria.find(table.header[at])}
-    shared["script_id"] = table.key
-    groups = _score_columns(table, criteria, set(shared.values()))
-    subject_is = "rater" if "criterion" in shared else "criterion"
-    last: dict[str, str] = {}
+    shared = _shared_columns(table, criteria)
+    groups = _score_columns(table, criteria, taken=set(shared.values()))
+    subject_role = "rater" if "criterion" in shared else "criterion"
     merged = sorted((role for role in MERGED if role in shared), key=shared.__getitem__)
-    varied = {role for role in merged if len({cells[shared[role]] for _, cells in table.rows} - {""}) > 1}
+    varied = {role for role in merged if _varies(table, shared[role])}
+    carried: dict[str, str] = {}
     for number, cells in table.rows:
         row = {role: cells[at] for role, at in shared.items()}
         scored = any(cells[at] for columns in groups.values() for at in columns.values())
@@ -97,40 +99,66 @@ def entries(table: Table, criteria: Names) -> Iterator[Entry]:
         # Merged cells hold their value in the top row alone, and end where a column to their left changes.
         left_changed = False
         for role in merged:
-            value = row[role] or ("" if left_changed and role in varied else last.get(role, ""))
-            left_changed, last[role] = left_changed or value != last.get(role), value
+            merge_ended = left_changed and role in varied
+            value = row[role] or ("" if merge_ended else carried.get(role, ""))
+            left_changed = left_changed or value != carried.get(role)
+            carried[role] = value
         for subject, columns in groups.items():
-            values = row | last | {role: cells[at] for role, at in columns.items()}
-            yield Entry(table, number, values | ({subject_is: subject} if subject else {}), shared | columns)
+            values = row | carried | {role: cells[at] for role, at in columns.items()}
+            if subject:
+                values[subject_role] = subject
+            yield Entry(table, row=number, values=values, columns=shared | columns)
+
+
+def _shared_columns(table: Table, criteria: Names) -> dict[str, int]:
+    """By role, the columns that hold for every score in a row."""
+    shared = {}
+    for role in ("criterion", "rater", "round", "sample", "status", "branch"):
+        at = table.column(role)
+        if at is not None and not criteria.find(table.header[at]):
+            shared[role] = at
+    return shared | {"script_id": table.key}
+
+
+def _varies(table: Table, column: int) -> bool:
+    return len({cells[column] for _, cells in table.rows} - {""}) > 1
 
 
 def _score_columns(table: Table, criteria: Names, taken: set[int]) -> dict[str, dict[str, int]]:
     """Each score column with its rationale and quote, by the criterion or rater that heads it."""
     roles = [role_of(name) for name in table.header]
-    if roles.count("score") == 1:
-        _refuse_spill(table)
-        columns = {role: roles.index(role) for role in PARTS if role in roles}
-        if "criterion" in roles:
-            return {"": columns}
-        named = [name for name in (table.stated("criterion"), table.sheet) if name and criteria.find(name)]
-        return {named[0] if named else table.stated("criterion") or "score": columns}
+    if roles.count("score") != 1:
+        return _wide_columns(table, criteria, taken)
+    _refuse_spill(table)
+    columns = {role: roles.index(role) for role in PARTS if role in roles}
+    if "criterion" in roles:
+        return {"": columns}
+    stated = table.stated("criterion")
+    named = [name for name in (stated, table.sheet) if name and criteria.find(name)]
+    subject = named[0] if named else stated or "score"
+    return {subject: columns}
+
+
+def _wide_columns(table: Table, criteria: Names, taken: set[int]) -> dict[str, dict[str, int]]:
     groups: dict[str, dict[str, int]] = {}
-    subjects, subject = Names(), ""
+    subjects = Names()
+    subject = ""
     for at, name in enumerate(table.header):
         if at in taken:
             continue
         stem, role = (name, "score") if criteria.find(name) else split_header(name)
-        if roles[at] in PARTS and not criteria.find(name):
-            role = roles[at]
+        if role_of(name) in PARTS and not criteria.find(name):
+            role = role_of(name)  # a bare `근거` belongs to the subject on its left
         elif role_of(stem) and not criteria.find(stem):
-            continue
+            continue  # a title, a date or a total
         elif role or criteria.find(stem) or _holds_scores(table, at):
-            subject, role = subjects.adopt(stem), role or "score"
+            subject = subjects.adopt(stem)
+            role = role or "score"
         else:
             continue
-        if not subject or groups.setdefault(subject, {}).setdefault(role, at) != at:
-            if role != "score":
-                continue  # a general comment column
+        if subject and role not in groups.get(subject, {}):
+            groups.setdefault(subject, {})[role] = at
+        elif role == "score":  # any other is a general comment column
             raise InputError(
                 f"{table.place(table.header_row, at)}: cannot tell whose scores this column holds. "
                 "Give each score column a header of its own."
@@ -152,8 +180,10 @@ def _holds_scores(table: Table, column: int) -> bool:
 
 def _refuse_spill(table: Table) -> None:
     """An unquoted separator, as in a decimal comma, pushes cells past the last header."""
+    if table.sheet:
+        return
     width = max(at for at, name in enumerate(table.header) if name) + 1
-    for number, cells in [] if table.sheet else table.rows:
+    for number, cells in table.rows:
         if any(cells[width:]):
             raise InputError(
                 f"{table.place(number, width)}: this row has more cells than the header. "

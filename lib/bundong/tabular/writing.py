@@ -63,10 +63,12 @@ def put_row(
     for cell, value in zip(cells, values, strict=True):
         if isinstance(value, str):
             cell.value = ILLEGAL_CHARACTERS_RE.sub("", value) or None
-            cell.data_type, cell.number_format = "s", "@"
+            cell.data_type = "s"
+            cell.number_format = "@"
         elif pd.notna(value):
             cell.value = value
-        cell.alignment, cell.font = Alignment(vertical="top", wrap_text=wrap), Font(bold=bold, size=11)
+        cell.alignment = Alignment(vertical="top", wrap_text=wrap)
+        cell.font = Font(bold=bold, size=11)
     return cells
 
 
@@ -76,5 +78,6 @@ def set_widths(sheet: Any, widths: Sequence[float]) -> None:
 
 
 def workbook_bytes(book: Any) -> bytes:
-    book.save(buffer := io.BytesIO())
+    buffer = io.BytesIO()
+    book.save(buffer)
     return buffer.getvalue()
