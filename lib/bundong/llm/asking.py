@@ -54,18 +54,33 @@ class Answer:
         return replace(self, status=failure.status, reason=failure.reason)
 
 
+def _progress() -> Progress:
+    console = Console(stderr=True, force_jupyter=False)
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        disable=not console.is_terminal,
+        redirect_stdout=False,
+    )
+
+
 class Asker:
     """Owns the connection, which is opened only when a reply is missing from the store."""
 
     def __init__(
         self, profile: Profile, store: Replies, retry_unscored: bool = False, budget: Budget | None = None
     ) -> None:
-        self.profile, self.store, self.retry_unscored = profile, store, retry_unscored
-        self.budget, self.account = budget or Budget(), f"{profile.base_url} {profile.model}"
+        self.profile = profile
+        self.store = store
+        self.retry_unscored = retry_unscored
+        self.budget = budget or Budget()
+        self.account = f"{profile.base_url} {profile.model}"
         self.calls = 0
         self._server: Server | None = None
         self._unanswered: set[str] = set()
-        self._turn, self._stopped = threading.Lock(), threading.Event()
+        self._turn = threading.Lock()
+        self._stopped = threading.Event()
 
     @property
     def server(self) -> "Server":
@@ -94,8 +109,10 @@ class Asker:
         """The first usable stored reply, or else the last failure."""
         answer = Answer()
         for received, raw in self.store.history(key):
-            body, sent = parse(raw), self.profile.tokens(one_line(question.prompt))
-            answer = Answer("ok", None, "", answer.usage + self.usage(body, sent), model_of(body), received)
+            body = parse(raw)
+            sent = self.profile.tokens(one_line(question.prompt))
+            usage = answer.usage + self.usage(body, sent)
+            answer = Answer("ok", usage=usage, model=model_of(body), received=received)
             try:
                 return replace(answer, value=question.check(content_of(body, sent)))
             except Unusable as failure:
@@ -127,9 +144,11 @@ class Asker:
         return answer
 
     def _ask_once(self, question: Question, key: str, last: Answer) -> Answer:
-        request, answer = self.request(question, last), last
-        if not self.budget.reserve(most := self.most_cost(request)):
+        request = self.request(question, last)
+        most = self.most_cost(request)
+        if not self.budget.reserve(most):
             raise Unusable(*OVER_BUDGET)
+        answer = last  # so that a call that fails is settled at no cost
         try:
             self.store.add(key, self.server.complete(request))
             with self._turn:
@@ -147,7 +166,8 @@ class Asker:
 
     def request(self, question: Question, last: Answer) -> dict[str, Any]:
         prompt = question.prompt + (ASK_AGAIN.format(reason=last.reason) if last.reason else "")
-        needed, room = self.profile.tokens(prompt) + self.profile.output_tokens, self.profile.context_tokens
+        needed = self.profile.tokens(prompt) + self.profile.output_tokens
+        room = self.profile.context_tokens
         if needed > room:
             raise Unusable(
                 "too_long", f"it needs about {needed:,} tokens and `context_tokens` is {room:,}. {SHORTEN}"
@@ -159,14 +179,8 @@ class Asker:
         answers: dict[int, Answer] = {}
         failures: list[BaseException] = []
         queue: Iterator[tuple[int, Question]] = enumerate(questions())
-        next_in_queue, console = threading.Lock(), Console(stderr=True, force_jupyter=False)
-        progress = Progress(
-            *Progress.get_default_columns(),
-            MofNCompleteColumn(),
-            console=console,
-            disable=not console.is_terminal,
-            redirect_stdout=False,
-        )
+        next_in_queue = threading.Lock()
+        progress = _progress()
         bar = progress.add_task(label, total=total)
 
         def work() -> None:
@@ -176,7 +190,8 @@ class Asker:
                         item = next(queue, None)
                     if item is None:
                         return
-                    answers[item[0]] = self.ask(item[1])
+                    index, question = item
+                    answers[index] = self.ask(question)
                     progress.advance(bar)
             except BaseException as failure:
                 failures.append(failure)
@@ -188,8 +203,9 @@ class Asker:
             try:
                 for worker in workers:
                     worker.start()
-                while not self._stopped.is_set() and (busy := [w for w in workers if w.is_alive()]):
-                    busy[0].join(0.1)
+                for worker in workers:
+                    while worker.is_alive() and not self._stopped.is_set():
+                        worker.join(0.1)
             except KeyboardInterrupt as interrupt:
                 failures.append(interrupt)
                 self._stopped.set()
@@ -215,6 +231,7 @@ class Planner(Asker):
             return answer.failed(failure)
         tokens = self.profile.tokens(request["messages"][0]["content"])
         output = self.profile.output_tokens
+        cost = self.profile.cost(tokens, output)
         with self._turn:
-            self.planned += Usage(1, tokens, 0, output, self.profile.cost(tokens, output))
+            self.planned += Usage(calls=1, prompt_tokens=tokens, output_tokens=output, cost=cost)
         return Answer("planned")

@@ -14,8 +14,8 @@ from bundong.llm.replies import Unusable, dig, is_answer, parse, usage_of
 from bundong.llm.store import ReplyStore
 
 ENDPOINT = "/v1/chat/completions"
-# Half of the API's 200 MB, which keeps memory modest.
-MOST_REQUESTS, MOST_BYTES = 50_000, 100 * 2**20
+MOST_REQUESTS = 50_000
+MOST_BYTES = 100 * 2**20  # half of the API's 200 MB, which keeps memory modest
 ENDED = ("completed", "expired", "cancelled", "failed")
 NOT_RETURNED = Unusable("no_answer", "the batch ended without it")
 
@@ -36,7 +36,8 @@ class BatchAsker(Asker):
                 break
         answers = []
         for question in questions():
-            answer = self.recall(question, key := self.key(question))
+            key = self.key(question)
+            answer = self.recall(question, key)
             failure = failures.get(key, NOT_RETURNED if answer.status == "not_asked" else None)
             if failure and answer.status != "ok":
                 answer = answer.failed(failure)
@@ -44,11 +45,13 @@ class BatchAsker(Asker):
         return answers
 
     def _submit(self, questions: Iterable[Question], failures: dict[str, Unusable]) -> dict[str, float]:
+        """Uploads what is still to be asked, and gives what was set aside for each question."""
         reserved: dict[str, float] = {}
         lines: list[bytes] = []
         size = 0
         for question in questions:
-            answer = self.recall(question, key := self.key(question))
+            key = self.key(question)
+            answer = self.recall(question, key)
             too_long = key in failures and failures[key].status == "too_long"
             if key in reserved or too_long or not self.asks_left(answer):
                 continue
@@ -66,9 +69,11 @@ class BatchAsker(Asker):
             encoded = json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n"
             if lines and (len(lines) == MOST_REQUESTS or size + len(encoded) > MOST_BYTES):
                 self._upload(lines)
-                lines, size = [], 0
+                lines = []
+                size = 0
             lines.append(encoded)
-            reserved[key], size = most, size + len(encoded)
+            size += len(encoded)
+            reserved[key] = most
         if lines:
             self._upload(lines)
         return reserved
@@ -92,7 +97,8 @@ class BatchAsker(Asker):
 
         def send(api: Any) -> Any:
             listing = api.batches.list(limit=100)
-            if not isinstance(listed := dig(parse(listing.text), "data"), list):
+            listed = dig(parse(listing.text), "data")
+            if not isinstance(listed, list):
                 return listing  # which is no batch, so it is tried again
             if started := [batch["id"] for batch in listed if batch.get("input_file_id") == file]:
                 return api.batches.retrieve(started[0])
@@ -103,7 +109,8 @@ class BatchAsker(Asker):
                     self.store.close_batch(file, {})  # nothing was started, so nothing is left to resume
                 raise
 
-        self.store.note_batch(self.account, file, batch := self._object(send)["id"])
+        batch = self._object(send)["id"]
+        self.store.note_batch(self.account, file, batch)
         return batch
 
     def _collect(self, label: str, failures: dict[str, Unusable]) -> dict[str, float]:
@@ -127,12 +134,14 @@ class BatchAsker(Asker):
                     f"ended {batch} as {state['status']} ({why})", "Mend that, and run again"
                 )
             for key in results.keys() - replies.keys():
-                failures[key], costs[key] = self._failure(results[key]), 0
+                failures[key] = self._failure(results[key])
+                costs[key] = 0
         return costs
 
     def _failure(self, line: dict[str, Any]) -> Unusable:
         """A line of the error file means what the same response to a single call would."""
-        status, body = dig(line, "response", "status_code"), dig(line, "response", "body")
+        status = dig(line, "response", "status_code")
+        body = dig(line, "response", "body")
         if not isinstance(status, int) or status == 200:
             return NOT_RETURNED
         try:
@@ -155,7 +164,8 @@ class BatchAsker(Asker):
         files = filter(None, (state.get("output_file_id"), state.get("error_file_id")))
         lines = [parse(line) for file in files for line in self._content(file).split("\n") if line.strip()]
         promised = dig(state, "request_counts", "completed") if state.get("output_file_id") else 0
-        if len(lines) < (promised or 0) or not all(isinstance(dig(line, "custom_id"), str) for line in lines):
+        all_named = all(isinstance(dig(line, "custom_id"), str) for line in lines)
+        if len(lines) < (promised or 0) or not all_named:
             raise self.server.stop("sent a batch's results incomplete", "Run again to fetch them")
         return {line["custom_id"]: line for line in lines}
 

@@ -9,7 +9,8 @@ class Budget:
 
     def __init__(self, limit: float | None = None) -> None:
         self.limit = math.inf if limit is None else limit
-        self.spent, self.ran_out = 0.0, False
+        self.spent = 0.0
+        self.ran_out = False
         self._in_flight: list[float] = []
         self._change = threading.Condition()
 

@@ -30,7 +30,8 @@ class Embedder:
     """Owns the model or the connection, and opens it on first use."""
 
     def __init__(self, settings: Embeddings) -> None:
-        self.settings, self.name = settings, f"{settings.model} {settings.piece_characters}"
+        self.settings = settings
+        self.name = f"{settings.model} {settings.piece_characters}"
 
     @cached_property
     def _local(self) -> Any:
@@ -55,9 +56,9 @@ class Embedder:
     def pieces(self, text: str) -> list[str]:
         """A local model silently drops what lies past its window, so pieces are halved until they fit."""
         wrapped = textwrap.wrap(text, self.settings.piece_characters)
-        return (
-            wrapped if self.settings.base_url else [one for piece in wrapped for one in self._fitted(piece)]
-        )
+        if self.settings.base_url:
+            return wrapped
+        return [fitted for piece in wrapped for fitted in self._fitted(piece)]
 
     def _fitted(self, piece: str) -> list[str]:
         if len(self._local.tokenizer(piece, verbose=False).input_ids) <= self._local.max_seq_length:
@@ -69,20 +70,22 @@ class Embedder:
     def vectors(self, pieces: list[str]) -> np.ndarray:
         if self.settings.base_url:
             batches = (pieces[at : at + INPUTS_A_REQUEST] for at in range(0, len(pieces), INPUTS_A_REQUEST))
-            found = np.concatenate([self._fetch(batch) for batch in batches])
+            vectors = np.concatenate([self._fetch(batch) for batch in batches])
         else:
-            found = self._local.encode(pieces, show_progress_bar=False)
-        return found / np.linalg.norm(found, axis=1, keepdims=True)
+            vectors = self._local.encode(pieces, show_progress_bar=False)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _fetch(self, batch: list[str]) -> np.ndarray:
         def table(body: Any) -> np.ndarray | None:
+            """None unless the reply has a usable vector for each piece."""
             try:
                 rows = sorted(dig(body, "data"), key=lambda row: row["index"])
-                found = np.array([row["embedding"] for row in rows], float)
+                vectors = np.array([row["embedding"] for row in rows], float)
             except (TypeError, KeyError, ValueError):
                 return None
-            one_each = found.ndim == 2 and len(found) == len(batch)
-            return found if one_each and np.isfinite(found).all() and found.any(axis=1).all() else None
+            if vectors.ndim != 2 or len(vectors) != len(batch):
+                return None
+            return vectors if np.isfinite(vectors).all() and vectors.any(axis=1).all() else None
 
         create = self._server.client.embeddings.with_raw_response.create
         request = {"model": self.settings.model, "input": batch, "encoding_format": "float"}
@@ -90,6 +93,7 @@ class Embedder:
             raw = self._server.call(lambda: create(**request).text, lambda body: table(body) is not None)
         except Unusable as failure:
             raise self._server.stop(f"gave no embeddings ({failure.reason})", "Check `embeddings`") from None
-        if (found := table(parse(raw))) is None:
+        vectors = table(parse(raw))
+        if vectors is None:
             raise self._server.stop("refused to embed this text", "Use another model")
-        return found
+        return vectors

@@ -28,7 +28,8 @@ class Unusable(Exception):
 
     def __init__(self, status: str, reason: str) -> None:
         super().__init__(reason)
-        self.status, self.reason = status, reason
+        self.status = status
+        self.reason = reason
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,21 @@ def is_answer(body: Any) -> bool:
 
 
 def _is_filtered(body: Any) -> bool:
-    marks = dig(body, "choices", 0, "finish_reason"), dig(body, "error", "code")
-    return any(mark in ("content_filter", "content_policy_violation", "invalid_prompt") for mark in marks)
+    codes = dig(body, "choices", 0, "finish_reason"), dig(body, "error", "code")
+    return any(code in ("content_filter", "content_policy_violation", "invalid_prompt") for code in codes)
 
 
 def usage_of(body: Any) -> Usage:
-    paths = [["prompt_tokens"], ["prompt_tokens_details", "cached_tokens"], ["completion_tokens"]]
-    counts = [dig(body, "usage", *path) for path in paths]
-    return Usage(1, *(count if isinstance(count, int) and count > 0 else 0 for count in counts))
+    def count(*path: str) -> int:
+        tokens = dig(body, "usage", *path)
+        return tokens if isinstance(tokens, int) and tokens > 0 else 0
+
+    return Usage(
+        calls=1,
+        prompt_tokens=count("prompt_tokens"),
+        cached_tokens=count("prompt_tokens_details", "cached_tokens"),
+        output_tokens=count("completion_tokens"),
+    )
 
 
 def model_of(body: Any) -> str:
@@ -94,7 +102,8 @@ def content_of(body: Any, tokens_sent: int) -> dict[str, Any]:
         raise Unusable("filtered", "a content filter stopped it")
     if dig(message, "refusal"):
         raise Unusable("refused", "it was a refusal")
-    if _was_cut(read := usage_of(body).prompt_tokens, tokens_sent):
+    read = usage_of(body).prompt_tokens
+    if _was_cut(read, tokens_sent):
         raise Unusable(
             "prompt_cut",
             f"the server read only {read:,} of about {tokens_sent:,} tokens. Raise the server's context size",

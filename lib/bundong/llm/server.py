@@ -28,7 +28,8 @@ _SETTING_FOR = {
 
 class Server:
     def __init__(self, profile: Profile, stopped: threading.Event) -> None:
-        self.profile, self._stopped = profile, stopped
+        self.profile = profile
+        self._stopped = stopped
         self._key = os.environ.get(profile.api_key_env, "").strip() if profile.api_key_env else ""
         if profile.api_key_env and not re.fullmatch(r"[!-~]+", self._key):
             raise InputError(

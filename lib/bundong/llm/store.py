@@ -37,9 +37,10 @@ class ReplyStore:
                 self._db = sqlite3.connect(
                     path or ":memory:", timeout=60, isolation_level=None, check_same_thread=False
                 )
-                check_format(found := self._db.execute("PRAGMA user_version").fetchone()[0], path)
+                stored_format = self._db.execute("PRAGMA user_version").fetchone()[0]
+                check_format(stored_format, path)
                 self._db.executescript(SCHEMA)
-                if found != FORMAT:  # setting it rewrites the file, which a dry run must not
+                if stored_format != FORMAT:  # setting it rewrites the file, which a dry run must not
                     self._db.execute(f"PRAGMA user_version = {FORMAT}")
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}. Restore it, or move it away to ask afresh.") from None
