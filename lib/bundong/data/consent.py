@@ -28,8 +28,9 @@ def check_consent(pool: Golden, records: Iterable[Mapping[str, Any]]) -> None:
     listed = {script: consent_of(said) for script, said in pool.column("consent").items() if said}
     problems = []
     for script in pool.ids:
-        answers = listed.get(script), latest.get(text_hash(pool.texts.get(script, script)))
-        if any(answer not in (None, *FOR_CALIBRATION) for answer in answers):
+        in_the_list = listed.get(script)
+        in_the_records = latest.get(text_hash(pool.texts.get(script, script)))
+        if any(answer not in (None, *FOR_CALIBRATION) for answer in (in_the_list, in_the_records)):
             problems.append(
                 f"golden/pool: the author of {script} has not consented to its use for calibration. "
                 "Take it out; or, with their consent, correct the submission list and review it again."

@@ -9,7 +9,10 @@ from bundong.errors import refuse
 from bundong.files import now, read_json, write_json
 from bundong.text import fingerprint, one_line
 
-# kind, script or set, then what tells the item from others of its kind
+# An item is its kind, its script or set, then what tells it from others of its kind:
+#   ("script", id)  ("text", id)  ("metadata", id, column)  ("rating", id, criterion, rater, round)
+#   ("holdout", set)
+# What is frozen of a "script" is the name of its set; of any other item, a hash.
 Item = tuple[str, ...]
 SEPARATOR = "\t"
 _DESCRIBED = {
@@ -21,22 +24,22 @@ _DESCRIBED = {
 }
 
 
-def _mark(*values: str) -> str:
-    return fingerprint([one_line(value) for value in values])[:16]
+def _hash(*cells: str) -> str:
+    return fingerprint([one_line(cell) for cell in cells])[:16]
 
 
 def items(golden: Golden) -> dict[Item, str]:
     """Of values, not bytes: another line ending, encoding, separator or row order changes nothing."""
-    found: dict[Item, str] = {("script", script): name for script, name in golden.sets.items()}
+    values: dict[Item, str] = {("script", script): name for script, name in golden.sets.items()}
     for script, text in golden.texts.items():
-        found["text", script] = _mark(*filter(str.strip, text.split("\n")))
+        values["text", script] = _hash(*filter(str.strip, text.split("\n")))
     for column in golden.scripts.columns.drop(["script_id", "set"], errors="ignore"):
         for script, cell in golden.column(column).items():
-            found["metadata", script, one_line(column)] = _mark(cell)
+            values["metadata", script, one_line(column)] = _hash(cell)
     for row in golden.ratings.itertuples():
         key = "rating", row.script_id, row.criterion, row.rater.casefold(), row.round
-        found[key] = _mark(f"{row.score:g}", row.rationale, row.quote)
-    return found
+        values[key] = _hash(f"{row.score:g}", row.rationale, row.quote)
+    return values
 
 
 def sealed_items(holdout: Holdout) -> dict[Item, str]:
@@ -45,11 +48,13 @@ def sealed_items(holdout: Holdout) -> dict[Item, str]:
 
 def read_frozen(path: Path) -> dict[Item, str]:
     freezes = read_json(path).get("freezes", [])
-    return {tuple(key.split(SEPARATOR)): mark for one in freezes for key, mark in one["items"].items()}
+    return {
+        tuple(key.split(SEPARATOR)): value for freeze in freezes for key, value in freeze["items"].items()
+    }
 
 
 def add_frozen(path: Path, new: dict[Item, str]) -> None:
-    added = {"at": now(), "items": {SEPARATOR.join(key): mark for key, mark in sorted(new.items())}}
+    added = {"at": now(), "items": {SEPARATOR.join(key): value for key, value in sorted(new.items())}}
     write_json(path, {"freezes": [*read_json(path).get("freezes", []), added]})
 
 
@@ -62,31 +67,44 @@ def frozen_rounds(frozen: dict[Item, str]) -> set[tuple[str, str]]:
     return {(frozen["script", key[1]], key[4]) for key in frozen if key[0] == "rating"}
 
 
-def _departures(frozen: dict[Item, str], current: dict[Item, str]) -> Iterator[tuple[Item, str]]:
-    lost = {key[1] for key in frozen if key[0] == "script" and key not in current}
-    for key, mark in frozen.items():
-        found = current.get(key, _mark("") if key[0] == "metadata" else None)
-        if found != mark and (key[0] in ("script", "holdout") or key[1] not in lost):
-            differs = "is in another set" if key[0] == "script" else "changed"
-            yield key, "is missing" if found is None else differs
-    sets, rounds = frozen_sets(frozen), frozen_rounds(frozen)
+def _changes(frozen: dict[Item, str], current: dict[Item, str]) -> Iterator[tuple[Item, str]]:
+    lost_scripts = {key[1] for key in frozen if key[0] == "script" and key not in current}
+    for key, frozen_value in frozen.items():
+        kind = key[0]
+        value = current.get(key, _hash("") if kind == "metadata" else None)
+        if value == frozen_value:
+            continue
+        if kind not in ("script", "holdout") and key[1] in lost_scripts:
+            continue  # a lost script is named once, not for each of its parts
+        if value is None:
+            yield key, "is missing"
+        else:
+            yield key, "is in another set" if kind == "script" else "changed"
+
+
+def _additions(frozen: dict[Item, str], current: dict[Item, str]) -> Iterator[tuple[Item, str]]:
+    sets = frozen_sets(frozen)
+    rounds = frozen_rounds(frozen)
     for key in sorted(current.keys() - frozen.keys()):
         if key[0] == "script" and current[key] in sets:
             yield key, f"was added to the frozen set {current[key]}; name a new set in the column `set`"
-        elif key[0] == "rating" and (frozen.get(("script", key[1]), ""), key[4]) in rounds:
-            yield key, "was added to a frozen round; a new round needs a new rubric version"
+        elif key[0] == "rating":
+            _, script, _, _, version = key
+            if (frozen.get(("script", script), ""), version) in rounds:
+                yield key, "was added to a frozen round; a new round needs a new rubric version"
 
 
 def check_frozen(frozen: dict[Item, str], current: dict[Item, str]) -> None:
+    departures = [*_changes(frozen, current), *_additions(frozen, current)]
     refuse(
-        [f"{_DESCRIBED[key[0]].format(*key[1:])} {what}." for key, what in _departures(frozen, current)],
+        [f"{_DESCRIBED[kind].format(*names)} {what}." for (kind, *names), what in departures],
         "The golden set is frozen and only grows by adding. Put these back as they were:",
     )
 
 
 def is_frozen(frozen: dict[Item, str], golden: Golden, rounds: Collection[str]) -> bool:
     """Whether these scripts, and their ratings in these rounds, are all on record."""
-    closed, sets = frozen_rounds(frozen), golden.sets
+    closed = frozen_rounds(frozen)
     rated = golden.ratings[golden.ratings["round"].isin(rounds)]
-    used = set(zip(rated.script_id.map(sets), rated["round"], strict=True))
+    used = set(zip(rated.script_id.map(golden.sets), rated["round"], strict=True))
     return all(("script", script) in frozen for script in golden.ids) and used <= closed

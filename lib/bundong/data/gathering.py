@@ -12,12 +12,14 @@ def _beside(incoming: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     """The incoming ratings, each with whether one is on file and whether that one differs."""
     both = incoming.merge(stored[[*KEY, "score"]], "left", on=KEY, suffixes=("", "_on_file"), indicator=True)
     same = (both.score == both.score_on_file) | (both.score.isna() & both.score_on_file.isna())
-    return both.assign(known=both._merge == "both", differs=(both._merge == "both") & ~same)
+    known = both._merge == "both"
+    return both.assign(known=known, differs=known & ~same)
 
 
 def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame, agreed: bool) -> tuple[pd.DataFrame, list[str]]:
     """What to add, and every clash. With `agreed`, each score that is not on file is the consensus."""
-    incoming, problems = incoming.assign(rater=incoming.rater.map(Names(stored.rater).adopt)), []
+    incoming = incoming.assign(rater=incoming.rater.map(Names(stored.rater).adopt))
+    problems = []
     if agreed:
         both = _beside(incoming, stored)
         incoming = incoming[(~both.known | both.differs).to_numpy()].assign(rater=CONSENSUS)
@@ -40,8 +42,11 @@ def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame, agreed: bool) -> t
 def with_late_words(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:
     """Fills in a rationale or a quote that came after its score."""
     late = stored[[*KEY, "score"]].merge(incoming, "left", on=[*KEY, "score"]).set_axis(stored.index)
-    words = ["rationale", "quote"]
-    return stored.assign(**{one: stored[one].mask(stored[one] == "", late[one].fillna("")) for one in words})
+    filled = {
+        column: stored[column].mask(stored[column] == "", late[column].fillna(""))
+        for column in ("rationale", "quote")
+    }
+    return stored.assign(**filled)
 
 
 def misquotes(ratings: pd.DataFrame, texts: dict[str, str]) -> list[str]:
@@ -60,14 +65,17 @@ def owed(golden: Golden, version: str, assigned: dict[str, list[list[str]]]) -> 
     every_cell = [
         [script, criterion] for script in sorted(set(given.script_id)) for criterion in set(given.criterion)
     ]
-    rows, present = [], set(golden.ids)
+    present = set(golden.ids)
+    rows = []
     for rater in sorted({*assigned, *given.rater} - {CONSENSUS}):
         own = given[given.rater == rater]
         done = set(zip(own.script_id, own.criterion, strict=True))
         missing = [
-            cell for cell in assigned.get(rater, every_cell) if tuple(cell) not in done and cell[0] in present
+            script
+            for script, criterion in assigned.get(rater, every_cell)
+            if script in present and (script, criterion) not in done
         ]
         unexplained = ((own.rationale == "") & own.score.notna()).sum()
-        scripts = " ".join(sorted({cell[0] for cell in missing}))
+        scripts = " ".join(sorted(set(missing)))
         rows.append((rater, len(own), len(missing), unexplained, scripts))
     return pd.DataFrame(rows, columns=["rater", "rated", "owed", "without_rationale", "scripts_owed"])

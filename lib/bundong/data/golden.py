@@ -63,10 +63,12 @@ class Golden:
         return parse_text(self.texts.get(script, ""))
 
     def in_set(self, name: str) -> "Golden":
-        if name and name not in self.sets.values():
+        if not name:
+            return self
+        if name not in self.sets.values():
             known = ", ".join(sorted(set(self.sets.values())))
             raise InputError(f"golden/dev/scripts.csv: no set named {name}. The sets are: {known}.")
-        return self.only([script for script, one in self.sets.items() if one == name]) if name else self
+        return self.only([script for script, script_set in self.sets.items() if script_set == name])
 
     def only(self, ids: Collection[str]) -> "Golden":
         kept = set(ids)
@@ -119,7 +121,8 @@ def read_script_list(path: Path) -> pd.DataFrame:
         row |= {name: _tidied(name, cell, spellings[name]) for name, cell in row.items() if name != "title"}
         if not row["script_id"] or row["script_id"] in rows:
             problems.append(f"{table.place(number, table.key)}: each row needs a script id of its own.")
-        if not table.sheet and any(cells[max(map(names.index, row)) + 1 :]):
+        width = max(map(names.index, row)) + 1
+        if not table.sheet and any(cells[width:]):
             problems.append(
                 f"{path}, row {number}: more cells than headers. Quote a value that holds a comma."
             )
@@ -139,10 +142,12 @@ def _tidied(column: str, cell: str, spellings: Names) -> str:
 
 
 def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
-    files, listing = script_files(folder / "scripts"), folder / "scripts.csv"
-    scripts = (
-        read_script_list(listing) if listing.exists() else pd.DataFrame({"script_id": list(files)}, dtype=str)
-    )
+    files = script_files(folder / "scripts")
+    listing = folder / "scripts.csv"
+    if listing.exists():
+        scripts = read_script_list(listing)
+    else:
+        scripts = pd.DataFrame({"script_id": list(files)}, dtype=str)
     golden = Golden(scripts.sort_values("script_id", ignore_index=True), no_ratings())
     names = Names(golden.ids)
     refuse(
@@ -167,8 +172,10 @@ def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
 def write_ratings(folder: Path, ratings: pd.DataFrame) -> None:
     """In the long form. A file with other columns than ours is kept beside it, so that nothing is lost."""
     path = folder / "ratings.csv"
-    if path.exists() and not set(map(role_of, read_tables(path, SCORE_KEYS)[0].header)) <= set(COLUMNS):
-        if (kept := folder / ORIGINAL_RATINGS).exists():
+    header = read_tables(path, SCORE_KEYS)[0].header if path.exists() else []
+    if any(role_of(name) not in COLUMNS for name in header):
+        kept = folder / ORIGINAL_RATINGS
+        if kept.exists():
             kept.replace(kept.with_suffix(f".{fingerprint(kept.read_bytes().hex())[:8]}.csv"))
         write_file(kept, path.read_bytes())
     written = ratings[COLUMNS].assign(score=ratings.score.astype(object).fillna("NA"))

@@ -42,5 +42,5 @@ def check_recipient(recipient: str, source: object, demo: bool) -> str:
 def write_sealed(path: Path, content: Mapping[str, Any], recipients: Sequence[str]) -> Path:
     """JSON that the `age` tool opens too."""
     plain = json.dumps({"format": FORMAT, **content}, ensure_ascii=False).encode(errors="replace")
-    keys = [pyrage.x25519.Recipient.from_str(one) for one in recipients]
+    keys = [pyrage.x25519.Recipient.from_str(recipient) for recipient in recipients]
     return write_file(path, pyrage.encrypt(plain, keys))

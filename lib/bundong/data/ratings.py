@@ -30,7 +30,8 @@ class Vocabulary:
 
     def criteria(self) -> Names:
         known = [criterion for rubric in self.rubrics for criterion in rubric.criteria]
-        return Names([one.id for one in known], {one.label: one.id for one in known})
+        labels = {criterion.label: criterion.id for criterion in known}
+        return Names([criterion.id for criterion in known], aliases=labels)
 
     def script(self, written: str, seen: Names) -> str | None:
         return self.scripts.find(written) if self.scripts else seen.adopt(written)
@@ -38,8 +39,11 @@ class Vocabulary:
     def scale_of(self, criterion: str, version: str) -> Scale | None:
         """The scale in that round's rubric; where the round is not stated, the widest it has had."""
         rubrics = [rubric for rubric in self.rubrics if rubric.version == version] or self.rubrics
-        scales = [found.scale for rubric in rubrics if (found := rubric.criterion(criterion))]
-        return (min(s[0] for s in scales), max(s[1] for s in scales)) if scales else self.scale
+        definitions = filter(None, (rubric.criterion(criterion) for rubric in rubrics))
+        scales = [definition.scale for definition in definitions]
+        if not scales:
+            return self.scale
+        return min(low for low, _ in scales), max(high for _, high in scales)
 
 
 def no_ratings() -> pd.DataFrame:
@@ -48,11 +52,13 @@ def no_ratings() -> pd.DataFrame:
 
 def rating_tables(paths: Sequence[Path]) -> list[tuple[Table, str]]:
     """Each table with the rater that it belongs to, should it have no rater column."""
-    found = []
+    owned = []
     for path in paths:
         tables = read_tables(path, SCORE_KEYS)
-        found += [(t, t.stated("rater") or (t.sheet if len(tables) > 1 else tidy(path.stem))) for t in tables]
-    return found
+        for table in tables:
+            named_after = table.sheet if len(tables) > 1 else tidy(path.stem)
+            owned.append((table, table.stated("rater") or named_after))
+    return owned
 
 
 def _entries(
@@ -73,8 +79,9 @@ def read_ratings(
     `is_sealed` is given for files that raters return: their sealed scripts are passed over, and a
     rationale without its score is a problem.
     """
-    criteria, scripts = known.criteria(), known.scripts or Names()
-    raters = Names([CONSENSUS], {"합의": CONSENSUS})
+    criteria = known.criteria()
+    scripts = known.scripts or Names()
+    raters = Names([CONSENSUS], aliases={"합의": CONSENSUS})
     rounds = Names([rubric.version for rubric in known.rubrics])
     rows: dict[tuple[str, ...], list[object]] = {}
     problems: list[str] = []
@@ -91,7 +98,9 @@ def read_ratings(
         rater = raters.adopt(entry["rater"] or ("" if "rater" in entry.columns else owner))
         version = rounds.adopt(entry["round"] or version_above or known.round)
         scale = known.scale_of(criterion or "", version)
-        score, found = parse_score(entry["score"], scale), len(problems)
+        score = parse_score(entry["score"], scale)
+
+        earlier_problems = len(problems)
         if not script:
             hint = scripts.hint(entry["script_id"]) or " Correct the id, or add the script first."
             problems.append(f"{entry.place('script_id')}: unknown script {entry['script_id']!r}.{hint}")
@@ -109,14 +118,27 @@ def read_ratings(
             )
         if not rater:
             problems.append(f"{entry.place('rater')}: no rater. Write the rater's name.")
+        if len(problems) > earlier_problems:
+            continue
+
         key = (script or "", criterion or "", rater, version)
-        if len(problems) == found and key in rows:
+        if key in rows:
+            earlier_place = rows[key][-1]
             problems.append(
                 f"{entry.place()}: a duplicate: {rater} already rated {script} on {criterion} at "
-                f"{rows[key][-1]}. Keep one, or tell them apart in a rater or round column."
+                f"{earlier_place}. Keep one, or tell them apart in a rater or round column."
             )
-        elif len(problems) == found:
-            rows[key] = [*key[:3], score, entry["rationale"], entry["quote"], version, entry.place()]
+        else:
+            rows[key] = [
+                script,
+                criterion,
+                rater,
+                score,
+                entry["rationale"],
+                entry["quote"],
+                version,
+                entry.place(),
+            ]
     ratings = pd.DataFrame(rows.values(), columns=[*COLUMNS, "place"]) if rows else no_ratings()
     if ratings.rater.nunique() > MAX_RATERS or ratings.criterion.nunique() > MAX_CRITERIA:
         problems.append(

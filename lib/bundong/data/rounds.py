@@ -15,8 +15,12 @@ def with_rounds(ratings: pd.DataFrame, rubrics: Sequence[Rubric]) -> pd.DataFram
     unstated = ratings[ratings["round"] == ""].groupby("criterion").score.agg(["min", "max"])
 
     def misfits(rubric: Rubric) -> int:
-        found = [(rubric.criterion(name), low, high) for name, low, high in unstated.itertuples()]
-        return sum(not one or low < one.scale[0] or high > one.scale[1] for one, low, high in found)
+        count = 0
+        for name, lowest, highest in unstated.itertuples():
+            criterion = rubric.criterion(name)
+            if not criterion or lowest < criterion.scale[0] or highest > criterion.scale[1]:
+                count += 1
+        return count
 
     return ratings.assign(round=ratings["round"].replace("", min(rubrics, key=misfits).version))
 
@@ -30,19 +34,17 @@ def ratings_for(
         raise InputError(f"No ratings of round {only}. The rounds are: {', '.join(rounds)}.")
     earlier = [name for name in rounds if natural_order(name) <= natural_order(rubric.version)]
     preferred = [only] if only else [*reversed(earlier), *rounds[len(earlier) :]]
-    versions = {one.version: one for one in rubrics}
+    versions = {known.version: known for known in rubrics}
     for criterion in rubric.criteria:
         _check_map(rubric, criterion, [versions[name] for name in earlier if name in versions])
-    usable = pd.concat(
-        [ratings[:0]]
-        + [
-            _carried(ratings[ratings["round"] == name], versions.get(name, rubric), rubric, criterion)
-            for name in preferred
-            for criterion in rubric.criteria
-        ],
-        ignore_index=True,
-    )
-    return usable[usable["round"] == usable.groupby(["script_id", "criterion"])["round"].transform("first")]
+    carried = [
+        _carried(ratings[ratings["round"] == name], versions.get(name, rubric), rubric, criterion)
+        for name in preferred
+        for criterion in rubric.criteria
+    ]
+    usable = pd.concat([ratings[:0], *carried], ignore_index=True)
+    best_round = usable.groupby(["script_id", "criterion"])["round"].transform("first")
+    return usable[usable["round"] == best_round]
 
 
 def _levels(criterion: Criterion) -> dict[int, int]:
@@ -50,18 +52,21 @@ def _levels(criterion: Criterion) -> dict[int, int]:
     return dict(sorted(declared.items())) or {level: level for level in criterion.steps}
 
 
+def _sources(criterion: Criterion, rated_under: Rubric) -> list[Criterion]:
+    """The criteria whose ratings count for this one, as that rubric had them. Empty unless it had all."""
+    sources = list(filter(None, map(rated_under.criterion, criterion.sources)))
+    return sources if len(sources) == len(criterion.sources) else []
+
+
+def _unmapped(criterion: Criterion, sources: list[Criterion]) -> list[Criterion]:
+    """The sources whose levels are not just those that the criterion maps."""
+    return [source for source in sources if list(source.steps) != list(_levels(criterion))]
+
+
 def _check_map(rubric: Rubric, criterion: Criterion, rated_under: Sequence[Rubric]) -> None:
     """A map must fit one round. Rounds on still other scales are left out."""
-    rounds = [
-        [found for name in criterion.sources if (found := one.criterion(name))]
-        for one in rated_under
-        if one.version != rubric.version
-    ]
-    unfit = [
-        [one for one in sources if list(one.steps) != list(_levels(criterion))]
-        for sources in rounds
-        if len(sources) == len(criterion.sources)
-    ]
+    rounds = [_sources(criterion, earlier) for earlier in rated_under if earlier.version != rubric.version]
+    unfit = [_unmapped(criterion, sources) for sources in rounds if sources]
     if criterion.ratings_from and unfit and all(unfit):
         source = unfit[0][0]
         raise InputError(
@@ -74,15 +79,15 @@ def _carried(
     ratings: pd.DataFrame, rated_under: Rubric, rubric: Rubric, criterion: Criterion
 ) -> pd.DataFrame:
     """One round's ratings as ratings of this criterion, where they can be."""
-    mapping, same = criterion.ratings_from, rated_under.criterion(criterion.id)
+    mapping = criterion.ratings_from
+    same = rated_under.criterion(criterion.id)
     later = natural_order(rated_under.version) >= natural_order(rubric.version)
     if same and same.scale == criterion.scale and (later or not mapping or same.ratings_from == mapping):
         return ratings[ratings.criterion == criterion.id]
-    sources = [found for source in criterion.sources if (found := rated_under.criterion(source))]
-    levels = _levels(criterion)
-    fit = [one for one in sources if list(one.steps) == list(levels)]
-    if not mapping or not fit or len(fit) < len(criterion.sources):
+    sources = _sources(criterion, rated_under)
+    if not mapping or not sources or _unmapped(criterion, sources):
         return ratings[:0]
+    levels = _levels(criterion)
     old = ratings[ratings.criterion.isin(criterion.sources)]
     old = old.assign(score=np.interp(old.score, list(levels), list(levels.values())))
     merged = old.groupby(["script_id", "rater", "round"], as_index=False).agg(

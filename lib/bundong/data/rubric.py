@@ -58,12 +58,11 @@ class Wording(Record):
     def _bare_description(cls, levels: Any) -> Any:
         if not isinstance(levels, dict):
             return levels or {}
-        return {
-            {"yes": 1, "no": 0}.get(str(number).lower(), number): (
-                {"description": level} if isinstance(level, str | None) else level
-            )
-            for number, level in levels.items()
-        }
+        by_number = {}
+        for written, level in levels.items():
+            number = {"yes": 1, "no": 0}.get(str(written).lower(), written)
+            by_number[number] = {"description": level} if isinstance(level, str | None) else level
+        return by_number
 
 
 class RatingsFrom(Record):
@@ -136,7 +135,8 @@ class Criterion(Wording):
     def for_genre(self, genre: str) -> "Criterion":
         """With that genre's question and levels in place of the general ones, where it has its own."""
         own = self.branches.get(self.branch_for(genre), Wording())
-        question, levels = own.question or self.question, self.levels | own.levels
+        question = own.question or self.question
+        levels = self.levels | own.levels
         return self.model_copy(update={"question": question, "levels": levels, "branches": {}})
 
     @property
@@ -164,7 +164,7 @@ class Rubric(Record):
                 if label in taken:
                     raise ValueError(f"{criterion.id} shares its id or name with {taken[label]}; rename it")
                 taken[label] = f"the criterion {criterion.id}"
-        lone = [one.sources[0] for one in self.criteria if len(one.sources) == 1]
+        lone = [criterion.sources[0] for criterion in self.criteria if len(criterion.sources) == 1]
         if split := [source for source in lone if lone.count(source) > 1]:
             raise ValueError(
                 f"the ratings of {split[0]} cannot stand for two criteria; rate the parts in a new round"
@@ -179,13 +179,13 @@ class Rubric(Record):
     @property
     def dimensions(self) -> list[str]:
         """A criterion under no dimension is one by itself."""
-        return list(dict.fromkeys(one.dimension or one.label for one in self.criteria))
+        return list(dict.fromkeys(criterion.dimension or criterion.label for criterion in self.criteria))
 
     def at_stage(self, stage: str) -> list[Criterion]:
         """The final stage is full depth, so it holds the working criteria too."""
         if stage not in ("working", "final"):
             raise InputError("--stage is working or final.")
-        return [one for one in self.criteria if stage == "final" or one.stage == stage]
+        return [criterion for criterion in self.criteria if stage == "final" or criterion.stage == stage]
 
     def criterion(self, criterion_id: str) -> Criterion | None:
         return next((criterion for criterion in self.criteria if criterion.id == criterion_id), None)

@@ -18,7 +18,8 @@ from bundong.script.parsing import parse_text
 from bundong.script.signals import measures
 from bundong.text import one_line
 
-PATTERN_SECONDS, MATCHES_SHOWN = 1, 5
+PATTERN_SECONDS = 1
+MATCHES_SHOWN = 5
 # Abbreviations such as PC, and units after a number, are ordinary Korean.
 _FOREIGN = {
     "ko": regex.compile(
@@ -43,31 +44,37 @@ def _flat(text: str) -> str:
     return one_line(unicodedata.normalize("NFKC", text))
 
 
+def _longer_word(edge: str) -> str:
+    """The pattern of what would make a word that ends in this character part of a longer one."""
+    if edge.isdigit():
+        return r"\d"
+    return "[a-z]" if edge.isascii() else r"\0"
+
+
 def find_word(alternatives: str, text: str) -> str:
     """The first of `14일|2주` in the text, in any spacing and case, but not in 114일 or a longer word."""
     for word in unicodedata.normalize("NFKC", alternatives).split("|"):
-        letters = "".join(word.split())
-        before, after = (
-            r"\d" if edge.isdigit() else "[a-z]" if edge.isascii() else r"\0"
-            for edge in (letters[0], letters[-1])
-        )
-        spaced = " ?".join(map(re.escape, letters))
-        if found := re.search(f"(?<!{before}){spaced}(?!{after})", text, re.IGNORECASE):
-            return found[0]
+        unspaced = "".join(word.split())
+        before = _longer_word(unspaced[0])
+        after = _longer_word(unspaced[-1])
+        spaced = " ?".join(map(re.escape, unspaced))
+        if match := re.search(f"(?<!{before}){spaced}(?!{after})", text, re.IGNORECASE):
+            return match[0]
     return ""
 
 
-def _listed(found: list[str]) -> str:
-    return ", ".join(one[:60] for one in list(dict.fromkeys(found))[:MATCHES_SHOWN])
+def _listed(matches: list[str]) -> str:
+    return ", ".join(match[:60] for match in list(dict.fromkeys(matches))[:MATCHES_SHOWN])
 
 
 def _outcome(rule: Rule, text: str, language: Language) -> tuple[bool | None, str]:
+    """Whether the rule passed, and what it matched."""
     if rule.check in ("keywords", "forbidden"):
         flat = _flat(text)
-        found = {word: find_word(word, flat) for word in rule.words}
-        if rule.check == "keywords" and not all(found.values()):
-            return False, _listed([f"∅ {word}" for word, match in found.items() if not match])
-        matches = list(filter(None, found.values()))
+        match_of = {word: find_word(word, flat) for word in rule.words}
+        if rule.check == "keywords" and not all(match_of.values()):
+            return False, _listed([f"∅ {word}" for word, match in match_of.items() if not match])
+        matches = list(filter(None, match_of.values()))
         return rule.check == "keywords" or not matches, _listed(matches)
     if rule.check in ("foreign_words", "broken_characters"):
         allowed = set(" ".join(rule.words).casefold().split())
@@ -81,7 +88,8 @@ def _outcome(rule: Rule, text: str, language: Language) -> tuple[bool | None, st
             return None, f"> {PATTERN_SECONDS} s"
         return bool(match) == (rule.check == "pattern"), _listed([match[0]] if match else [])
     value = measures(parse_text(text))[rule.signal] if rule.signal else len(text.strip())
-    low, high = -math.inf if rule.min is None else rule.min, math.inf if rule.max is None else rule.max
+    low = -math.inf if rule.min is None else rule.min
+    high = math.inf if rule.max is None else rule.max
     return low <= value <= high, f"{round(value, 2):,.10g}"
 
 
@@ -89,25 +97,28 @@ def apply_rules(
     criterion: Criterion, text: str, language: Language, question: str | None = None
 ) -> list[Result]:
     """A rule with `when` applies only where the question, or a play's own text, holds one of those words."""
-    applying = [
-        rule for rule in criterion.rules if not rule.when or find_word(rule.when, _flat(question or text))
-    ]
-    outcomes = [(rule, *_outcome(rule, text, language)) for rule in applying]
-    return [
-        Result(criterion.id, rule.label, passed, rule.required, matched) for rule, passed, matched in outcomes
-    ]
+    results = []
+    for rule in criterion.rules:
+        if rule.when and not find_word(rule.when, _flat(question or text)):
+            continue
+        passed, matched = _outcome(rule, text, language)
+        results.append(
+            Result(criterion.id, rule.label, passed=passed, required=rule.required, matched=matched)
+        )
+    return results
 
 
 def vetoed(results: list[Result]) -> bool:
-    return any(one.required and not one.passed for one in results)
+    return any(result.required and not result.passed for result in results)
 
 
 def rule_score(criterion: Criterion, results: list[Result]) -> dict[str, Any]:
     """The top level needs every rule; a failed required one gives the lowest."""
-    words, (low, high) = {"rationale": "\n".join(map(str, results))}, criterion.scale
+    words = {"rationale": "\n".join(map(str, results))}
     if not results or any(result.passed is None for result in results):
         return words | {"status": "rule_timeout" if results else "no_rule"}
     passed = 0 if vetoed(results) else sum(bool(result.passed) for result in results)
+    low, high = criterion.scale
     return words | {"score": low + (high - low) * passed // len(results)}
 
 
@@ -115,9 +126,10 @@ def with_rule_rows(rows: pd.DataFrame, rubric: Rubric, texts: Mapping[str, str])
     """A run's rows, with the rule criteria scored by code whatever the judge said of them."""
     ruled = [criterion for criterion in rubric.criteria if criterion.method == "rule"]
     computed = run_rows(
-        {"script_id": script, "criterion": one.id} | rule_score(one, apply_rules(one, text, rubric.language))
+        {"script_id": script, "criterion": criterion.id}
+        | rule_score(criterion, apply_rules(criterion, text, rubric.language))
         for script, text in texts.items()
-        for one in ruled
+        for criterion in ruled
     )
-    replaced = rows.criterion.isin([one.id for one in ruled]) & rows.script_id.isin(list(texts))
+    replaced = rows.criterion.isin([criterion.id for criterion in ruled]) & rows.script_id.isin(list(texts))
     return pd.concat([computed, rows[~replaced]], ignore_index=True)

@@ -37,7 +37,9 @@ class Rule(Record):
     def _has_what_it_needs(self) -> Self:
         bounded = self.min is not None or self.max is not None
         phrases = [*self.words, self.when] if self.when else self.words
-        alternatives = [one for phrase in phrases for one in unicodedata.normalize("NFKC", phrase).split("|")]
+        alternatives = [
+            word for phrase in phrases for word in unicodedata.normalize("NFKC", phrase).split("|")
+        ]
         needs = {
             "`words`": self.check in ("keywords", "forbidden") and not self.words,
             "a `pattern`": self.check in ("pattern", "no_pattern") and not self.pattern,

@@ -36,14 +36,14 @@ class Holdout:
     def recipients(self) -> list[str]:
         path = self.recipients_path
         lines = read_text(path).split("\n") if path.exists() else []
-        found = [
+        recipients = [
             check_recipient(line, f"{path}, line {number}", self.demo)
             for number, line in enumerate(lines, 1)
             if line.strip() and not line.strip().startswith("#")
         ]
-        if not found:
+        if not recipients:
             raise InputError(f"{path}: no public key yet. Make one with `bundong keygen`.")
-        return found
+        return recipients
 
     def sealed_path(self, script_set: str) -> Path:
         return self.folder / f"{file_name(script_set, 'a set')}.age"

@@ -1,6 +1,7 @@
 """New scripts, with what the submission list says of each."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,11 +46,14 @@ def _documents_in(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.rglob("*")) if is_document(path) and not is_hidden(path)]
 
 
+def _files_beside(paths: list[Path]) -> list[Path]:
+    folders = {path.parent for path in paths}
+    return [file for folder in folders for file in folder.iterdir()]
+
+
 def _list_beside(files: list[Path]) -> Path | None:
-    beside = [one for folder in {path.parent for path in files} for one in folder.iterdir()]
-    lists = sorted(
-        one for one in beside if one.suffix.lower() in TABLES and tidy(one.stem).lower() in LIST_NAMES
-    )
+    tables = [file for file in _files_beside(files) if file.suffix.lower() in TABLES]
+    lists = sorted(table for table in tables if tidy(table.stem).lower() in LIST_NAMES)
     if len(lists) > 1:
         raise InputError(f"{lists[0]} and {lists[1]} are both submission lists. Choose one with --list.")
     return lists[0] if lists else None
@@ -57,17 +61,18 @@ def _list_beside(files: list[Path]) -> Path | None:
 
 def _is_script(path: Path, listed: Names) -> bool:
     """A table that the list names is a writer's file, and gets its notice. Any other is the theatre's own."""
-    return path.suffix.lower() not in TABLES or any(listed.find(tidy(one)) for one in (path.name, path.stem))
+    if path.suffix.lower() not in TABLES:
+        return True
+    return any(listed.find(tidy(name)) for name in (path.name, path.stem))
 
 
 def _check_list(listing: Path, names: Names, scripts: list[Path]) -> None:
     """A row that finds no file is a lost manuscript, or an id that a spreadsheet has changed."""
-    files = {one for folder in {path.parent for path in scripts} for one in folder.iterdir()}
-    matched = {names.find(tidy(name)) for one in files for name in (one.name, one.stem)}
-    stems, missing = Names(tidy(path.stem) for path in scripts), sorted(names.ids - matched)
-    refuse(
-        [f"{listing}: no file for {script!r}.{hint}" for script in missing if (hint := stems.hint(script))]
-    )
+    matched = {names.find(tidy(name)) for file in _files_beside(scripts) for name in (file.name, file.stem)}
+    missing = sorted(names.ids - matched)
+    stems = Names(tidy(path.stem) for path in scripts)
+    hints = {script: stems.hint(script) for script in missing}
+    refuse([f"{listing}: no file for {script!r}.{hint}" for script, hint in hints.items() if hint])
     if missing:
         logging.getLogger("bundong").warning(
             "%s: no file for %s.", listing, ", ".join(map(repr, missing[:20]))
@@ -84,24 +89,32 @@ def read_submissions(paths: Paths, listing: str | Path | None = None) -> list[Su
     scripts = [path for path in files if _is_script(path, names)]
     if listing:
         _check_list(Path(listing), names, scripts)
-    stems = pd.Series([tidy(path.stem).casefold() for path in scripts], dtype=str).duplicated(keep=False)
-    found, taken = list[Submission](), set()
-    for path, shares_stem in zip(scripts, stems, strict=True):
+    stems = Counter(tidy(path.stem).casefold() for path in scripts)
+    submissions: list[Submission] = []
+    taken = set()
+    for path in scripts:
         name, stem = tidy(path.name), tidy(path.stem)
-        key = names.find(name) or names.find(stem)
-        script = one_line(name if shares_stem else stem if key in (None, name) else str(key)) or name
-        script = script if script not in taken else f"{script} ({tidy(path.parent.name)}, {len(found) + 1})"
+        listed_id = names.find(name) or names.find(stem)
+        if stems[stem.casefold()] > 1:
+            script = name
+        elif listed_id is None or listed_id == name:
+            script = stem
+        else:
+            script = listed_id
+        script = one_line(script) or name
+        if script in taken:
+            script = f"{script} ({tidy(path.parent.name)}, {len(submissions) + 1})"
         taken.add(script)
-        found.append(Submission(script, path, rows.get(key or "", {})))
-    return found
+        submissions.append(Submission(script, path, listed=rows.get(listed_id or "", {})))
+    return submissions
 
 
 def as_golden(submissions: Iterable[Submission], texts: dict[str, str]) -> Golden:
     """Those that have a text, as an unrated set."""
     rows = [
-        {"script_id": one.id, "title": one["title"], "genre": one["genre"]}
-        for one in submissions
-        if one.id in texts
+        {"script_id": submission.id, "title": submission["title"], "genre": submission["genre"]}
+        for submission in submissions
+        if submission.id in texts
     ]
     scripts = pd.DataFrame(rows, columns=["script_id", "title", "genre"], dtype=str)
     return Golden(scripts.sort_values("script_id", ignore_index=True), no_ratings(), texts)
