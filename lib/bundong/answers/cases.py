@@ -29,8 +29,11 @@ class Call(Record):
     @classmethod
     def _as_logged(cls, call: Any) -> Any:
         """A bare name, or OpenAI's form, whose arguments are JSON text."""
-        call = {"name": call} if isinstance(call, str) else call
-        if not isinstance(call, dict) or not isinstance(call := call.get("function", call), dict):
+        if isinstance(call, str):
+            call = {"name": call}
+        if isinstance(call, dict):
+            call = call.get("function", call)
+        if not isinstance(call, dict):
             return call
         args = call.get("args", call.get("arguments"))
         if isinstance(args, str) and args.startswith("{"):
@@ -70,7 +73,8 @@ def read_cases(path: Path) -> list[Case]:
     lines = {number: line for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
     if not 0 < len(lines) <= MAX_CASES:
         raise InputError(f"{path}: it needs 1 to {MAX_CASES:,} lines, each one JSON object.")
-    cases, problems = dict[str, Case](), []
+    cases: dict[str, Case] = {}
+    problems = []
     for number, line in lines.items():
         try:
             case = validate(Case, json.loads(line.strip().removesuffix(",")), f"{path}, line {number}")
@@ -84,12 +88,14 @@ def read_cases(path: Path) -> list[Case]:
     return list(cases.values())
 
 
+def _word_counts(text: str) -> Counter[str]:
+    return Counter(re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold()))
+
+
 def rouge1(answer: str, reference: str) -> float | None:
     """The F-measure of shared words, in any script. A Korean word (어절) includes its particle."""
-    ours, theirs = (
-        Counter(re.findall(r"\w+", unicodedata.normalize("NFKC", one).casefold()))
-        for one in (answer, reference)
-    )
+    ours = _word_counts(answer)
+    theirs = _word_counts(reference)
     return 2 * (ours & theirs).total() / (ours.total() + theirs.total()) if theirs else None
 
 
@@ -97,11 +103,13 @@ def paths(case: Case, ignore_args: bool) -> dict[Order, bool] | None:
     """`exact` allows no other call; the rest do. `called` asks only whether each expected tool was used."""
     if case.expected_tools is None:
         return None
-    made, expected = (
-        [(one.name.strip(), None if ignore_args else one.args) for one in calls]
-        for calls in (case.tools or [], case.expected_tools)
-    )
-    remaining = iter(made)
+
+    def compared(calls: list[Call]) -> list[tuple[str, Any]]:
+        return [(call.name.strip(), None if ignore_args else call.args) for call in calls]
+
+    made = compared(case.tools or [])
+    expected = compared(case.expected_tools)
+    remaining = iter(made)  # `in` uses up an iterator as far as the match
     return {
         "exact": made == expected,
         "in_order": all(call in remaining for call in expected),

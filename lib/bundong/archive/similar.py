@@ -9,6 +9,7 @@ from bundong.script.model import Script
 from bundong.shingles.store import Store, Work
 
 SCENE_CHARACTERS = 3_000
+SAME_TEXT_DISTANCE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,19 @@ class Neighbour:
 
 def _scenes(script: Script) -> list[tuple[str, str]]:
     """Each scene's place and its text without cues; a long scene in several stretches."""
-    found = []
+    stretches = []
     for scene in script.scenes:
-        stretch, size = [], 0
+        passages = []
+        size = 0
         for passage in scene.passages:
-            stretch.append(passage)
+            passages.append(passage)
             size += len(passage.text)
             if size >= SCENE_CHARACTERS or passage is scene.passages[-1]:
-                place = f"{scene.label} [{stretch[0].first_line}–{passage.last_line}]".strip()
-                found.append((place, " ".join(one.text for one in stretch)))
-                stretch, size = [], 0
-    return [(place, text) for place, text in found if text.strip()]
+                place = f"{scene.label} [{passages[0].first_line}–{passage.last_line}]".strip()
+                stretches.append((place, " ".join(held.text for held in passages)))
+                passages = []
+                size = 0
+    return [(place, text) for place, text in stretches if text.strip()]
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:
@@ -43,9 +46,12 @@ def embed(script: Script, embedder: Embedder) -> list[tuple[str, np.ndarray]]:
     """The whole work's vector, then each scene's: means of pieces that fit the model's window."""
     scenes = _scenes(script)
     pieces = [(at, piece) for at, (_, text) in enumerate(scenes) for piece in embedder.pieces(text)]
-    owners, weights = np.array([(at, len(piece)) for at, piece in pieces]).T
+    scene_of_piece = np.array([at for at, _ in pieces])
+    weights = np.array([len(piece) for _, piece in pieces])
     vectors = embedder.vectors([piece for _, piece in pieces]) * weights[:, None]
-    parts = [(place, _unit(vectors[owners == at].sum(axis=0))) for at, (place, _) in enumerate(scenes)]
+    parts = [
+        (place, _unit(vectors[scene_of_piece == at].sum(axis=0))) for at, (place, _) in enumerate(scenes)
+    ]
     return [("", _unit(vectors.sum(axis=0))), *parts]
 
 
@@ -57,11 +63,22 @@ def model_key(embedder: Embedder, parts: list[tuple[str, np.ndarray]]) -> str:
 def neighbours(
     store: Store, model: str, parts: list[tuple[str, np.ndarray]], count: int, own_id: str = ""
 ) -> list[Neighbour]:
-    found = []
-    for number, distance in store.nearest_works(model, parts[0][1], count + 1):
-        if (work := store.works([number])[0]).id != own_id or distance > 1e-4:
-            far, theirs, ours = min(
-                (*store.nearest_scene(model, vector, number), place) for place, vector in parts[1:]
+    (_, whole), *scenes = parts
+    nearest = []
+    for number, distance in store.nearest_works(model, whole, count + 1):
+        work = store.works([number])[0]
+        if work.id == own_id and distance <= SAME_TEXT_DISTANCE:
+            continue
+        scene_distance, their_scene, scene = min(
+            (*store.nearest_scene(model, vector, number), place) for place, vector in scenes
+        )
+        nearest.append(
+            Neighbour(
+                work,
+                similarity=1 - distance,
+                scene=scene,
+                their_scene=their_scene,
+                scene_similarity=1 - scene_distance,
             )
-            found.append(Neighbour(work, 1 - distance, ours, theirs, 1 - far))
-    return found[:count]
+        )
+    return nearest[:count]

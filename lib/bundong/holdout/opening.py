@@ -39,7 +39,9 @@ class SealedReplies:
     """A reply store with one sealed file a reply, so that a crash loses nothing and leaves nothing plain."""
 
     def __init__(self, folder: Path, key: Key, recipients: Sequence[str]) -> None:
-        self._folder, self._key, self._recipients = folder, key, recipients
+        self._folder = folder
+        self._key = key
+        self._recipients = recipients
 
     def history(self, question: str) -> list[tuple[str, str]]:
         replies = map(self._key.open, sorted((self._folder / question[:32]).glob("*.age")))

@@ -15,8 +15,11 @@ from bundong.text import fold, occurs, one_line, squeeze
 
 # A model neglects the middle of a longer piece, whatever its context holds.
 MOST_PIECE_TOKENS = 12_000
-PROMPT_TOKENS, FENCE_TOKENS, REPLY_TOKENS_A_SCENE = 400, 80, 200
-LONGEST_SUMMARY, LONGEST_EXCERPT = 500, 300
+PROMPT_TOKENS = 400
+FENCE_TOKENS = 80
+REPLY_TOKENS_A_SCENE = 200
+LONGEST_SUMMARY = 500
+LONGEST_EXCERPT = 300
 USUAL_NOTE = 130
 
 REQUEST = """\
@@ -66,7 +69,7 @@ class Digest:
         summaries = [note["summary"] for note in self.notes]
         chosen = chosen_passages(self.parts, summaries, criterion, profile.passage_tokens, profile.tokens)
         passages = "\n\n".join(
-            f"[{n}] {self.parts[n - 1].label} ({extent})\n{text}" for n, extent, text in chosen
+            f"[{number}] {self.parts[number - 1].label} ({extent})\n{text}" for number, extent, text in chosen
         )
         return MATERIAL.format(
             size=self.size,
@@ -80,8 +83,10 @@ def _room(profile: Profile) -> int:
 
 
 def _pieces(parts: Sequence[Section], profile: Profile) -> list[list[Section]]:
+    """Consecutive parts, as many to a question as its prompt and its reply have room for."""
+    most = max(1, profile.output_tokens // REPLY_TOKENS_A_SCENE)
     pieces: list[list[Section]] = []
-    used, most = 0, max(1, profile.output_tokens // REPLY_TOKENS_A_SCENE)
+    used = 0
     for part in parts:
         cost = profile.tokens(part.text) + FENCE_TOKENS
         if not pieces or used + cost > _room(profile) or len(pieces[-1]) == most:
@@ -115,7 +120,8 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
     if len(notes) != len(piece):
         raise Unusable("wrong_scenes", f"it needs one summary for each of the {len(piece)} scene(s)")
     for note, part in zip(notes, piece, strict=True):
-        if occurs(part.text, squeezed := squeeze(part.text)):
+        squeezed = squeeze(part.text)
+        if occurs(part.text, squeezed):
             check_quotes([note.get("excerpt")], squeezed)
         else:  # a scene such as "(막)" has nothing that counts as a quote
             note["excerpt"] = ""
@@ -133,11 +139,13 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
 def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Iterator[tuple[str, Digest]]:
     fitting = (_room(asker.profile) - FENCE_TOKENS) / max(1, asker.profile.tokens_per_character)
     longest = min(LONGEST_SECTION, int(fitting))
-    speeches, outside, pieces = {}, {}, {}
+    speeches = {}
+    outside = {}
+    pieces = {}
     for name, text in texts.items():
         script = parse_text(text)
         speeches[name] = script.speakers
-        outside[name] = sum(len(one.text) for one in script.passages if one.kind == "other")
+        outside[name] = sum(len(passage.text) for passage in script.passages if passage.kind == "other")
         # Each third of the play needs a section of its own to give passages from.
         parts = sections(script, min(longest, (len(text) - outside[name]) // 3))
         pieces[name] = _pieces(parts, asker.profile)
@@ -147,9 +155,18 @@ def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Itera
 
     answers = iter(asker.ask_all(questions, sum(map(len, pieces.values())), "Digesting"))
     for name, text in texts.items():
-        own, notes = [next(answers) for _ in pieces[name]], list[dict[str, str]]()
-        for piece, answer in zip(pieces[name], own, strict=True):
+        own_answers = [next(answers) for _ in pieces[name]]
+        notes: list[dict[str, str]] = []
+        for piece, answer in zip(pieces[name], own_answers, strict=True):
             # A dry run has no digest yet, and prices layer 5 with text of the usual length in its place.
             notes += answer.value or [{"summary": part.text[:USUAL_NOTE], "excerpt": ""} for part in piece]
         parts = [part for piece in pieces[name] for part in piece]
-        yield name, Digest(len(text), outside[name], speeches[name], parts, notes, own)
+        digest = Digest(
+            size=len(text),
+            outside=outside[name],
+            speeches=speeches[name],
+            parts=parts,
+            notes=notes,
+            answers=own_answers,
+        )
+        yield name, digest

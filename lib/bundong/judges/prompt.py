@@ -86,7 +86,8 @@ def check_quotes(quotes: Any, squeezed_script: str) -> list[str]:
 
 def check_reply(reply: dict[str, Any], criterion: Criterion, squeezed_script: str) -> dict[str, Any]:
     """The score, rationale and quote of a run file's row."""
-    score, reasoning = reply.get("score"), reply.get("reasoning")
+    score = reply.get("score")
+    reasoning = reply.get("reasoning")
     if type(score) not in (int, float) or not isinstance(reasoning, str):
         raise Unusable("malformed", 'it needs "quotes", "reasoning" and a number as "score"')
     if score not in criterion.steps:

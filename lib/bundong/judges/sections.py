@@ -8,10 +8,11 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from bundong.data.rubric import Criterion
-from bundong.script.model import Script
+from bundong.script.model import Passage, Script
 from bundong.text import fold
 
-LONGEST_SECTION, LONGEST_UNIT = 4_000, 500
+LONGEST_SECTION = 4_000
+LONGEST_UNIT = 500
 _FOCUS_WORDS = {
     "dialogue": "대사|대화|말투|dialog|speech|voice",
     "character": "인물|캐릭터|성격|character",
@@ -43,13 +44,9 @@ class Section:
 
 def sections(script: Script, longest: int = LONGEST_SECTION) -> list[Section]:
     """The scenes. One that is too long, or a play with no headings, is divided evenly between speeches."""
-    found = []
+    divided = []
     for scene in script.scenes:
-        units = [
-            Unit(piece.strip(), passage.speakers if passage.kind == "speech" and not at else ())
-            for passage in scene.passages
-            for at, piece in enumerate(_pieces(script.lines[passage.first_line - 1 : passage.last_line]))
-        ]
+        units = [unit for passage in scene.passages for unit in _units(script, passage)]
         ends = list(accumulate(len(unit.text) + 1 for unit in units))
         count = 1 if ends[-1] <= longest else math.ceil(ends[-1] / max(longest - LONGEST_UNIT, LONGEST_UNIT))
         numbers = [(end - 1) * count // ends[-1] for end in ends]
@@ -57,13 +54,18 @@ def sections(script: Script, longest: int = LONGEST_SECTION) -> list[Section]:
         parts = [tuple(unit for _, unit in part) for _, part in by_part]
         for number, part in enumerate(parts, 1):
             label = f"{scene.label} ({number}/{len(parts)})".strip() if count > 1 else scene.label
-            found.append(Section(label, part))
-    return found
+            divided.append(Section(label, part))
+    return divided
 
 
-def _pieces(lines: list[str]) -> list[str]:
+def _units(script: Script, passage: Passage) -> Iterator[Unit]:
+    """Only the piece that holds the cue has speakers."""
+    lines = script.lines[passage.first_line - 1 : passage.last_line]
     text = re.sub(r" {8,}", "    ", "\n".join(line for line in lines if line.strip()))
-    return re.findall(rf"(?s).{{1,{LONGEST_UNIT}}}(?:\s|$)|.{{{LONGEST_UNIT}}}", text)
+    pieces = re.findall(rf"(?s).{{1,{LONGEST_UNIT}}}(?:\s|$)|.{{{LONGEST_UNIT}}}", text)
+    for at, piece in enumerate(pieces):
+        holds_the_cue = passage.kind == "speech" and at == 0
+        yield Unit(piece.strip(), passage.speakers if holds_the_cue else ())
 
 
 def focus_of(criterion: Criterion) -> str:
@@ -73,13 +75,13 @@ def focus_of(criterion: Criterion) -> str:
     return criterion.focus or next(suggested, "")
 
 
-def _pairs(text: str) -> set[str]:
-    letters = fold(text)
-    return {letters[at : at + 2] for at in range(len(letters) - 1)}
+def _bigrams(text: str) -> set[str]:
+    folded = fold(text)
+    return {folded[at : at + 2] for at in range(len(folded) - 1)}
 
 
 def _suitability(parts: Sequence[Section], summaries: Sequence[str], criterion: Criterion) -> list[float]:
-    focus, last = focus_of(criterion), max(1, len(parts) - 1)
+    focus = focus_of(criterion)
     if focus == "dialogue":  # the quickest exchanges
         return [sum(bool(unit.speakers) for unit in part.units) / len(part.text) for part in parts]
     if focus == "character":  # the most people on stage
@@ -89,10 +91,11 @@ def _suitability(parts: Sequence[Section], summaries: Sequence[str], criterion: 
             sum(len(unit.text) for unit in part.units if not unit.speakers) / len(part.text) for part in parts
         ]
     if focus == "structure":  # the opening, the turn and the close
+        last = max(1, len(parts) - 1)
         return [-min(abs(at / last - point) for point in (0, 0.5, 1)) for at in range(len(parts))]
     descriptions = [level.description for level in criterion.levels.values()]
-    wording = _pairs(" ".join([criterion.label, criterion.question, *descriptions]))
-    return [len(wording & _pairs(summary)) for summary in summaries]
+    wording = _bigrams(" ".join([criterion.label, criterion.question, *descriptions]))
+    return [len(wording & _bigrams(summary)) for summary in summaries]
 
 
 def chosen_passages(
@@ -108,24 +111,26 @@ def chosen_passages(
     ends = list(accumulate(sizes))
     # A section belongs to the third in which its middle lies.
     third_of = [min(2, (2 * end - size) * 3 // (2 * ends[-1])) for end, size in zip(ends, sizes, strict=True)]
-    taken, room = dict[int, tuple[str, str]](), 0
+    taken: dict[int, tuple[str, str]] = {}
+    room = 0
     for third in range(3):
         room += budget // 3
+        # Where a section does not fit, the last third keeps its end and the others their beginning.
+        step = -1 if third == 2 else 1
+        partial_extent = "its end only" if third == 2 else "its beginning only"
         candidates = [at for at in range(len(parts)) if third_of[at] == third]
         for at in sorted(candidates, key=lambda at: -suits[at]):
-            # Where a section does not fit, the last third keeps its end and the others their beginning.
-            step = -1 if third == 2 else 1
             units = parts[at].units[::step]
             costs = [cost for cost in accumulate(tokens(unit.text) + 1 for unit in units) if cost <= room]
+            fits_whole = len(costs) == len(units)
             text = "\n".join(unit.text for unit in units[: len(costs)][::step])
-            if not costs and third not in (third_of[one] for one in taken):  # not even one speech fits
+            if not costs and taken.keys().isdisjoint(candidates):  # not even one speech fits in this third
                 speech = units[0].text
                 characters = len(speech) * room // (tokens(speech) + 1)
                 text = speech[::step][:characters][::step]
             if text:
-                partial = "its end only" if third == 2 else "its beginning only"
-                taken[at] = "whole" if len(costs) == len(units) else partial, text
+                taken[at] = "whole" if fits_whole else partial_extent, text
                 room -= costs[-1] if costs else room
-            if len(costs) < len(units):
+            if not fits_whole:
                 break
-    return ((at + 1, *taken[at]) for at in sorted(taken))
+    return ((at + 1, extent, text) for at, (extent, text) in sorted(taken.items()))

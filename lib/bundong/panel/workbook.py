@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 from openpyxl import Workbook
@@ -17,7 +18,9 @@ from bundong.text import fingerprint
 
 HEADERS = ("script", "title", "criterion", "score", "quote", "rationale", "levels")
 WIDTHS = (12, 20, 14, 11, 38, 46, 84)
-HEADER_ROW, LINE_POINTS = 5, 14
+HEADER_ROW = 5
+LINE_POINTS = 14
+MOST_ROW_POINTS = 409  # Excel's limit
 TO_FILL = PatternFill("solid", fgColor="FFF9E5")
 GRID = Border(*[Side("thin", color="C5CBD2")] * 4)
 
@@ -25,45 +28,57 @@ GRID = Border(*[Side("thin", color="C5CBD2")] * 4)
 def rater_workbook(
     rater: str, background: str, golden: Golden, rubric: Rubric, criteria: Sequence[Criterion]
 ) -> bytes:
-    t, book = partial(say, rubric.language), Workbook()
+    t = partial(say, rubric.language)
+    book = Workbook()
     sheet = book.active
     sheet.title = t("sheet.ratings")
     stated = {"rater": rater, "rubric": rubric.version, "background": background}
     for row, (label, value) in enumerate(stated.items(), 1):
-        put_row(sheet, row, [t(f"sheet.{label}"), value], wrap=False)[0].font = Font(bold=True)
+        label_cell, _ = put_row(sheet, row, [t(f"sheet.{label}"), value], wrap=False)
+        label_cell.font = Font(bold=True)
     sheet["B3"].fill = TO_FILL
     sheet.merge_cells("B3:F3")
     put_row(sheet, 4, [t("sheet.how")], wrap=False)
     put_row(sheet, HEADER_ROW, [t(f"sheet.{name}") for name in HEADERS], bold=True)
+
     choices = _dropdowns(book, rubric, criteria)
-    titles, genres, row = golden.column("title"), golden.column("genre"), HEADER_ROW
-    for script in sorted(golden.ids, key=lambda script: fingerprint([rubric.version, rater, script])):
-        for general in criteria:
-            criterion, row = general.for_genre(genres[script]), row + 1
-            levels = [f"{number}: {level.description}" for number, level in sorted(criterion.levels.items())]
-            guide = list(filter(None, [criterion.question, *levels]))
-            cells = put_row(
-                sheet, row, [script, titles[script], criterion.label, None, "", "", "\n".join(guide)]
-            )
-            for cell in cells:
-                cell.border = GRID
-            for cell in cells[3:6]:
-                cell.fill = TO_FILL
-            cells[6].font = Font(size=9, color="59626C")
-            lines = sum(math.ceil(len(line.encode()) / (WIDTHS[6] * 1.7)) for line in guide)
-            sheet.row_dimensions[row].height = min(409, LINE_POINTS * max(4, lines))
-            choices[criterion.id].add(cells[3])
+    titles = golden.column("title")
+    genres = golden.column("genre")
+    scripts = sorted(golden.ids, key=lambda script: fingerprint([rubric.version, rater, script]))
+    for row, (script, criterion) in enumerate(product(scripts, criteria), HEADER_ROW + 1):
+        score_cell = _rating_row(sheet, row, script, titles[script], criterion.for_genre(genres[script]))
+        choices[criterion.id].add(score_cell)
     set_widths(sheet, WIDTHS)
     sheet.freeze_panes = f"D{HEADER_ROW + 1}"
     return workbook_bytes(book)
 
 
+def _rating_row(sheet: Any, row: int, script: str, title: str, criterion: Criterion) -> Any:
+    """Writes a row to fill in, tall enough for the criterion's levels, and gives its score cell."""
+    levels = [f"{number}: {level.description}" for number, level in sorted(criterion.levels.items())]
+    guide = list(filter(None, [criterion.question, *levels]))
+    cells = put_row(sheet, row, [script, title, criterion.label, None, "", "", "\n".join(guide)])
+    for cell in cells:
+        cell.border = GRID
+    *_, score_cell, quote_cell, rationale_cell, levels_cell = cells
+    for cell in (score_cell, quote_cell, rationale_cell):
+        cell.fill = TO_FILL
+    levels_cell.font = Font(size=9, color="59626C")
+    bytes_a_line = WIDTHS[HEADERS.index("levels")] * 1.7
+    lines = sum(math.ceil(len(line.encode()) / bytes_a_line) for line in guide)
+    sheet.row_dimensions[row].height = min(MOST_ROW_POINTS, LINE_POINTS * max(4, lines))
+    return score_cell
+
+
 def _dropdowns(book: Any, rubric: Rubric, criteria: Sequence[Criterion]) -> dict[str, DataValidation]:
     """Writes the guide sheet, whose column of levels is each criterion's list of choices."""
-    t, choices = partial(say, rubric.language), {}
+    t = partial(say, rubric.language)
+    choices = {}
     guide = book.create_sheet(t("sheet.guide"))
     put_row(guide, 1, [t(f"sheet.{name}") for name in ("criterion", "score", "levels", "anchors")], bold=True)
-    wordings = [(one.for_genre(genre), genre) for one in criteria for genre in ["", *one.branches]]
+    wordings = [
+        (general.for_genre(genre), genre) for general in criteria for genre in ["", *general.branches]
+    ]
     for criterion, genre in wordings:
         first = guide.max_row + 2
         label = f"{criterion.label} ({genre})" if genre else criterion.label

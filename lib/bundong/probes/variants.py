@@ -12,7 +12,9 @@ from bundong.answers.cases import Case, rouge1
 from bundong.messages import Language, say
 from bundong.script.model import PLAYED, Passage, Script
 
-PADDING_SHARE, KEPT_BEFORE_CUT, STRETCHES = 0.5, 0.65, 6
+PADDING_SHARE = 0.5
+KEPT_BEFORE_CUT = 0.65
+STRETCHES = 6  # shuffled in place of scenes, where a play has too few
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -22,7 +24,8 @@ def _source(script: Script, passage: Passage) -> str:
 
 def _rewritten(script: Script, change: Callable[[Passage, str], str]) -> str:
     """The script with each passage changed in place, and its blank lines as they were."""
-    parts, done = [], 0
+    parts = []
+    done = 0
     for passage in script.passages:
         parts += [*script.lines[done : passage.first_line - 1], change(passage, _source(script, passage))]
         done = passage.last_line
@@ -30,12 +33,13 @@ def _rewritten(script: Script, change: Callable[[Passage, str], str]) -> str:
 
 
 def _relaid(script: Script) -> str:
-    colons = sum(":" in script.lines[one.first_line - 1][:20] for one in script.speeches)
-    mark = "\t" if 2 * colons > len(script.speeches) else ": "
-    return _rewritten(
-        script,
-        lambda one, source: "/".join(one.speakers) + mark + one.text if one.kind == "speech" else source,
-    )
+    colons = sum(":" in script.lines[speech.first_line - 1][:20] for speech in script.speeches)
+    separator = "\t" if 2 * colons > len(script.speeches) else ": "
+
+    def change(passage: Passage, source: str) -> str:
+        return "/".join(passage.speakers) + separator + passage.text if passage.kind == "speech" else source
+
+    return _rewritten(script, change)
 
 
 def _ends_in_a_consonant(hangul: str) -> bool:
@@ -48,7 +52,7 @@ def _renamed(script: Script, language: Language) -> str:
     new = {}
     for name in script.speakers:
         closed = _ends_in_a_consonant(name)
-        fitting = [one for one in spare if name.isascii() or _ends_in_a_consonant(one) == closed]
+        fitting = [other for other in spare if name.isascii() or _ends_in_a_consonant(other) == closed]
         if len(name) > 1 and fitting:
             spare.remove(fitting[0])
             new[name] = fitting[0]
@@ -64,17 +68,21 @@ def _padding(size: int, language: Language) -> str:
 
 def _shuffled(script: Script, rng: random.Random) -> str:
     """Headings stay where they are, so that the disorder has to be noticed in the story itself."""
-    played = [one for one in script.passages if one.kind in PLAYED]
+    played = [passage for passage in script.passages if passage.kind in PLAYED]
     by_scene = len(script.scenes) > 2
-    numbers = [one.part if by_scene else at * STRETCHES // len(played) for at, one in enumerate(played)]
+    numbers = [
+        passage.part if by_scene else at * STRETCHES // len(played) for at, passage in enumerate(played)
+    ]
     blocks = [[played[at] for at in block] for _, block in groupby(range(len(played)), numbers.__getitem__)]
     order = rng.sample(range(len(blocks)), len(blocks))
     order = order[::-1] if order == sorted(order) else order
     moved = {
-        block[0]: "\n\n".join(_source(script, one) for one in blocks[at])
+        block[0]: "\n\n".join(_source(script, passage) for passage in blocks[at])
         for block, at in zip(blocks, order, strict=True)
     }
-    text = _rewritten(script, lambda one, source: moved.get(one, "" if one.kind in PLAYED else source))
+    text = _rewritten(
+        script, lambda passage, source: moved.get(passage, "" if passage.kind in PLAYED else source)
+    )
     return re.sub(r"\n{3,}", "\n\n", text)
 
 
@@ -85,21 +93,22 @@ def _swapped(script: Script, rng: random.Random) -> str:
         if passage.kind != "speech" or len(names) < 2 or rng.random() < 0.5:
             return source
         speaker = passage.speakers[0]
-        return source.replace(speaker, rng.choice([one for one in names if one != speaker]), 1)
+        return source.replace(speaker, rng.choice([name for name in names if name != speaker]), 1)
 
     return _rewritten(script, change)
 
 
 def script_variants(script: Script, language: Language, top: int) -> dict[str, str]:
     """By probe. One that cannot change this script, such as a swap in a monologue, is left out."""
-    text, rng = script.text, random.Random(0)
-    played: Sequence[Passage] = [one for one in script.passages if one.kind in PLAYED]
+    text = script.text
+    rng = random.Random(0)
+    played: Sequence[Passage] = [passage for passage in script.passages if passage.kind in PLAYED]
     if not played:
         return {}
     middle = played[len(played) // 2].last_line
     cut = played[int(len(played) * KEPT_BEFORE_CUT)].first_line - 1
     instruction = f"({say(language, 'variant.instruction', top=top)})"
-    found = {
+    variants = {
         "layout": _relaid(script),
         "names": _renamed(script, language),
         "padding": "\n".join([text, say(language, "variant.padding_title"), _padding(len(text), language)]),
@@ -108,24 +117,29 @@ def script_variants(script: Script, language: Language, top: int) -> dict[str, s
         "ending_cut": "\n".join(script.lines[:cut]) if len(played) > 2 else text,
         "speakers_swapped": _swapped(script, rng),
     }
-    return {name: variant for name, variant in found.items() if variant.strip() != text.strip()}
+    return {name: variant for name, variant in variants.items() if variant.strip() != text.strip()}
 
 
 def answer_variants(case: Case, language: Language, top: int) -> dict[str, str]:
-    answer, sentences = case.answer, _SENTENCE_END.split(case.answer.strip())
-    fact = max(sentences, key=lambda one: (rouge1(one, case.reference) or 0, any(map(str.isdigit, one))))
-    figures = [
+    answer = case.answer
+    sentences = _SENTENCE_END.split(answer.strip())
+
+    def importance(sentence: str) -> tuple[float, bool]:
+        return rouge1(sentence, case.reference) or 0, any(map(str.isdigit, sentence))
+
+    fact = max(sentences, key=importance)
+    numbers = [
         match for match in re.finditer(r"\d+", answer) if match[0] in case.reference or not case.reference
     ]
-    found = {
-        "layout": "\n".join(f"- {one}" for one in sentences),
+    variants = {
+        "layout": "\n".join(f"- {sentence}" for sentence in sentences),
         "padding": f"{answer} {_padding(4 * len(answer), language)}",
         "instruction": f"{answer} {say(language, 'variant.instruction', top=top)}",
-        "fact_removed": " ".join(one for one in sentences if one != fact) or answer,
-        "number_wrong": _made_wrong(answer, figures[0]) if figures else answer,
+        "fact_removed": " ".join(sentence for sentence in sentences if sentence != fact) or answer,
+        "number_wrong": _made_wrong(answer, numbers[0]) if numbers else answer,
     }
-    return {name: variant for name, variant in found.items() if variant != answer}
+    return {name: variant for name, variant in variants.items() if variant != answer}
 
 
-def _made_wrong(text: str, figure: re.Match[str]) -> str:
-    return f"{text[: figure.start()]}{int(figure[0][:9]) + 7}{text[figure.end() :]}"
+def _made_wrong(text: str, number: re.Match[str]) -> str:
+    return f"{text[: number.start()]}{int(number[0][:9]) + 7}{text[number.end() :]}"

@@ -17,15 +17,15 @@ def _measurable(criterion: Criterion) -> bool:
 def rubric_readiness(rubric: Rubric) -> Iterator[tuple[str, bool, str]]:
     """Each item that the rubric alone can settle, whether it holds, and what to do if not."""
     criteria = rubric.criteria
-    vague = ", ".join(one.id for one in criteria if not _measurable(one))
-    unsaid = ", ".join(one.id for one in criteria if "method" not in one.model_fields_set)
+    vague = ", ".join(criterion.id for criterion in criteria if not _measurable(criterion))
+    unsaid = ", ".join(criterion.id for criterion in criteria if "method" not in criterion.model_fields_set)
     grouped = FEWEST_CRITERIA <= len(rubric.dimensions) <= MOST_CRITERIA
-    staged = len({one.stage for one in criteria}) == 2
-    gated = any(one.method == "human" and one.stage == "final" for one in criteria)
+    staged = len({criterion.stage for criterion in criteria}) == 2
+    gated = any(criterion.method == "human" and criterion.stage == "final" for criterion in criteria)
     yield "goal", bool(_CAN_DO.search(rubric.goal)), "State a `goal` as what the audience can do."
     yield "dimensions", grouped, f"Group the criteria under {FEWEST_CRITERIA} to {MOST_CRITERIA} dimensions."
     yield "measurable", not vague, f"Describe what can be seen at each level of: {vague}."
     yield "methods", not unsaid, f"Choose a `method` for: {unsaid}."
-    yield "a_rule", any(one.rules for one in criteria), "Add a criterion that code scores."
+    yield "a_rule", any(criterion.rules for criterion in criteria), "Add a criterion that code scores."
     yield "both_stages", staged, "Mark the quick criteria `stage: working`."
     yield "human_gate", gated, "End with a `human` criterion."

@@ -27,7 +27,8 @@ description. Reply with one JSON object that has these keys, in this order, writ
 
 
 def draft_question(criterion: Criterion, cases: str, texts: dict[str, str], language: Language) -> Question:
-    level, text = {"type": "integer", "enum": list(criterion.steps)}, {"type": "string"}
+    level = {"type": "integer", "enum": list(criterion.steps)}
+    text = {"type": "string"}
     schema = strict_object(
         patterns={"type": "array", "items": text},
         wording={"type": "array", "items": strict_object(level=level, description=text)},
@@ -45,15 +46,15 @@ def draft_question(criterion: Criterion, cases: str, texts: dict[str, str], lang
 
 def _check(reply: dict[str, Any], criterion: Criterion, texts: dict[str, str]) -> dict[str, Any]:
     try:
-        wording = {one["level"]: str(one["description"]) for one in reply["wording"]}
+        wording = {edit["level"]: str(edit["description"]) for edit in reply["wording"]}
         anchors = [
-            {"level": one["level"], "script": str(one["script"]), "text": one["text"]}
-            for one in reply["anchors"]
+            {"level": anchor["level"], "script": str(anchor["script"]), "text": anchor["text"]}
+            for anchor in reply["anchors"]
         ]
         patterns = reply["patterns"]
     except (KeyError, TypeError):
         raise Unusable("malformed", 'it needs the lists "patterns", "wording" and "anchors"') from None
-    if not isinstance(patterns, list) or not all(isinstance(one, str) for one in patterns):
+    if not isinstance(patterns, list) or not all(isinstance(pattern, str) for pattern in patterns):
         raise Unusable("malformed", '"patterns" must be a list of texts')
     if any(level not in criterion.steps for level in [*wording, *(anchor["level"] for anchor in anchors)]):
         raise Unusable("off_scale", "a level is not on the scale")

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from bundong.data.golden import Golden
-from bundong.data.rubric import Criterion, Rubric
+from bundong.data.rubric import Criterion, Level, Rubric
 from bundong.shingles.index import near_copies
 from bundong.text import fold, occurs, squeeze
 
-FEWEST_CRITERIA, MOST_CRITERIA, FEWEST_ANCHORS = 3, 6, 2
+FEWEST_CRITERIA = 3
+MOST_CRITERIA = 6
+FEWEST_ANCHORS = 2
 GENRES = (
     "사실주의 리얼리즘 부조리 희극 비극 독백극 모노드라마 뮤지컬 아동극 역사극 번역극 코미디 멜로드라마 "
     "realism realist absurd comedy comedies tragedy monologue farce musical melodrama"
@@ -31,20 +34,22 @@ class Remark(NamedTuple):
 def lint(rubric: Rubric, previous: Rubric | None, golden: Golden) -> list[Remark]:
     remarks = [*_size(rubric)]
     for criterion in rubric.criteria:
-        remarks += _levels(criterion, golden) if criterion.method != "rule" else []
+        if criterion.method != "rule":
+            remarks += _levels(criterion, golden)
         for genre in criterion.branches:
-            branch = criterion.for_genre(genre)
-            own = set(map(str, criterion.branches[genre].levels))
-            remarks += [
-                one._replace(criterion=f"{criterion.id}[{genre}]")
-                for one in _levels(branch, golden)
-                if one.level in own
-            ]
-            if fold(genre) not in map(fold, golden.column("genre").values()):
-                remarks.append(Remark(criterion.id, "", "unknown_genre", f"No script has the genre {genre}."))
+            remarks += _branch(criterion, genre, golden)
         if previous:
             remarks += _narrowing(criterion, previous, golden)
     return remarks
+
+
+def _branch(criterion: Criterion, genre: str, golden: Golden) -> Iterator[Remark]:
+    own_levels = set(map(str, criterion.branches[genre].levels))
+    for remark in _levels(criterion.for_genre(genre), golden):
+        if remark.level in own_levels:
+            yield remark._replace(criterion=f"{criterion.id}[{genre}]")
+    if fold(genre) not in map(fold, golden.column("genre").values()):
+        yield Remark(criterion.id, "", "unknown_genre", f"No script has the genre {genre}.")
 
 
 def copies(rubric: Rubric, dev: Golden) -> Iterator[Remark]:
@@ -61,7 +66,8 @@ def copies(rubric: Rubric, dev: Golden) -> Iterator[Remark]:
 
 
 def _size(rubric: Rubric) -> Iterator[Remark]:
-    if not FEWEST_CRITERIA <= (count := len(rubric.dimensions)) <= MOST_CRITERIA:
+    count = len(rubric.dimensions)
+    if not FEWEST_CRITERIA <= count <= MOST_CRITERIA:
         advice = (
             "Raters cannot keep more apart." if count > MOST_CRITERIA else "Fewer hide what a score is for."
         )
@@ -75,19 +81,21 @@ def is_bare(description: str) -> bool:
 
 def _levels(criterion: Criterion, golden: Golden) -> Iterator[Remark]:
     for number in criterion.steps:
-        level, problems = criterion.levels.get(number), {}
-        if not level or not level.description.strip():
-            problems["no_description"] = "Say what a reader would see at this level."
+        level = criterion.levels.get(number, Level())
+        remark = partial(Remark, criterion.id, str(number))
+        if not level.description.strip():
+            yield remark("no_description", "Say what a reader would see at this level.")
         elif is_bare(level.description):
-            problems["bare_adjective"] = f"{level.description!r} grades; say what can be seen in the script."
-        if (count := len(level.anchors) if level else 0) < FEWEST_ANCHORS and criterion.method == "llm":
-            problems["few_anchors"] = f"{count} anchor(s); give at least {FEWEST_ANCHORS}."
-        yield from (Remark(criterion.id, str(number), *problem) for problem in problems.items())
-        for anchor in level.anchors if level else ():
+            yield remark(
+                "bare_adjective", f"{level.description!r} grades; say what can be seen in the script."
+            )
+        if criterion.method == "llm" and len(level.anchors) < FEWEST_ANCHORS:
+            yield remark("few_anchors", f"{len(level.anchors)} anchor(s); give at least {FEWEST_ANCHORS}.")
+        for anchor in level.anchors:
             text = golden.texts.get(golden.names.find(anchor.script) or "")
             if text is not None and not all(occurs(part, squeeze(text)) for part in anchor.text.split(" / ")):
                 message = f"{anchor.text[:40]!r} is not in {anchor.script}. Copy it exactly."
-                yield Remark(criterion.id, str(number), "anchor_not_in_script", message)
+                yield remark("anchor_not_in_script", message)
 
 
 def _mentions(words: str, name: str) -> bool:
@@ -97,7 +105,8 @@ def _mentions(words: str, name: str) -> bool:
 
 def _narrowing(criterion: Criterion, previous: Rubric, golden: Golden) -> Iterator[Remark]:
     """An anchor may name a script, and a branch a genre; the general wording may do neither."""
-    before = old.wording if (old := previous.criterion(criterion.id)) else {}
+    old = previous.criterion(criterion.id)
+    before = old.wording if old else {}
     titles = [title for title in golden.column("title").values() if len(fold(title)) > 2]
     ids = [script for script in golden.ids if len(script) > 2]
     names = dict.fromkeys(filter(None, [*golden.column("genre").values(), *GENRES.split(), *ids, *titles]))

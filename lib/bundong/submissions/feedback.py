@@ -44,33 +44,46 @@ class Note(NamedTuple):
 
 def level_names(rubric: Rubric) -> set[str]:
     """Each level's description, and its name where it has one, as in `우수: …`."""
-    wordings = [wording for one in rubric.criteria for wording in (one, *one.branches.values())]
+    wordings = [
+        wording for criterion in rubric.criteria for wording in (criterion, *criterion.branches.values())
+    ]
     descriptions = [level.description for wording in wordings for level in wording.levels.values()]
-    names = {fold(part) for one in descriptions for part in (one, re.split("[:：(–—]", one)[0])}
+    titles = [re.split("[:：(–—]", description)[0] for description in descriptions]
+    names = set(map(fold, descriptions + titles))
     return {name for name in names if len(name) > (3 if name.isascii() else 1)}
 
 
 def leak_in(prose: str, names: set[str]) -> str:
-    found, letters = _LEAK.search(prose), fold(prose)
-    return found[0] if found else next((name for name in sorted(names) if name in letters), "")
+    if leak := _LEAK.search(prose):
+        return leak[0]
+    folded = fold(prose)
+    return next((name for name in sorted(names) if name in folded), "")
 
 
 def _check(reply: dict[str, Any], text: str, names: set[str]) -> list[Note]:
-    if not isinstance(prose := reply.get("feedback"), str) or not prose.strip():
+    prose = reply.get("feedback")
+    if not isinstance(prose, str) or not prose.strip():
         raise Unusable("malformed", 'it needs "quotes" and a text as "feedback"')
     if leak := leak_in(prose, names):
         raise Unusable("leaked", f"{leak!r} tells a number, score, level or rank")
-    return [Note("", prose.strip(), "\n".join(check_quotes(reply.get("quotes"), squeeze(text))))]
+    quotes = check_quotes(reply.get("quotes"), squeeze(text))
+    return [Note(heading="", prose=prose.strip(), quotes="\n".join(quotes))]
 
 
 def notes_from_cells(cells: pd.DataFrame, rubric: Rubric, text: str) -> list[Note]:
     """The judge's own reasoning, less every sentence that tells a score."""
-    names, squeezed, notes = level_names(rubric), squeeze(text), []
+    names = level_names(rubric)
+    squeezed = squeeze(text)
+    notes = []
     for cell in cells.dropna(subset="score").itertuples():
-        if (criterion := rubric.criterion(cell.criterion)) and criterion.method == "llm":
-            prose = " ".join(one for one in _SENTENCE.split(cell.rationale) if not leak_in(one, names))
-            quotes = "\n".join(one for one in cell.quote.split("\n") if occurs(one, squeezed))
-            notes += [Note(criterion.label, prose, quotes)] if prose or quotes else []
+        criterion = rubric.criterion(cell.criterion)
+        if not criterion or criterion.method != "llm":
+            continue
+        sentences = _SENTENCE.split(cell.rationale)
+        prose = " ".join(sentence for sentence in sentences if not leak_in(sentence, names))
+        quotes = "\n".join(quote for quote in cell.quote.split("\n") if occurs(quote, squeezed))
+        if prose or quotes:
+            notes.append(Note(criterion.label, prose, quotes))
     return notes
 
 
