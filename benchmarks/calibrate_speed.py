@@ -1,44 +1,58 @@
-"""`bundong calibrate` on the demo, against as many papermill notebooks that only import the libraries."""
+"""`bundong calibrate` on the demo and on HANNA, against the first release in the same environment."""
 
+import io
+import os
+import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from pathlib import Path
 
-import nbformat
-import papermill
+REPOSITORY = Path(__file__).resolve().parents[1]
+HANNA = REPOSITORY.parent / "shared" / "data" / "hanna"
+RELEASE = "106b5bc"
+TRIES = 3
+TARGET = 1
 
-import bundong
-from bundong.calibration.calibrating import NOTEBOOKS
 
-IMPORTS = "import pandas, scipy.stats, statsmodels.api, krippendorff, seaborn"
-TARGET = 2
+def run(source: Path, *arguments: object) -> float:
+    """Seconds for one command, with `source` in place of the installed package."""
+    command = [sys.executable, "-m", "bundong", *map(str, arguments)]
+    start = time.perf_counter()
+    subprocess.run(
+        command, env=os.environ | {"PYTHONPATH": str(source / "lib")}, check=True, capture_output=True
+    )
+    return time.perf_counter() - start
+
+
+def calibrate(source: Path, study: str, root: Path) -> float:
+    if study == "demo":
+        run(source, "init", root, "--demo")
+        return run(source, "calibrate", "--workspace", root)
+    shutil.copytree(HANNA, root, copy_function=shutil.copyfile)
+    for folder in [root, *root.rglob("*/")]:
+        folder.chmod(0o755)
+    return run(source, "calibrate", "--workspace", root, "--judge", "chatgpt-prompt1")
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        root = bundong.init(Path(folder) / "demo", demo=True)
-        empty = Path(folder) / "imports.ipynb"
-        nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(IMPORTS)]), empty)
-        ours, peer = [], []
-        for _ in range(2):
-            start = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-m", "bundong", "calibrate"], cwd=root, check=True, capture_output=True
-            )
-            middle = time.perf_counter()
-            for _ in NOTEBOOKS:
-                papermill.execute_notebook(
-                    empty, None, kernel_name="python3", language="python", progress_bar=False
-                )
-            ours.append(middle - start)
-            peer.append(time.perf_counter() - middle)
-    ratio = min(ours) / min(peer)
-    print(
-        f"calibrate {min(ours):.1f} s, empty notebooks {min(peer):.1f} s: ratio {ratio:.2f}, target {TARGET}"
-    )
-    return int(ratio > TARGET)
+    ratios = []
+    with tempfile.TemporaryDirectory() as scratch:
+        released = Path(scratch) / "released"
+        packed = subprocess.run(["git", "archive", RELEASE], cwd=REPOSITORY, check=True, capture_output=True)
+        with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:
+            archive.extractall(released, filter="data")
+        for study in ["demo", "HANNA"] if HANNA.is_dir() else ["demo"]:
+            ours, theirs = [], []
+            for attempt in range(TRIES):
+                ours.append(calibrate(REPOSITORY, study, Path(scratch) / f"{study}-ours-{attempt}"))
+                theirs.append(calibrate(released, study, Path(scratch) / f"{study}-released-{attempt}"))
+            ratios.append(min(ours) / min(theirs))
+            print(f"{study}: {min(ours):.1f} s, released {min(theirs):.1f} s: {ratios[-1]:.2f}x")
+    print(f"Target: {TARGET}x")
+    return int(max(ratios) > TARGET)
 
 
 if __name__ == "__main__":

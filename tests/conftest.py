@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -102,3 +103,14 @@ def same_examples():
     for module in pkgutil.walk_packages(bundong.__path__, "bundong."):
         if module.name != "bundong.__main__":
             importlib.import_module(module.name)
+
+
+@pytest.fixture
+def browser():
+    """Headless Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)

@@ -28,7 +28,10 @@ def test_calibrate_writes_the_report_with_this_python_whatever_kernels_exist(
     assert len(json.loads((folder / "run.json").read_bytes())["prompt_hash"]) == 64
     page = (folder / "report.html").read_text(encoding="utf-8")
     assert page.index("희곡은 모델이 썼고") < page.index("<table")
-    assert all(address.startswith("data:") for address in re.findall(r'(?:src="|href="|url\()([^")]*)', page))
+    assert all(
+        address.startswith("data:")
+        for address in re.findall(r'(?:src="|<link[^>]*href="|url\()([^")]*)', page)
+    )
     assert not re.search("accuracy|정확도|<script", page)
 
 

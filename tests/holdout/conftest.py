@@ -3,7 +3,7 @@
 import pytest
 
 import bundong
-from bundong.holdout.final_check import KEY_VARIABLE
+from bundong.holdout.checking import KEY_VARIABLE
 from support.pools import fill_pool, write
 from support.small import SMALL_RUBRIC
 

@@ -3,7 +3,7 @@
 import re
 
 import bundong
-from bundong.holdout.final_check import KEY_VARIABLE
+from bundong.holdout.checking import KEY_VARIABLE
 from bundong.workspace.layout import open_workspace
 from support.passages import noise, spoken
 from support.plays import workspace

@@ -11,8 +11,10 @@ import yaml
 import bundong
 from bundong import CheckFailed, InputError
 from bundong.data.locking import new_key
-from bundong.holdout.final_check import KEY_VARIABLE
+from bundong.holdout.checking import KEY_VARIABLE
 from bundong.holdout.opening import Key
+from bundong.report.kernel import Kernel
+from bundong.report.notebooks import shipped
 from bundong.workspace.layout import open_workspace
 from support.loopback import Loopback, error, fair, script_of
 from support.pools import (
@@ -100,11 +102,13 @@ def test_a_marker_in_the_holdout_is_found_nowhere(pooled, key, server, cli, tmp_
 
 @pytest.mark.kernel
 def test_without_the_key_notebook_06_stops_with_an_explanation(sealed, cli, monkeypatch):
-    from bundong.report.kernel import run_notebook
-
     # A key in the caller's environment reaches no kernel that it is not handed to.
-    with pytest.raises(InputError, match=r"no key was given.*final-check --key"):
-        run_notebook(open_workspace(sealed), "06_final_check", sealed / "reports", {})
+    notebook, parameters = shipped("06_final_check").content, {"workspace": str(sealed)}
+    with (
+        Kernel(open_workspace(sealed)) as kernel,
+        pytest.raises(InputError, match=r"no key was given.*--key"),
+    ):
+        kernel.run(notebook, "06", parameters, sealed / "reports/06.ipynb")
     monkeypatch.delenv(KEY_VARIABLE)
     assert cli("final-check", "--workspace", sealed).code == 2
     assert not ledger(sealed)

@@ -9,7 +9,7 @@ import pytest
 import bundong
 from bundong import InputError
 from bundong.data.locking import DEMO_RECIPIENT, new_key
-from bundong.holdout.final_check import KEY_VARIABLE
+from bundong.holdout.checking import KEY_VARIABLE
 from bundong.workspace.layout import SHIPPED
 from support.pools import holding, ledger, write
 
@@ -54,9 +54,9 @@ def test_no_other_notebook_or_module_can_decrypt():
     assert modules(r"\bpyrage\b") == {"data/locking.py", "holdout/opening.py"}
     assert modules(r"decrypt\(") == {"holdout/opening.py"}
     assert modules(r"holdout\.opening|import .*\bopening\b|HOLDOUT_KEY|KEY_VARIABLE") == {
-        "holdout/final_check.py"
+        "holdout/checking.py"
     }
-    assert modules(r"check_holdout") == {"__init__.py", "holdout/final_check.py"}
+    assert modules(r"check_holdout") == {"__init__.py", "holdout/checking.py"}
     opening = (
         r"check_holdout|final_check|pyrage|bundong\.(seal|holdout|data\.(locking|sealed))|"
         r"HOLDOUT_KEY|demo-key|\.age\b"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import bundong
-from bundong.report.writing import write_report
+from bundong import write_report
 from support.batch_api import BatchApi
 from support.judging import CELLS, by_cell, clean_run, judge_process, set_profile
 from support.loopback import DROP, Raw, completion, error, prompt_of, script_of, tokens

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import bundong
-from bundong.report.writing import write_report
+from bundong import write_report
 from support.judging import CELLS, by_cell, clean_run, judge_process, set_profile
 from support.loopback import DROP, Delay, Loopback, Raw, completion, error, script_of
 

@@ -2,16 +2,8 @@
 
 import re
 
-import pandas as pd
-
 import bundong
-
-
-def write_scores(root, rationale="", score=lambda n: 6 - min(n, 5)):
-    rows = [(f"S-{n}", one, score(n), rationale) for n in range(1, 7) for one in ("dialogue", "structure")]
-    (root / "runs/v1.0").mkdir(parents=True, exist_ok=True)
-    table = pd.DataFrame(rows, columns=["script_id", "criterion", "score", "rationale"])
-    table.to_csv(root / "runs/v1.0/other.csv", index=False)
+from support.reports import write_scores
 
 
 def page_of(root, **options):
@@ -29,7 +21,7 @@ def test_markup_and_formulas_in_a_rationale_stay_text(small):
 def test_a_failed_gate_its_override_and_unscored_cells_come_first(small):
     write_scores(small, score=lambda n: "" if n == 1 else 9 if n == 2 else 3)
     (small / "bundong.yaml").write_text("bars: {human_alpha: 0.999}")
-    top = page_of(small, override_gate="only a <pilot>").partition("<h2>")[0]
+    top = page_of(small, override_gate="only a <pilot>").partition("<h2")[0]
     assert "The human gate failed on 2 of 2" in top
     assert "only a &lt;pilot&gt;" in top
     assert "4 of 12 cells are unscored" in top

@@ -23,7 +23,7 @@ advice.mend: ["Mend the criterion: split it or shorten the scale.", 항목을 �
 advice.one_rater: ["Add a rater: the reference's reliability is unknown.", 기준 점수의 신뢰도를 알 수 없으니 평가자를 늘리십시오.]
 advice.overfit: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
 advice.overfit_overall: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
-advice.due: [Score the set again and recalibrate., 대본을 다시 채점해 재보정하십시오.]
+advice.due: ["Score the set again (a model needs a new epoch in its profile), and recalibrate.", "대본을 다시 채점해(모델이라면 설정의 epoch를 바꾸어) 재보정하십시오."]
 advice.unrated: [Collect a round of ratings for it., 이 항목의 평가를 새로 받으십시오.]
 
 finding.raters_disagree: [Raters disagree, 평가자 간 불일치]

@@ -8,7 +8,9 @@ import pydantic
 
 from bundong.errors import InputError
 
-MODEL, BASELINE = "model", "baseline"
+MODEL = "model"
+BASELINE = "baseline"
+RECORDED = "recorded"  # the demo's run: made elsewhere, and described
 Setting = bool | int | float | str | None
 UsageByScript = dict[str, dict[str, int | float]]
 
@@ -50,7 +52,7 @@ class Recipe(pydantic.BaseModel):
 
     @property
     def made_elsewhere(self) -> bool:
-        return self.kind not in (MODEL, BASELINE)
+        return self.kind in ("", RECORDED)
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 from bundong.analysis import Study, surface
 from bundong.analysis.holdout import GAP_COLUMNS
 from bundong.analysis.tables import tabulate
-from bundong.data.recipe import BASELINE
+from bundong.data.recipe import BASELINE, RECORDED
 from bundong.data.rule_scores import with_rule_rows
 from bundong.data.runs import OK, Run, file_time
 from bundong.errors import InputError
@@ -18,8 +18,6 @@ from bundong.judges.model import text_fingerprints
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 from bundong.workspace.sharing import loaded_once
 from bundong.workspace.studies import dev_study
-
-DEMO_RUN = "recorded"
 
 
 @loaded_once
@@ -85,7 +83,7 @@ def with_checks(space: Workspace, study: Study) -> Study:
 
 def ages(space: Workspace, kind: str) -> bool:
     """The demo's own run illustrates as well in any year."""
-    return not (space.settings.demo and kind == DEMO_RUN)
+    return not (space.settings.demo and kind == RECORDED)
 
 
 def last_check(space: Workspace, study: Study) -> dict[str, Any]:

@@ -5,11 +5,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-import nbformat
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
@@ -85,26 +86,31 @@ class Kernel:
             run_sync(self._manager.shutdown_kernel)(now=True)
             self._manager = None
 
-    def run(self, notebook: Any, name: str, parameters: Mapping[str, object], saved_as: Path) -> Any:
+    def run(
+        self, notebook: dict[str, Any], name: str, parameters: Mapping[str, object], saved_as: Path
+    ) -> Any:
         """The executed notebook. One that fails is saved as far as it got, and is named in the error."""
+        import nbformat
         import papermill
         from nbclient.exceptions import DeadKernelError
 
         manager = self._manager or self._start()
         draft = Path(self._scratch.name) / "executed.ipynb"
         logging.getLogger("papermill").setLevel(logging.CRITICAL)  # each notebook takes what it needs
+        execute = partial(
+            papermill.execute_notebook,
+            nbformat.from_dict(notebook),
+            str(draft).replace("{", "{{").replace("}", "}}"),  # papermill formats the path
+            dict(parameters),
+            kernel_name="python3",
+            language="python",
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            start_timeout=START_SECONDS,
+            km=manager,
+        )
         try:
-            executed = papermill.execute_notebook(
-                notebook,
-                str(draft).replace("{", "{{").replace("}", "}}"),  # papermill formats the path
-                dict(parameters),
-                kernel_name="python3",
-                language="python",
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                start_timeout=START_SECONDS,
-                km=manager,
-            )
+            return _interruptibly(execute, manager)
         except papermill.PapermillExecutionError as failure:
             write_file(saved_as, draft.read_bytes())
             if failure.ename in EXPECTED:
@@ -123,10 +129,24 @@ class Kernel:
             ) from None
         finally:
             manager.close_clients()
-        return executed
+
+
+def _interruptibly(execute: Callable[[], Any], manager: Any) -> Any:
+    """In a thread: Ctrl-C inside papermill's event loop would leave tasks that print tracebacks."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(execute)
+        try:
+            while wait([running], timeout=0.2).not_done:  # on Windows an endless wait is deaf to Ctrl-C
+                pass
+        except KeyboardInterrupt:
+            manager.provisioner.process.kill()
+            raise
+    return running.result()
 
 
 def save_notebook(path: Path, notebook: Any) -> None:
+    import nbformat
+
     write_file(path, nbformat.writes(notebook) + "\n")
 
 

@@ -1,12 +1,11 @@
 """Which notebooks make the report: the workspace's copy where it has been edited, else the shipped one."""
 
+import json
 import logging
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import nbformat
 
 from bundong.data.settings import FILE_NAME
 from bundong.errors import InputError
@@ -18,6 +17,7 @@ TAG = "report"
 OF_RATERS = ("01_range_finding", "02_rater_agreement")
 NOTEBOOKS = (*OF_RATERS, "03_model_run", "04_error_analysis", "05_calibration_report")
 RELEASED_HASHES = Path(__file__).with_name("released_notebooks.txt")
+Cell = dict[str, Any]
 log = logging.getLogger("bundong")
 
 
@@ -27,22 +27,24 @@ class Notebook:
 
     name: str
     path: Path
-    content: Any
+    content: dict[str, Any]
     is_own: bool = False
 
     @property
-    def tagged_cells(self) -> list[Any]:
-        return [cell for cell in self.content.cells if is_tagged(cell)]
+    def tagged_cells(self) -> list[Cell]:
+        return [cell for cell in self.content["cells"] if is_tagged(cell)]
 
     @property
     def fingerprint(self) -> str:
-        """Running a notebook and saving it is no edit, nor is the empty cell that this leaves at its end."""
-        cells = [(cell.cell_type, cell.source.strip(), is_tagged(cell)) for cell in self.content.cells]
+        """Running a notebook and saving it is no edit, nor is the empty cell that this leaves."""
+        cells = [
+            (cell["cell_type"], cell["source"].strip(), is_tagged(cell)) for cell in self.content["cells"]
+        ]
         return fingerprint([(kind, source, tagged) for kind, source, tagged in cells if source or tagged])
 
 
-def is_tagged(cell: Any) -> bool:
-    return TAG in (str(tag).strip().lower() for tag in cell.metadata.get("tags", ()))
+def is_tagged(cell: Cell, tag: str = TAG) -> bool:
+    return tag in (str(given).strip().lower() for given in cell["metadata"].get("tags", ()))
 
 
 def shipped(name: str) -> Notebook:
@@ -95,15 +97,15 @@ def _released() -> set[str]:
     return {line.split()[0] for line in lines if line and not line.startswith("#")}
 
 
-def _read(path: Path) -> Any:
-    content = read_bytes(path)
+def _read(path: Path) -> dict[str, Any]:
+    """As plain JSON, since nbformat takes seconds to import and only a kernel's run needs it."""
     try:
-        notebook = nbformat.reads(content.decode("utf-8-sig"), as_version=4)
-        for cell in notebook.cells:
-            cell.source = "".join(cell.source)
-            if cell.cell_type == "code":
+        notebook = json.loads(read_bytes(path))
+        for cell in notebook["cells"]:
+            cell.update(source="".join(cell["source"]), metadata=dict(cell.get("metadata", {})))
+            if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
-    except (ValueError, AttributeError, TypeError, KeyError, nbformat.ValidationError):
+    except (ValueError, AttributeError, TypeError, KeyError, RecursionError):
         raise InputError(
             f"{path}: this is no notebook that can be read. Restore it, or move it away."
         ) from None

@@ -1,13 +1,11 @@
 """From a notebook's tagged cells to its part of the report."""
 
-import copy
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import nh3
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -18,7 +16,7 @@ from bundong.analysis import Study
 from bundong.errors import InputError
 from bundong.report import show
 from bundong.report.kernel import Kernel, save_notebook
-from bundong.report.notebooks import Notebook, is_tagged
+from bundong.report.notebooks import Cell, Notebook, is_tagged
 from bundong.report.parts import data_address
 from bundong.report.stage import TABLES, collecting
 
@@ -48,14 +46,12 @@ def run_in_kernel(
     notebook: Notebook, kernel: Kernel, parameters: Mapping[str, object], folder: Path, basis: str
 ) -> Section:
     """Run every cell, and keep the executed notebook beside the report."""
-    prepared = copy.deepcopy(notebook.content)
-    if not any("parameters" in cell.metadata.get("tags", ()) for cell in prepared.cells):
-        prepared.cells.insert(0, nbformat.v4.new_code_cell(metadata={"tags": ["parameters"]}))
-    first = FIRST_CELL.format(folder=str(notebook.path.parent), is_own=notebook.is_own)
-    prepared.cells.insert(0, nbformat.v4.new_code_cell(first))
-    prepared.nbformat_minor = nbformat.v4.nbformat_minor  # in which cells have ids
-    for number, cell in enumerate(prepared.cells):
-        cell["id"] = f"cell-{number}"
+    cells = notebook.content["cells"]
+    added = [_code_cell(FIRST_CELL.format(folder=str(notebook.path.parent), is_own=notebook.is_own))]
+    if not any(is_tagged(cell, "parameters") for cell in cells):
+        added.append(_code_cell("", "parameters"))  # or papermill would put them before the reset
+    numbered = [cell | {"id": f"cell-{number}"} for number, cell in enumerate([*added, *cells])]
+    prepared = {"metadata": {}} | notebook.content | {"cells": numbered, "nbformat": 4, "nbformat_minor": 5}
     saved_as = folder / "notebooks" / f"{notebook.name}.ipynb"
     executed = kernel.run(prepared, str(notebook.path), parameters, saved_as)
     if notebook.is_own:
@@ -63,11 +59,16 @@ def run_in_kernel(
     outputs = [output for cell in executed.cells for output in cell.get("outputs", ())]
     if any(output.get("ename") == "SystemExit" for output in outputs):  # which papermill takes for success
         raise InputError(f"{notebook.path} exits before its end, so its section would be cut short.")
-    section = _section(notebook, filter(is_tagged, executed.cells), basis)
+    section = _section(notebook, [cell for cell in executed.cells if is_tagged(cell)], basis)
     for output in outputs:
         output.get("metadata", {}).pop(TABLES, None)
     save_notebook(saved_as, executed)
     return section
+
+
+def _code_cell(source: str, *tags: str) -> Cell:
+    empty: Cell = {"outputs": [], "execution_count": None}
+    return {"cell_type": "code", "source": source, "metadata": {"tags": list(tags)}, **empty}
 
 
 def run_here(notebook: Notebook, study: Study, workspace: Path, basis: str) -> Section:
@@ -79,8 +80,8 @@ def run_here(notebook: Notebook, study: Study, workspace: Path, basis: str) -> S
     cells = []
     for cell in notebook.tagged_cells:
         with collecting(study) as outputs:
-            if cell.cell_type == "code":
-                exec(compile(cell.source, notebook.name, "exec"), namespace)
+            if cell["cell_type"] == "code":
+                exec(compile(cell["source"], notebook.name, "exec"), namespace)
         cells.append(cell | {"outputs": outputs})
     return _section(notebook, cells, basis)
 

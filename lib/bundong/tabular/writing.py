@@ -30,6 +30,8 @@ def column_letters(index: int) -> str:
 def _written(value: object) -> object:
     if isinstance(value, str):
         return guard(value)
+    if not pd.api.types.is_scalar(value):
+        return guard(str(value))
     if pd.isna(value):
         return ""
     return int(value) if isinstance(value, float) and value.is_integer() else value
