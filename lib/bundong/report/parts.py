@@ -10,7 +10,7 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from bundong.data.rubric import OVERALL
-from bundong.messages import Language, say, term
+from bundong.messages import Language, catalogue, say, term
 
 MOST_ROWS = 200
 LONGEST_LABEL = 24  # longer text is prose, and wraps
@@ -169,7 +169,8 @@ class Parts:
 
 def _formatted(column: str, value: Any, form: str) -> str:
     if isinstance(value, Integral):
-        return number(float(value), ",.0f" if abs(int(value)) >= 10_000 else ".0f")
+        is_a_count = f"column.{column}" in catalogue()  # another's column may hold years
+        return number(float(value), ",.0f" if is_a_count else ".0f")
     if column in ("p", "p_holm"):
         return "< 0.001" if value < 0.001 else number(value, ".3f")
     return number(value, ",.4f" if column == "cost" else form)

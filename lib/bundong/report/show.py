@@ -144,6 +144,10 @@ def statistics(names: Sequence[str]) -> None:
     criteria = [
         name for name in [*(measure.id for measure in study.measures), "all"] if (name, names[0]) in figures
     ]
+    if not any(figures[criterion, names[0]]["n"] for criterion in criteria):
+        reason = figures[criteria[0], names[0]]["note"] if criteria else None
+        stage().put(stage().parts.table(pd.DataFrame(), empty=reason))
+        return
     heads = [
         study.say("column.criterion"),
         *(_statistic_head(study, name) for name in names),
@@ -159,7 +163,7 @@ def statistics(names: Sequence[str]) -> None:
         ]
         count = f"{figures[criterion, names[0]]['n']:,}"
         rows.append(("overall" if criterion == "all" else "", [stage().parts.name(criterion), *cells, count]))
-    stage().put(parts.grid(heads, rows) if rows else stage().parts.table(pd.DataFrame()))
+    stage().put(parts.grid(heads, rows))
 
 
 def _statistic_head(study: Study, name: str) -> str:
