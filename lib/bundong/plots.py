@@ -17,6 +17,7 @@ import seaborn as sns
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from bundong.analysis import Study
@@ -44,6 +45,14 @@ def use_korean_font() -> None:
     """For a notebook's own plots."""
     korean_font()
     matplotlib.rcParams["font.family"] = FONTS
+
+
+def with_korean_font(plot: Figure) -> Figure:
+    """For a figure drawn after something, such as seaborn's `set_theme`, has reset the font."""
+    korean_font()
+    for text in plot.findobj(Text):
+        text.set_fontfamily(FONTS)
+    return plot
 
 
 def _style() -> Any:

@@ -47,7 +47,7 @@ def shown(study, call):
 
 
 @pytest.mark.kernel
-def test_a_methodologists_cells_and_notebook_are_on_the_page_and_outlive_a_probe(theatre):
+def test_a_methodologists_cells_and_notebook_are_on_the_page_and_outlive_a_probe(theatre, caplog):
     add_cells(
         notebook(theatre, 4),
         tagged("## My *own* question\n\n<script>alert(1)</script>", markdown=True),
@@ -61,6 +61,7 @@ def test_a_methodologists_cells_and_notebook_are_on_the_page_and_outlive_a_probe
         theatre / "notebooks/extra.ipynb",
         new_code_cell("assert 'left_behind' not in dir()\nopen('ran.txt', 'a').write('x')"),
         tagged("from bundong import show\nshow.heading('Extra')\nshow.text(f'{rubric} of {judge}')"),
+        tagged("import bundong\nshow.about(bundong.load_study(workspace))\nshow.text('the default')"),
         tagged("import matplotlib.pyplot as plt\n_ = plt.plot([1, 2])"),
     )
     (theatre / "bundong.yaml").write_text("notebooks: [notebooks/extra.ipynb]")
@@ -80,6 +81,7 @@ def test_a_methodologists_cells_and_notebook_are_on_the_page_and_outlive_a_probe
         assert [name for name, one in record.items() if one["edited"]] == ["04_error_analysis", "extra"]
 
     check_page()
+    assert "extra.ipynb shows judge other, which this report is not about" in caplog.text
     bundong.probe(theatre, judge="baseline")
     check_page()
     assert "Probes of the judge" in read(path)
@@ -220,3 +222,9 @@ def test_any_table_can_be_shown_and_its_text_stays_text():
     assert "<i>" not in page and words(page).endswith("대사 n/a 2026 [1] <i> – 2027 []")
     grouped = study.golden.ratings.groupby(["criterion", "rater"]).agg({"score": ["mean", "count"]})
     assert "완성도 model-a" in words(shown(study, lambda: show.table(grouped)))
+
+
+def test_a_table_cannot_take_the_name_of_one_of_ours():
+    study = bundong.load_ratings(REPOSITORY)
+    with pytest.raises(bundong.InputError, match="a table agreement of its own"):
+        shown(study, lambda: show.table(study.golden.scripts, "agreement"))

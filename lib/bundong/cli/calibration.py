@@ -54,6 +54,7 @@ def calibrate(
     lift_override: LiftOverride = False,
     script_set: shell.ScriptSet = "",
     rating_round: shell.Round = "",
+    stage: shell.Stage = "final",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:

@@ -177,7 +177,7 @@ index.title: [Every version tried, 지금까지 시험한 버전]
 index.inflated:
   - "Tries on these scripts: {count}. The best of many tries is inflated, since some of its lead is luck. Only the holdout measures it fairly."
   - "같은 대본으로 {count}가지를 시험했습니다. 여럿 가운데 가장 좋은 결과에는 운이 섞여 있어 실제보다 높습니다. 공정한 수치는 홀드아웃으로만 얻을 수 있습니다."
-index.no_report: [No report yet, 보고서 없음]
+index.no_report: ["No report yet: run bundong calibrate", "보고서 없음: bundong calibrate로 만듭니다"]
 index.caption: [Mean QWK with its 95% interval. The dashed line is the bar., 평균 QWK와 95% 구간입니다. 점선이 기준입니다.]
 index.trend:
   - The trend is the change from the same judge's previous version on the same scripts. Whether it is more than chance, only a comparison can say.

@@ -135,7 +135,7 @@ class Parts:
         value = row[name]
         if name == "estimate" and has_interval:
             return estimate(row)
-        if not is_given(value):
+        if not is_given(value) or (isinstance(value, str) and not value):
             return "–"
         if isinstance(value, str) and (name == "criterion" or (name == "other" and "source" in row)):
             return self.name(value)

@@ -1,5 +1,6 @@
 """From a notebook's tagged cells to its part of the report."""
 
+import logging
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ from bundong.report import show
 from bundong.report.kernel import Kernel, save_notebook
 from bundong.report.notebooks import Cell, Notebook, is_tagged
 from bundong.report.parts import data_address
-from bundong.report.stage import TABLES, collecting
+from bundong.report.stage import SUBJECT, TABLES, collecting
 
 FIRST_CELL = """\
 # Added by `bundong calibrate`. The notebooks share a kernel, and each starts from an empty namespace.
@@ -59,11 +60,30 @@ def run_in_kernel(
     outputs = [output for cell in executed.cells for output in cell.get("outputs", ())]
     if any(output.get("ename") == "SystemExit" for output in outputs):  # which papermill takes for success
         raise InputError(f"{notebook.path} exits before its end, so its section would be cut short.")
+    _warn_of_another_study(notebook, outputs, parameters)
     section = _section(notebook, [cell for cell in executed.cells if is_tagged(cell)], basis)
     for output in outputs:
         output.get("metadata", {}).pop(TABLES, None)
     save_notebook(saved_as, executed)
     return section
+
+
+def _warn_of_another_study(notebook: Notebook, outputs: list[Any], parameters: Mapping[str, object]) -> None:
+    """A bare `load_study()` gives the workspace's default, whichever report is being made."""
+    subjects = (output.get("metadata", {}).get(SUBJECT, {}) for output in outputs)
+    others = {
+        f"{key} {name}"
+        for subject in subjects
+        for key, name in subject.items()
+        if name not in ("", parameters[key])
+    }
+    if others:
+        logging.getLogger("bundong").warning(
+            "%s shows %s, which this report is not about. If that is a slip, use "
+            "load_study(workspace, rubric, judge, script_set, rating_round).",
+            notebook.path,
+            ", ".join(sorted(others)),
+        )
 
 
 def _code_cell(source: str, *tags: str) -> Cell:

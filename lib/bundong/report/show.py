@@ -27,6 +27,7 @@ from bundong.report import parts
 from bundong.report.stage import notebook_display, stage
 
 __all__ = ["about", "figure", "heading", "panels", "save", "side_by_side", "statistics", "table", "text"]
+TAKEN_NAMES = {*analysis.__all__, "provenance", "looks", "near_copies"} - {"next_batch"}
 SHARES = ("exact", "adjacent", "repeat_agreement")
 
 
@@ -100,7 +101,9 @@ def figure(plot: Any, caption: str = "") -> None:
         plot: From `bundong.plots`, or any matplotlib Figure or Axes.
         caption: What the reader is looking at.
     """
-    plot = plot.figure
+    from bundong.plots import with_korean_font
+
+    plot = with_korean_font(plot.figure)
     stage().put(parts.picture(plot, _worded(caption)))
     if plot.canvas.manager:  # pyplot would show it once more at the cell's end
         from matplotlib import pyplot
@@ -201,6 +204,9 @@ def _worded(words: str) -> str:
 
 def _name(rows: pd.DataFrame, given: str) -> str:
     if given:
-        return file_name(given.removesuffix(".csv"), "a table")
+        name = file_name(given.removesuffix(".csv"), "a table")
+        if name in TAKEN_NAMES:
+            raise InputError(f"The report has a table {name} of its own. Give yours another name.")
+        return name
     study = stage().study
     return name_of(rows, study) if study else ""

@@ -17,6 +17,7 @@ from bundong.report.parts import Parts, flat
 from bundong.tabular.writing import csv_text
 
 TABLES = "bundong_tables"  # the key, in an output's metadata, of the CSV files that go with it
+SUBJECT = "bundong_subject"  # and of the study that it is about
 # Dollar signs in a rationale are not mathematics.
 FRAME = Markup('<div class="bundong tex2jax_ignore mathjax_ignore" style="text-align: left">{}</div>')
 
@@ -36,7 +37,9 @@ class Stage:
     def put(self, html: Markup, tables: Mapping[str, pd.DataFrame] | None = None) -> None:
         """One output, in the form that a notebook stores."""
         data = {"text/html": str(FRAME.format(html))}
-        metadata = {}
+        metadata: dict[str, Any] = {}
+        if self.study and self.saves_tables:
+            metadata[SUBJECT] = {"rubric": self.study.rubric.version, "judge": self.study.judge}
         if tables and self.saves_tables:
             metadata[TABLES] = {name: csv_text(flat(rows)) for name, rows in tables.items()}
         if self.outputs is not None:
@@ -91,11 +94,12 @@ def notebook_display() -> None:
     pd.set_option("display.float_format", "{:.3f}".format, "display.html.use_mathjax", False)
     if (shell := get_ipython()) and shell.display_formatter:
         use_korean_font()
-        shell.display_formatter.formatters["text/html"].for_type(pd.DataFrame, _as_html)
+        for kind in (pd.DataFrame, pd.Series):
+            shell.display_formatter.formatters["text/html"].for_type(kind, _as_html)
         # The class is doubled to outweigh JupyterLab's own rules for tables.
         style = templates().get_template("parts.css").render()
         display({"text/html": f"<style>div.bundong.bundong {{ {style} }}</style>"}, raw=True)
 
 
-def _as_html(rows: pd.DataFrame) -> str:
-    return str(FRAME.format(stage().parts.table(rows, as_coded=True)))
+def _as_html(rows: pd.DataFrame | pd.Series) -> str:
+    return str(FRAME.format(stage().parts.table(pd.DataFrame(rows), as_coded=True)))
