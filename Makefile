@@ -38,6 +38,7 @@ wheel: setup
 	"$$new/venv/bin/pip" install --quiet --constraint constraints.txt "$$new"/*.whl; \
 	$(BIN)/bundong init "$$new/expected" --demo >/dev/null; \
 	cd "$$new"; venv/bin/bundong init demo --demo; diff -r expected demo; \
+	venv/bin/bundong init simulated --simulated; venv/bin/bundong judge --workspace simulated; \
 	venv/bin/bundong calibrate --workspace demo; \
 	test -s demo/reports/v1.0/recorded/report.html
 

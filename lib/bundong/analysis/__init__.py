@@ -1,5 +1,6 @@
 """Findings: a Study in, a tidy table out. Nothing here reads a file or calls a model."""
 
+from bundong.analysis.advice import gate
 from bundong.analysis.comparison import Comparison, cautions, differences, moved, outcomes, wording_changes
 from bundong.analysis.costs import cost_in_words, costs, flagged_lines
 from bundong.analysis.diagnosis import diagnosis
@@ -17,6 +18,7 @@ from bundong.analysis.errors import (
 )
 from bundong.analysis.evidence import quote_agreement
 from bundong.analysis.holdout import holdout_gaps
+from bundong.analysis.misses import gross_misses
 from bundong.analysis.overlaps import overlap_table, passage_table
 from bundong.analysis.planning import next_batch, plan, stability
 from bundong.analysis.probes import probe_findings, probe_shifts
@@ -26,13 +28,14 @@ from bundong.analysis.raters import (
     levels_without_example,
     pairwise,
     panel,
+    reliability,
     severity,
 )
 from bundong.analysis.scripts import intake_table, notices, presence, scene_table, signal_table
 from bundong.analysis.slices import coverage, slice_errors, slice_tests, slices_in_words
 from bundong.analysis.study import Study
 from bundong.analysis.trust import standing
-from bundong.analysis.verdicts import against_baseline, agreement, gate
+from bundong.analysis.verdicts import against_baseline, agreement
 from bundong.analysis.wording import summary
 
 __all__ = [
@@ -54,6 +57,7 @@ __all__ = [
     "distributions",
     "flagged_lines",
     "gate",
+    "gross_misses",
     "holdout_gaps",
     "intake_table",
     "levels_without_example",
@@ -72,6 +76,7 @@ __all__ = [
     "probe_shifts",
     "quote_agreement",
     "rationales",
+    "reliability",
     "scene_table",
     "score_pairs",
     "severity",

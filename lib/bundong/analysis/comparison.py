@@ -158,7 +158,7 @@ def cautions(comparison: Comparison) -> Iterator[str]:
     """What weakens this comparison, in sentences."""
     a, b = comparison.a, comparison.b
     if failed := [
-        measure.label for study in (a, b) for measure in study.judged if fails_gate(measure, study.bars)
+        measure.label for study in (a, b) for measure in study.judged if fails_gate(study, measure)
     ]:
         yield b.say("compare.gate", criteria=", ".join(dict.fromkeys(failed)))
     if rerated := [

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
 import pandas as pd
 
 from bundong import stats
+from bundong.analysis import causes
+from bundong.analysis.advice import gate_advice, severity_explains
+from bundong.analysis.causes import Finding
 from bundong.analysis.errors import correlation, levels_of
 from bundong.analysis.slices import slice_errors, slice_tests
 from bundong.analysis.study import Study
-from bundong.analysis.tables import study_table
+from bundong.analysis.tables import study_table, with_interval
 from bundong.analysis.verdicts import BEATS, fails_gate, gate_of
 from bundong.messages import term
 
@@ -19,59 +21,53 @@ HALO = stats.Bar(low=0.05)  # how far the judge's correlation must lie above the
 MOSTLY_STEADY = stats.Bar(low=0.7)
 # The share in the middle that counts as a pile, where the middle is one level and where it is two.
 PILES = {1: stats.Bar(low=0.6), 2: stats.Bar(low=0.85)}
-
-
-class Finding(NamedTuple):
-    """`clear` when the whole interval or a corrected test shows it; otherwise only the estimate does."""
-
-    finding: str
-    criterion: str
-    clear: bool
-    evidence: str
-    change: str = ""
-
-
-def with_interval(estimate: stats.Estimate) -> str:
-    if estimate.value is None:
-        return "–"
-    interval = "" if estimate.low is None else f" [{estimate.low:.2f}, {estimate.high:.2f}]"
-    return f"{estimate.value:.2f}{interval}"
+PLACES = {
+    "rater_severity": 0,
+    "no_range": 1,
+    "raters_disagree": 2,
+    "criteria_overlap": 3,
+    "halo": 3,
+    "middle_pile": 4,
+    "judge_constant": 5,
+    "judge_shifted": 6,
+    "judge_disagrees": 7,
+    "slices_differ": 8,
+    "scatter": 9,
+    "overfit": 10,
+}
 
 
 @study_table
 def diagnosis(study: Study) -> pd.DataFrame:
     """A row for each finding, with its evidence and what to change. Work from the top."""
-    checks = (
-        _raters_disagree,
-        _criteria_overlap,
-        _middle_pile,
-        _judge_disagrees,
-        _slices_differ,
-        _scatter,
-        _overfit,
+    checks = (_of_raters, _criteria_overlap, _middle_pile, _of_judge, _slices_differ, _scatter, _overfit)
+    findings = [finding for check in checks for finding in check(study)]
+    # Clear overfitting comes before all else: any further edit would make it worse.
+    findings.sort(
+        key=lambda finding: -1 if finding.finding == "overfit" and finding.clear else PLACES[finding.finding]
     )
     rows = [
-        {
-            "finding": finding.finding,
-            "criterion": finding.criterion,
-            "certainty": "clear" if finding.clear else "possible",
-            "evidence": finding.evidence,
-            "change": finding.change or study.say(f"change.{finding.finding}"),
-        }
-        for check in checks
-        for finding in check(study)
+        (
+            finding.finding,
+            finding.criterion,
+            "clear" if finding.clear else "possible",
+            finding.evidence,
+            finding.change,
+        )
+        for finding in findings
     ]
     return pd.DataFrame(rows, columns=["finding", "criterion", "certainty", "evidence", "change"])
 
 
-def _raters_disagree(study: Study) -> Iterator[Finding]:
+def _of_raters(study: Study) -> Iterator[Finding]:
     for measure in study.measures:
-        if fails_gate(measure, study.bars):
-            state, alpha = gate_of(measure, study.bars), with_interval(measure.of_raters["human_alpha"])
+        narrow = causes.no_range(study, measure)
+        yield from filter(None, [causes.rater_severity(study, measure), narrow])
+        if fails_gate(study, measure) and not narrow and not severity_explains(study, measure):
+            alpha = with_interval(measure.of_raters["human_alpha"])
             evidence = study.say("evidence.raters_disagree", alpha=alpha, bar=study.bars.human_alpha)
-            yield Finding(
-                "raters_disagree", measure.id, state == "mend", evidence, study.say(f"advice.{state}")
-            )
+            clear = gate_of(study, measure) == "mend"
+            yield Finding("raters_disagree", measure.id, clear, evidence, gate_advice(study, measure))
 
 
 def _criteria_overlap(study: Study) -> Iterator[Finding]:
@@ -80,10 +76,16 @@ def _criteria_overlap(study: Study) -> Iterator[Finding]:
         values = {"other": b.label, "raters": with_interval(raters), "judge": with_interval(judge)}
         if SAME_THING.holds(raters.value):
             clear = stats.verdict(raters, SAME_THING) == "met"
-            yield Finding("criteria_overlap", a.id, clear, study.say("evidence.criteria_overlap", **values))
+            yield Finding(
+                "criteria_overlap",
+                a.id,
+                clear,
+                study.say("evidence.criteria_overlap", **values),
+                study.say("change.criteria_overlap"),
+            )
         elif SAME_THING.holds(judge.value) and HALO.holds(stats.difference(judge, raters).value):
             clear = stats.verdict(stats.difference(judge, raters), BEATS) == "met"
-            yield Finding("halo", a.id, clear, study.say("evidence.halo", **values))
+            yield Finding("halo", a.id, clear, study.say("evidence.halo", **values), study.say("change.halo"))
 
 
 def _middle_pile(study: Study) -> Iterator[Finding]:
@@ -96,24 +98,41 @@ def _middle_pile(study: Study) -> Iterator[Finding]:
         # Single ratings: a mean of several is always nearer to the middle.
         rated = measure.ratings.isin(middle).sum(axis=1) / measure.ratings.count(axis=1)
         judged = levels_of(measure.judge).isin(middle).astype(float).where(measure.judge.notna())
-        for source, shares in (("raters", rated), ("judge", judged)):
+        for source, shares, cause in (
+            ("raters", rated, causes.no_range),
+            ("judge", judged, causes.judge_constant),
+        ):
             share, bar = stats.mean(shares.to_numpy(float)), PILES[len(middle)]
             if bar.holds(share.value):
                 who, levels = study.say(f"source.{source}"), ", ".join(map(str, middle))
                 evidence = study.say("evidence.middle_pile", who=who, share=share.value, levels=levels)
-                yield Finding("middle_pile", measure.id, stats.verdict(share, bar) == "met", evidence)
+                plainer = cause(study, measure)
+                change = (
+                    plainer.change
+                    if plainer
+                    else study.say("change.middle_pile" if len(middle) == 1 else "change.middle_pair")
+                )
+                yield Finding("middle_pile", measure.id, stats.verdict(share, bar) == "met", evidence, change)
 
 
-def _judge_disagrees(study: Study) -> Iterator[Finding]:
+def _of_judge(study: Study) -> Iterator[Finding]:
     bar = stats.Bar(low=study.bars.qwk)
     for measure in study.judged:
+        constant = causes.judge_constant(study, measure)
+        shifted = causes.judge_shifted(study, measure)
+        yield from filter(None, [constant, shifted])
+        is_explained = constant or (
+            shifted and bar.holds(correlation(measure.judge, measure.reference).value)
+        )
         qwk = measure.of_judge["qwk"]
-        if qwk.value is not None and not bar.holds(qwk.value) and not fails_gate(measure, study.bars):
-            by_level = measure.error.groupby(levels_of(measure.reference)).mean().dropna()
-            worst = by_level[by_level.abs().nlargest(2).index].sort_index()
-            levels = ", ".join(f"{level:g} ({error:+.1f})" for level, error in worst.items())
-            evidence = study.say("evidence.judge_disagrees", qwk=with_interval(qwk), levels=levels)
-            yield Finding("judge_disagrees", measure.id, stats.verdict(qwk, bar) == "not_met", evidence)
+        if qwk.value is None or bar.holds(qwk.value) or is_explained or fails_gate(study, measure):
+            continue
+        by_level = measure.error.groupby(levels_of(measure.reference)).mean().dropna()
+        worst = by_level[by_level.abs().nlargest(2).index].sort_index()
+        levels = ", ".join(f"{level:g} ({error:+.1f})" for level, error in worst.items())
+        evidence = study.say("evidence.judge_disagrees", qwk=with_interval(qwk), levels=levels)
+        clear = stats.verdict(qwk, bar) == "not_met"
+        yield Finding("judge_disagrees", measure.id, clear, evidence, study.say("change.judge_disagrees"))
 
 
 def _slices_differ(study: Study) -> Iterator[Finding]:
@@ -136,7 +155,13 @@ def _scatter(study: Study) -> Iterator[Finding]:
         steady = measure.of_judge["repeat_agreement"]
         if steady.value is not None and not MOSTLY_STEADY.holds(steady.value):
             evidence = study.say("evidence.scatter", share=with_interval(steady))
-            yield Finding("scatter", measure.id, stats.verdict(steady, MOSTLY_STEADY) == "not_met", evidence)
+            yield Finding(
+                "scatter",
+                measure.id,
+                stats.verdict(steady, MOSTLY_STEADY) == "not_met",
+                evidence,
+                study.say("change.scatter"),
+            )
 
 
 def _overfit(study: Study) -> Iterator[Finding]:
@@ -144,5 +169,5 @@ def _overfit(study: Study) -> Iterator[Finding]:
         if row.estimate > study.bars.gap and row.verdict != "blocked":
             clear = row.verdict == "not_met"
             evidence = study.say("evidence.overfit", dev=row.dev, holdout=row.holdout)
-            change = "" if clear else study.say("change.perhaps_overfit")
+            change = study.say("change.overfit" if clear else "change.perhaps_overfit")
             yield Finding("overfit", row.criterion, clear, evidence, change)

@@ -9,7 +9,11 @@ from bundong.analysis.raters import raters_words
 from bundong.analysis.study import Measure, Study
 from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
 from bundong.analysis.verdicts import is_blocked
+from bundong.messages import Language, say, term
 from bundong.text import tidy
+
+MOST_CAUSES = 4
+LONGEST_STATUS = 80  # a file from another tool may hold a whole error there
 
 
 def levels_of(scores: pd.Series) -> pd.Series:
@@ -144,6 +148,24 @@ def cell_counts(study: Study) -> pd.DataFrame:
 def unscored_reasons(study: Study) -> pd.DataFrame:
     """How many cells of each criterion were lost, by cause."""
     return unscored_cells(study).groupby(["criterion", "status"], sort=False).size().reset_index(name="count")
+
+
+def unscored_in_words(study: Study, language: Language) -> str:
+    """How many cells have no score, and why. Empty if all have one."""
+    statuses = unscored_cells(study).status.value_counts()
+    if statuses.empty:
+        return ""
+    causes = [
+        f"{term(language, 'status', status)[:LONGEST_STATUS]} ({count:,})"
+        for status, count in statuses.head(MOST_CAUSES).items()
+    ]
+    return say(
+        language,
+        "unscored.count",
+        count=statuses.sum(),
+        cells=cell_counts(study).scripts.sum(),
+        causes="; ".join(causes),
+    )
 
 
 def correlation(a: pd.Series, b: pd.Series) -> stats.Estimate:

@@ -1,9 +1,10 @@
 raters.certain: ["Yes.", 일치합니다.]
-raters.passed: ["Probably, but not yet for certain.", 일치하는 듯하나 아직 확실하지 않습니다.]
+raters.passed: ["Probably, but it is not yet proven.", "일치하는 듯하나 아직 입증되지는 않았습니다."]
 raters.rate_more: ["Not enough, so far.", 지금까지는 부족합니다.]
 raters.mend: ["No.", 일치하지 않습니다.]
 raters.one_rater: ["Unknown: there is one rater.", 평가자가 한 명이어서 알 수 없습니다.]
 raters.unrated: [Nobody has rated it., 평가가 없습니다.]
+raters.enough: ["Enough to go on, but it is not yet proven.", "모델을 재 볼 만큼은 되지만 아직 입증되지는 않았습니다."]
 
 judge.met: ["Yes.", 일치합니다.]
 judge.not_met: ["No. It falls short on {what}.", "아닙니다. 기준 미달: {what}."]
@@ -18,13 +19,48 @@ judge.due: [The measurement no longer holds., 이 측정은 더 이상 유효하
 judge.human: [A person scores this., 사람이 채점하는 항목입니다.]
 
 advice.passed: [Go on to the judge., 모델 채점으로 넘어가도 됩니다.]
-advice.rate_more: [Rate more scripts before changing the criterion., 항목을 고치기 전에 대본을 더 평가하십시오.]
-advice.mend: ["Mend the criterion: split it or shorten the scale.", 항목을 나누거나 척도를 줄여 고치십시오.]
+advice.mend:
+  - "Have the raters talk over their widest disputes; split the criterion or shorten its scale where they read it differently; then rate again."
+  - "가장 크게 갈린 대본을 놓고 평가자들과 이야기한 뒤, 서로 다르게 읽은 항목은 나누거나 척도를 줄여 다시 평가하십시오."
 advice.one_rater: ["Add a rater: the reference's reliability is unknown.", 기준 점수의 신뢰도를 알 수 없으니 평가자를 늘리십시오.]
 advice.overfit: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
 advice.overfit_overall: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
 advice.due: ["Score the set again (a model needs a new epoch in its profile), and recalibrate.", "대본을 다시 채점해(모델이라면 설정의 epoch를 바꾸어) 재보정하십시오."]
 advice.unrated: [Collect a round of ratings for it., 이 항목의 평가를 새로 받으십시오.]
+advice.not_by_rating: ["Rating more will not settle this.", "대본을 더 평가해도 결론이 나지 않습니다."]
+advice.mend_levels:
+  - "Have the raters talk over their widest disputes; split the criterion or sharpen its levels where they read it differently; then rate again."
+  - "가장 크게 갈린 대본을 놓고 평가자들과 이야기한 뒤, 서로 다르게 읽은 항목은 나누거나 단계 설명을 다듬어 다시 평가하십시오."
+advice.mend_question:
+  - "Have the raters talk over their splits, reword the question so that it asks for one thing that can be seen on the page, and rate again."
+  - "의견이 갈린 대본을 놓고 평가자들과 이야기한 뒤, 대본에서 확인할 수 있는 한 가지만 묻도록 질문을 고쳐 다시 평가하십시오."
+advice.talk_then_rate:
+  - "Have the raters talk over their widest disputes, then rate one batch of {count} new scripts."
+  - "가장 크게 갈린 대본을 놓고 평가자들과 이야기한 뒤, 새 대본 {count}편을 한 번에 더 평가하십시오."
+advice.no_overlap:
+  - "No script has two ratings. Have two or more raters rate the same scripts."
+  - "두 사람이 함께 평가한 대본이 없습니다. 같은 대본을 두 명 이상이 평가하게 하십시오."
+advice.one_batch:
+  - "Rate one further batch of {count} scripts, and look again only when all are in."
+  - "대본 {count}편을 한 번에 더 평가하고, 다 모인 뒤에만 다시 판정하십시오."
+advice.leans_below:
+  - "The estimate is under the bar, so more ratings would probably only confirm that."
+  - "추정치가 기준 아래여서 평가를 더 해도 미달만 확인하기 쉽습니다."
+advice.improve_judge:
+  - "Read the widest misses, add anchors at those levels in a new rubric version, and run the judge again; or try another model. The ratings can stay."
+  - "가장 크게 어긋난 사례를 읽고 그 점수대의 예시(앵커)를 더한 새 루브릭으로 다시 채점하거나, 다른 모델을 써 보십시오. 평가는 다시 받지 않아도 됩니다."
+advice.use_as_provisional:
+  - "The judge is too near the bar: try a better model, or have a juror check each of its scores."
+  - "모델이 기준에 너무 가깝습니다. 더 나은 모델을 써 보거나, 점수마다 심사위원이 확인하게 하십시오."
+advice.other_rule:
+  - "QWK is met, and only the other bars are open: consider `verdict_rule: qwk` in bundong.yaml."
+  - "점수 일치(QWK)는 충족했고 다른 기준만 남았습니다. bundong.yaml에 `verdict_rule: qwk`를 쓰는 것을 검토하십시오."
+advice.get_scores:
+  - "No script has a score ({cause}). Mend that cause, and run the judge again."
+  - "점수가 하나도 없습니다({cause}). 그 원인을 고친 뒤 다시 채점하십시오."
+advice.only_anchors:
+  - "No rated script is left to compare. Take anchors from outside the dev set."
+  - "비교할 대본이 남지 않았습니다. 예시(앵커)는 평가에 쓰지 않는 대본에서 뽑으십시오."
 
 finding.raters_disagree: [Raters disagree, 평가자 간 불일치]
 finding.criteria_overlap: [Two criteria measure one thing, 두 항목이 겹침]
@@ -36,6 +72,10 @@ finding.scatter: [Samples scatter, 반복 채점이 흩어짐]
 finding.differs: [Differs, 차이 있음]
 finding.not_shown: [Not shown, 확인되지 않음]
 finding.overfit: [Holdout well below dev, 홀드아웃에서 크게 떨어짐]
+finding.rater_severity: ["One rater is harsh or lenient", "한 평가자가 박하거나 후함"]
+finding.no_range: ["The set lacks range", "대본들의 수준 차이가 없음"]
+finding.judge_constant: ["The judge gives one score", "모델이 한 점수만 줌"]
+finding.judge_shifted: ["The judge is lenient, harsh or compressed", "모델 점수가 치우치거나 몰림"]
 
 evidence.raters_disagree: ["α is {alpha}; the bar is {bar:g}.", "α {alpha}, 기준 {bar:g}."]
 evidence.criteria_overlap: ["Correlation with {other} among the raters: {raters}.", "평가자 점수에서 ‘{other}’ 항목과의 상관 {raters}."]
@@ -49,6 +89,24 @@ evidence.judge_disagrees:
 evidence.slices_differ: ["{slice}: mean error {groups} (corrected p {p:.3f}).", "{slice}별 평균 오차: {groups} (보정한 p {p:.3f})."]
 evidence.scatter: ["Share of scripts whose samples all agree: {share}.", "반복 채점이 모두 같은 대본의 비율 {share}."]
 evidence.overfit: ["QWK is {dev:.2f} on dev and {holdout:.2f} on the holdout.", "QWK가 개발 세트에서 {dev:.2f}, 홀드아웃에서 {holdout:.2f}."]
+evidence.rater_harsh:
+  - "{rater} scores {levels:.2f} levels below the others. α is {alpha}, and {without} without the raters' severity."
+  - "{rater}의 점수가 다른 평가자보다 {levels:.2f}점 낮습니다. α {alpha}, 후함·박함을 걷어 내면 {without}."
+evidence.rater_lenient:
+  - "{rater} scores {levels:.2f} levels above the others. α is {alpha}, and {without} without the raters' severity."
+  - "{rater}의 점수가 다른 평가자보다 {levels:.2f}점 높습니다. α {alpha}, 후함·박함을 걷어 내면 {without}."
+evidence.no_range:
+  - "{share:.0%} of the ratings are {level}, so there is little for α to measure."
+  - "평가의 {share:.0%}가 {level}에 몰려 α로 잴 차이가 거의 없습니다."
+evidence.judge_constant:
+  - "It gave {level} to {count:,} of {scripts:,} scripts."
+  - "대본 {scripts:,}편 가운데 {count:,}편의 점수가 {level}입니다."
+evidence.judge_lenient: ["It scores {levels:.2f} levels above the raters.", "평가자보다 {levels:.2f}점 높게 줍니다."]
+evidence.judge_harsh: ["It scores {levels:.2f} levels below the raters.", "평가자보다 {levels:.2f}점 낮게 줍니다."]
+evidence.judge_compressed:
+  - "Its scores spread {share:.0%} as widely as the raters'."
+  - "점수의 폭이 평가자의 {share:.0%}입니다."
+evidence.judge_order: ["Rank correlation: {spearman}.", "순위 상관 {spearman}."]
 
 change.criteria_overlap: [Merge the two criteria., 두 항목을 합치십시오.]
 change.halo:
@@ -63,6 +121,24 @@ change.other_slice:
 change.scatter: [Break the criterion down further., 항목을 더 잘게 나누십시오.]
 change.overfit: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
 change.perhaps_overfit: [A gap this size is often chance. Do not edit on it; enlarge the holdout., 이 정도 격차는 우연히도 흔히 생깁니다. 루브릭을 고치지 말고 홀드아웃을 늘리십시오.]
+change.rater_harsh:
+  - "{rater} is harsher than the others. Talk it over, practise together on a few scripts, and rate again. More scripts will not cure this."
+  - "{rater} 평가자가 다른 이들보다 박합니다. 함께 이야기하고 몇 편으로 연습한 뒤 다시 평가하십시오. 이 차이는 대본을 늘려도 없어지지 않습니다."
+change.rater_lenient:
+  - "{rater} is more lenient than the others. Talk it over, practise together on a few scripts, and rate again. More scripts will not cure this."
+  - "{rater} 평가자가 다른 이들보다 후합니다. 함께 이야기하고 몇 편으로 연습한 뒤 다시 평가하십시오. 이 차이는 대본을 늘려도 없어지지 않습니다."
+change.no_range:
+  - "The set lacks range: nearly every script gets {level}. Add about ten that you expect to score otherwise, or drop a criterion on which your submissions never differ."
+  - "거의 모든 대본이 {level}에 몰려 수준 차이가 없습니다. 다른 점수가 나올 대본을 열 편쯤 더하거나, 접수작끼리 차이가 나지 않는 항목이라면 빼십시오."
+change.judge_constant:
+  - "It does not measure this criterion. Give it anchors at the other levels and run it again, or leave the criterion to a person."
+  - "모델이 이 항목을 재지 못합니다. 다른 점수대의 예시(앵커)를 주고 다시 채점하거나, 이 항목은 사람에게 맡기십시오."
+change.judge_shifted:
+  - "Add anchors at the levels that it avoids, in a new rubric version, and run it again. The ratings can stay."
+  - "모델이 잘 주지 않는 점수대의 예시(앵커)를 더한 새 루브릭으로 다시 채점하십시오. 평가는 다시 받지 않아도 됩니다."
+change.middle_pair:
+  - "Require evidence for the middle levels, and describe the ends so that they can be reached."
+  - "가운데 점수에도 근거를 요구하고, 양 끝 점수를 실제로 줄 수 있게 설명하십시오."
 
 note.unchanged: [The scores are the same., 점수가 그대로입니다.]
 note.no_data: [No script has the scores that this needs., 계산에 필요한 점수가 없습니다.]
@@ -74,11 +150,10 @@ note.no_true_variance: [The raters' noise hides any difference between scripts.,
 note.one_sample: [One sample a cell., 칸마다 한 번만 채점했습니다.]
 note.perfect_agreement: [Every script agreed; the interval allows for those not seen., 모든 대본에서 일치했습니다. 구간은 보지 못한 대본을 감안한 것입니다.]
 note.mean_of: ["Mean of {count} criteria.", "{count}개 항목의 평균."]
-note.advisory: ["Advisory: counts only when not met.", "참고 기준: 미충족일 때만 반영."]
+note.advisory: ["It counts only when not met.", "미충족일 때만 판정에 반영합니다."]
 note.leans_met: [The estimate is on the passing side., 추정치는 충족 쪽입니다.]
 note.leans_not_met: [The estimate is on the failing side., 추정치는 미충족 쪽입니다.]
-note.settle: ["About {n} scripts in all would settle it.", "대본이 모두 {n}편쯤이면 가려집니다."]
-note.never: [It lies too near the bar for any likely number of scripts., 기준에 너무 가까워 대본을 늘려도 가리기 어렵습니다.]
+note.settle: ["About {count} more scripts would settle it.", "대본을 {count}편쯤 더 평가하면 결론이 납니다."]
 
 plain.human_alpha: [agreement among raters, 평가자 간 일치]
 plain.qwk: [closeness of scores, 점수 일치]
@@ -102,3 +177,22 @@ cost.tokens:
   - "대본 한 편에 평균 입력 {tokens:,.0f}토큰(그중 캐시 {cached:,.0f}토큰), 출력 {output:,.0f}토큰이 들었습니다."
 cost.money: ["That is {cost:,.4f} {currency} a script.", "한 편당 {cost:,.4f} {currency}입니다."]
 cost.unknown: [No model was called from here; its cost is not on record., 여기서 모델을 호출하지 않아 비용 기록이 없습니다.]
+
+misses.two_levels: ["Misses of two levels or more", "2점 이상 어긋난 대본"]
+misses.opposite: ["Opposite answers", "정반대로 답한 대본"]
+misses.none:
+  - "{what}: none in {scripts:,} scripts, so up to {most} new scripts may still have one."
+  - "{what}은 {scripts:,}편 중 없었지만, 새 대본에서는 최대 {most}까지 나올 수 있습니다."
+misses.some:
+  - "{what}: {count:,} in {scripts:,} scripts, so up to {most} new scripts may have one."
+  - "{what}은 {scripts:,}편 중 {count:,}편이며, 새 대본에서는 최대 {most}까지 나올 수 있습니다."
+misses.one_in: ["1 in {count:,}", "{count:,}편에 1편"]
+misses.percent: ["{percent} in 100", "100편에 {percent}편"]
+
+unscored.count:
+  - "{count:,} of {cells:,} cells are unscored: {causes}."
+  - "{cells:,}칸 가운데 {count:,}칸은 채점되지 않았습니다: {causes}."
+
+level.yes: ["“yes”", "‘예’"]
+level.no: ["“no”", "‘아니요’"]
+level.number: ["{level:g}", "{level:g}점"]

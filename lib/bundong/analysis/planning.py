@@ -4,27 +4,32 @@ import numpy as np
 import pandas as pd
 
 from bundong import stats
+from bundong.analysis.causes import no_range
 from bundong.analysis.slices import lengths, slices
 from bundong.analysis.study import Measure, Study
 from bundong.analysis.tables import study_table
-from bundong.analysis.verdicts import bar_verdicts, bars_of, estimates
+from bundong.analysis.verdicts import (
+    ADVISORY,
+    bar_verdicts,
+    bars_of,
+    estimates,
+    every_bar_verdict,
+    further_scripts,
+    is_blocked,
+    verdict_on_dev,
+)
 from bundong.data.golden import Golden, joined
 
 PLAN = ["criterion", "statistic", "width", "more_scripts", "their_rationales"]
-PLAN += ["width_with_rater", "verdict_with_rater", "rater_rationales"]
+PLAN += ["width_with_rater", "verdict_with_rater", "rater_rationales", "note"]
 
 
 def _width(estimate: stats.Estimate) -> float:
     return np.nan if estimate.low is None or estimate.high is None else estimate.high - estimate.low
 
 
-def raters_a_script(measure: Measure) -> float:
-    counts = measure.ratings.count(axis=1)
-    return float(counts[counts > 0].mean())
-
-
 def with_another_rater(measure: Measure, statistic: str) -> stats.Estimate:
-    alpha, raters = measure.of_raters["human_alpha"], raters_a_script(measure)
+    alpha, raters = measure.of_raters["human_alpha"], measure.raters_a_script
     if statistic == "human_alpha":
         return stats.alpha_with_another_rater(alpha, raters)
     if statistic in ("qwk", "spearman") and alpha.value is not None:
@@ -34,29 +39,52 @@ def with_another_rater(measure: Measure, statistic: str) -> stats.Estimate:
 
 @study_table
 def plan(study: Study, every_bar: bool = False) -> pd.DataFrame:
-    """For each undecided bar: the scripts that would settle it, or what one more rater would do."""
+    """For each bar that a verdict waits on: the scripts that would settle it, and what another rater adds.
+
+    Args:
+        study: With or without a judge.
+        every_bar: List the bars that are decided, or that decide nothing, too.
+    """
     bars = bars_of(study.bars)
     rows = []
     for measure in study.measures:
-        for name, verdict in bar_verdicts(study, measure).items() if measure.ratings.size else ():
-            if not every_bar and verdict != "undecided":
-                continue
+        for name in _worth_planning(study, measure, every_bar):
             now = estimates(study, measure)[name]
             then = with_another_rater(measure, name)
-            more_scripts = (stats.scripts_to_settle(now, bars[name]) or np.nan) - now.n
+            more_scripts = further_scripts(now, bars[name])
             rows.append(
                 {
                     "criterion": measure.id,
                     "statistic": name,
                     "width": _width(now),
                     "more_scripts": more_scripts,
-                    "their_rationales": np.ceil(more_scripts * raters_a_script(measure)),
+                    "their_rationales": None
+                    if more_scripts is None
+                    else np.ceil(more_scripts * measure.raters_a_script),
                     "width_with_rater": _width(then),
                     "verdict_with_rater": None if then.low is None else stats.verdict(then, bars[name]),
                     "rater_rationales": now.n,
+                    "note": _caveat(study, measure, more_scripts),
                 }
             )
     return pd.DataFrame(rows, columns=PLAN).astype({"more_scripts": "Int64", "their_rationales": "Int64"})
+
+
+def _caveat(study: Study, measure: Measure, more_scripts: int | None) -> str:
+    if narrow := no_range(study, measure):
+        return narrow.change
+    return study.say("advice.not_by_rating") if more_scripts is None else ""
+
+
+def _worth_planning(study: Study, measure: Measure, every_bar: bool) -> list[str]:
+    verdicts = every_bar_verdict(study, measure) if measure.ratings.size else {}
+    if every_bar:
+        return [name for name in verdicts if name not in ADVISORY]
+    if is_blocked(study, measure):  # the judge's bars wait on the raters, not on more scripts
+        return ["human_alpha"] if verdicts.get("human_alpha") == "undecided" else []
+    if verdicts and verdict_on_dev(study, measure) == "undecided":
+        return [name for name, verdict in bar_verdicts(study, measure).items() if verdict == "undecided"]
+    return []
 
 
 def next_batch(rated: Golden, unrated: Golden, count: int = 10) -> pd.DataFrame:

@@ -6,10 +6,11 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Measure, Study
-from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
+from bundong.analysis.tables import INTERVAL, explain, interval_columns, study_table, tabulate
 from bundong.tabular.scores import Names
 
 LEAST_SHARED = 3
+MOST_LEFT_OUT_IN_TURN = 20  # in a larger panel, one rater hardly moves α
 
 
 def ratings_of(study: Study, measure: Measure, script: str) -> pd.DataFrame:
@@ -93,26 +94,66 @@ def pairwise(study: Study) -> pd.DataFrame:
     return tabulate(rows, ["criterion", "rater", "other", *INTERVAL])
 
 
+def offsets(measure: Measure) -> pd.DataFrame:
+    """Each rating minus the mean of the others on that script."""
+    ratings = measure.ratings
+    others = ratings.count(axis=1) - 1
+    return ratings - ratings.rsub(ratings.sum(axis=1), axis=0).div(others.where(others > 0), axis=0)
+
+
 @study_table
 def severity(study: Study) -> pd.DataFrame:
     """Each rater's score minus the others' mean, over all criteria. Below zero is harsh."""
-    offsets: dict[str, list[pd.Series]] = {}
+    by_rater: dict[str, list[pd.Series]] = {}
     for measure in study.measures:
-        total, others = measure.ratings.sum(axis=1), measure.ratings.count(axis=1) - 1
-        for rater, own in measure.ratings.items():
-            offsets.setdefault(rater, []).append(own - (total - own) / others.where(others > 0))
+        for rater, own in offsets(measure).items():
+            by_rater.setdefault(rater, []).append(own)
     rows = [
         {"rater": rater, **interval_columns(stats.mean(pd.concat(parts, axis=1).mean(axis=1).to_numpy()))}
-        for rater, parts in sorted(offsets.items())
+        for rater, parts in sorted(by_rater.items())
     ]
     return tabulate(rows, ["rater", *INTERVAL])
 
 
 @study_table
 def panel(study: Study) -> pd.DataFrame:
-    """The raters, each with their line of background and their severity."""
-    table, names = severity(study), Names(study.golden.panel)
+    """The raters, each with their line of background, their severity, and the mean α of the others."""
+    table = severity(study)
+    names = Names(study.golden.panel)
     table.insert(
         1, "background", [study.golden.panel.get(names.adopt(rater)) or "–" for rater in table.rater]
     )
-    return table
+    is_small = len(table) <= MOST_LEFT_OUT_IN_TURN
+    table["alpha_of_the_others"] = [
+        _alpha_without(study, rater) if is_small else None for rater in table.rater
+    ]
+    return table.astype({"alpha_of_the_others": float})
+
+
+def _alpha_without(study: Study, rater: str) -> float | None:
+    tables = (measure.ratings.drop(columns=rater, errors="ignore") for measure in study.measures)
+    return stats.average(stats.human_alpha(table.to_numpy()) for table in tables).value
+
+
+@study_table
+def reliability(study: Study) -> pd.DataFrame:
+    """Per criterion: α, α with each rater's severity taken out, and the reliability of the panel's mean."""
+    rows = []
+    for measure in study.measures:
+        alpha = measure.of_raters["human_alpha"]
+        figures = {
+            "human_alpha": alpha,
+            "alpha_without_severity": measure.alpha_without_severity,
+            "reliability_of_mean": stats.reliability_of_mean(alpha, measure.raters_a_script),
+        }
+        rows += [
+            {
+                "criterion": measure.id,
+                "statistic": name,
+                **interval_columns(figure),
+                "verdict": None,
+                "note": explain(study, figure),
+            }
+            for name, figure in figures.items()
+        ]
+    return tabulate(rows, ["criterion", "statistic", *INTERVAL, "verdict", "note"])

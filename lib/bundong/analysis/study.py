@@ -1,6 +1,6 @@
 """Everything that one calibration looks at, lined up by script."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from bundong.data.ratings import CONSENSUS
 from bundong.data.recipe import Recipe
 from bundong.data.rubric import OVERALL, Criterion, Rubric
 from bundong.data.runs import Run, no_run, run_rows
-from bundong.data.settings import Bars
+from bundong.data.settings import Bars, VerdictRule
 from bundong.messages import say
 
 OF_RATERS = ("human_alpha", "human_qwk", "human_spearman", "human_mae", "human_exact", "human_adjacent")
@@ -48,6 +48,15 @@ class Measure:
         return {name: getattr(stats, name)(self.ratings.to_numpy()) for name in OF_RATERS}
 
     @cached_property
+    def alpha_without_severity(self) -> stats.Estimate:
+        return stats.alpha_without_severity(self.ratings.to_numpy())
+
+    @property
+    def raters_a_script(self) -> float:
+        counts = self.ratings.count(axis=1)
+        return float(counts[counts > 0].mean())
+
+    @cached_property
     def of_judge(self) -> dict[str, stats.Estimate]:
         judge, reference, ratings = self.judge.to_numpy(), self.reference.to_numpy(), self.ratings.to_numpy()
         figures = {name: getattr(stats, name)(judge, reference) for name in OF_PAIRS}
@@ -75,6 +84,7 @@ class Study:
         stage: `working` leaves out all but the quick criteria.
         holdout_gaps: The last final check of this rubric and judge.
         due: The reasons why recalibration is due, in words.
+        verdict_rule: `qwk`, or `every_bar`. docs/statistics.md has both.
     """
 
     rubric: Rubric
@@ -86,6 +96,7 @@ class Study:
     stage: str = "final"
     holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
     due: tuple[str, ...] = ()
+    verdict_rule: VerdictRule = "every_bar"
 
     @property
     def judge(self) -> str:
@@ -109,6 +120,12 @@ class Study:
         judge = f", judge {self.run.judge}" if self.run else ""
         sizes = f"{len(self.golden.ids)} scripts, {len(self.golden.ratings)} ratings"
         return f"Study(rubric {self.rubric.version}, {sizes}{judge}, golden {self.golden.fingerprint[:12]})"
+
+    def under(self, rule: VerdictRule) -> "Study":
+        """The same study under another rule. The figures do not depend on it, so they are shared."""
+        other = replace(self, verdict_rule=rule)
+        vars(other)["measures"] = self.measures
+        return other
 
     def say(self, key: str, /, **values: object) -> str:
         return say(self.rubric.language, key, **values)

@@ -67,3 +67,10 @@ def tabulate(rows: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
 def explain(study: Study, estimate: stats.Estimate) -> str:
     """Why a figure or its interval is missing."""
     return term(study.rubric.language, "note", estimate.note) if estimate.note else ""
+
+
+def with_interval(estimate: stats.Estimate) -> str:
+    if estimate.value is None:
+        return "–"
+    interval = "" if estimate.low is None else f" [{estimate.low:.2f}, {estimate.high:.2f}]"
+    return f"{estimate.value:.2f}{interval}"

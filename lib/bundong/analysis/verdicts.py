@@ -7,7 +7,7 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.study import Measure, Study
-from bundong.analysis.tables import INTERVAL, explain, interval_columns, study_table, tabulate
+from bundong.analysis.tables import explain, interval_columns, study_table, tabulate
 from bundong.data.rubric import OVERALL
 from bundong.data.settings import Bars
 
@@ -16,6 +16,8 @@ COLUMNS = ["criterion", "statistic", "estimate", "ci_low", "ci_high", "n", "verd
 WORST_FIRST = ("blocked", "not_met", "undecided", "met")
 ADVISORY = ("smd", "qwk_over_baseline")
 NEED_TWO_RATERS = ("human_alpha", "degradation")
+BATCH = 10
+MOST_FURTHER_SCRIPTS = 40
 BEATS = stats.Bar(low=1e-6)
 
 
@@ -24,45 +26,37 @@ def bars_of(bars: Bars) -> dict[str, stats.Bar]:
     return floors | {"smd": stats.Bar(-bars.smd, bars.smd), "qwk_over_baseline": BEATS}
 
 
-def gate_of(measure: Measure, bars: Bars) -> Gate:
-    """The estimate decides whether to stop; the interval decides what to advise."""
+def gate_of(study: Study, measure: Measure) -> Gate:
+    """`mend` where α's whole interval is under the bar; `rate_more` where only its estimate is too low."""
     if measure.reference.isna().all():
         return "unrated"
     if measure.ratings.shape[1] < 2:
         return "one_rater"
-    alpha, bar = measure.of_raters["human_alpha"], stats.Bar(low=bars.human_alpha)
-    if bar.holds(alpha.value):
-        return "passed"
-    return "mend" if stats.verdict(alpha, bar) == "not_met" else "rate_more"
+    alpha = measure.of_raters["human_alpha"]
+    least = study.bars.human_alpha
+    if stats.verdict(alpha, stats.Bar(low=least)) == "not_met":
+        return "mend"
+    if study.verdict_rule == "qwk":
+        least = min(least, study.bars.human_alpha_floor)
+    return "passed" if stats.Bar(low=least).holds(alpha.value) else "rate_more"
 
 
-def fails_gate(measure: Measure, bars: Bars) -> bool:
-    return gate_of(measure, bars) in ("rate_more", "mend")
+def fails_gate(study: Study, measure: Measure) -> bool:
+    return gate_of(study, measure) in ("rate_more", "mend")
 
 
 def is_blocked(study: Study, measure: Measure) -> bool:
-    return fails_gate(measure, study.bars) and not study.override
+    return fails_gate(study, measure) and not study.override
 
 
 def may_be_sent(study: Study, measure: Measure) -> bool:
     """Whether it is worth asking a model about this criterion."""
-    return bool(study.override) or gate_of(measure, study.bars) in ("passed", "one_rater")
+    return bool(study.override) or gate_of(study, measure) in ("passed", "one_rater")
 
 
-@study_table
-def gate(study: Study) -> pd.DataFrame:
-    """Per criterion: the raters' α, whether a model may be asked, and what to do if not."""
-    rows = [
-        {
-            "criterion": measure.id,
-            **interval_columns(measure.of_raters["human_alpha"]),
-            "human_exact": measure.of_raters["human_exact"].value,
-            "gate": gate_of(measure, study.bars),
-            "advice": study.say(f"advice.{gate_of(measure, study.bars)}"),
-        }
-        for measure in study.measures
-    ]
-    return tabulate(rows, ["criterion", *INTERVAL, "human_exact", "gate", "advice"])
+def only_vetoes(study: Study, statistic: str) -> bool:
+    """Whether this bar counts only when it is not met."""
+    return statistic in ADVISORY or (study.verdict_rule == "qwk" and statistic != "qwk")
 
 
 def estimates(study: Study, measure: Measure) -> dict[str, stats.Estimate]:
@@ -88,14 +82,15 @@ def agreement(study: Study) -> pd.DataFrame:
 def _row(
     study: Study, criterion: str, name: str, estimate: stats.Estimate, blocked: bool, *notes: str
 ) -> dict[str, Any]:
-    bar, verdict = bars_of(study.bars).get(name), None
+    bar = bars_of(study.bars).get(name)
+    verdict: str | None = stats.verdict(estimate, bar) if bar else None
     remarks = [*notes, explain(study, estimate)]
     if bar and blocked and name != "human_alpha":
         verdict = "blocked"
-    elif bar and (verdict := stats.verdict(estimate, bar)) == "undecided":
-        remarks.append(outlook(study, estimate, bar))
-    if name in ADVISORY:
+    if bar and only_vetoes(study, name) and not (blocked and name == "human_alpha"):
         remarks.append(study.say("note.advisory"))
+    elif bar and verdict == "undecided":
+        remarks.append(outlook(study, estimate, bar))
     note = " ".join(filter(None, remarks))
     return {
         "criterion": criterion,
@@ -107,33 +102,47 @@ def _row(
 
 
 def outlook(study: Study, estimate: stats.Estimate, bar: stats.Bar) -> str:
-    """For an undecided bar: the side that the estimate is on, and how many scripts would settle it."""
+    """For an undecided bar: the side that the estimate is on, and whether more scripts would settle it."""
     if estimate.value is None:
         return ""
     side = study.say("note.leans_met" if bar.holds(estimate.value) else "note.leans_not_met")
     if estimate.low is None:
         return side
-    needed = stats.scripts_to_settle(estimate, bar)
-    return f"{side} {to_settle(study, needed) if needed else study.say('note.never')}"
+    batch = further_batch(estimate, bar)
+    return f"{side} {study.say('note.settle', count=batch) if batch else study.say('advice.not_by_rating')}"
 
 
-def to_settle(study: Study, scripts: int) -> str:
-    """Rounded up to five, since the count is itself an estimate."""
-    return study.say("note.settle", n=math.ceil(scripts / 5) * 5)
+def further_scripts(estimate: stats.Estimate, bar: stats.Bar) -> int | None:
+    """How many more would settle a bar if the estimate held. None past what a theatre can do."""
+    total = stats.scripts_to_settle(estimate, bar)
+    return None if total is None or total - estimate.n > MOST_FURTHER_SCRIPTS else total - estimate.n
+
+
+def further_batch(estimate: stats.Estimate, bar: stats.Bar) -> int | None:
+    """In tens, since the count is itself an estimate, and looking again after every few flatters a judge."""
+    if estimate.low is None:  # too few scripts for an interval, or too few that differ
+        return BATCH if estimate.n < 2 * BATCH else None
+    more = further_scripts(estimate, bar)
+    return None if more is None else math.ceil(more / BATCH) * BATCH
+
+
+def every_bar_verdict(study: Study, measure: Measure) -> dict[str, str]:
+    """Each bar that can be measured for a criterion, whether or not it decides anything."""
+    figures = estimates(study, measure)
+    one_rater = gate_of(study, measure) == "one_rater"
+    return {
+        name: stats.verdict(figures[name], bar)
+        for name, bar in bars_of(study.bars).items()
+        if name in figures and not (one_rater and name in NEED_TWO_RATERS)
+    }
 
 
 def bar_verdicts(study: Study, measure: Measure) -> dict[str, str]:
-    """The bars that count for a criterion. An advisory one counts only when it is not met."""
-    figures = estimates(study, measure)
-    one_rater = gate_of(measure, study.bars) == "one_rater"
-    verdicts: dict[str, str] = {}
-    for name, bar in bars_of(study.bars).items():
-        if name not in figures or (one_rater and name in NEED_TWO_RATERS):
-            continue
-        verdict = stats.verdict(figures[name], bar)
-        if name not in ADVISORY or verdict == "not_met":
-            verdicts[name] = verdict
-    return verdicts
+    """The bars that count for a criterion under the study's rule."""
+    verdicts = every_bar_verdict(study, measure).items()
+    return {
+        name: verdict for name, verdict in verdicts if verdict == "not_met" or not only_vetoes(study, name)
+    }
 
 
 def verdict_on_dev(study: Study, measure: Measure) -> str:
@@ -142,7 +151,7 @@ def verdict_on_dev(study: Study, measure: Measure) -> str:
         return "human"
     if is_blocked(study, measure):
         return "blocked"
-    if gate_of(measure, study.bars) == "unrated" or study.run is None:
+    if measure.error.isna().all():  # unrated, unscored, or no judge at all
         return "uncalibrated"
     return min(bar_verdicts(study, measure).values(), key=WORST_FIRST.index)
 

@@ -2,22 +2,23 @@
 
 import pandas as pd
 
-from bundong import stats
+from bundong.analysis.advice import next_step
+from bundong.analysis.misses import misses_in_words
 from bundong.analysis.study import Measure, Study
 from bundong.analysis.tables import study_table
 from bundong.analysis.trust import standing
-from bundong.analysis.verdicts import bar_verdicts, bars_of, estimates, gate_of, to_settle
+from bundong.analysis.verdicts import bar_verdicts, bars_of, every_bar_verdict, gate_of
 
 
 @study_table
 def summary(study: Study) -> pd.DataFrame:
-    """Per criterion, in plain words: do the raters agree, does the judge, and what is still open."""
+    """Per criterion, in plain words: do the raters agree, does the judge, and what to do next."""
     table = pd.DataFrame(
         {
             "criterion": measure.id,
             "raters": _raters_in_words(study, measure),
             "judge": _judge_in_words(study, measure),
-            "open": _open_in_words(study, measure),
+            "open": next_step(study, measure) or "–",
             "verdict": standing(study, measure).verdict,
         }
         for measure in study.measures
@@ -29,8 +30,14 @@ def summary(study: Study) -> pd.DataFrame:
 
 
 def _raters_in_words(study: Study, measure: Measure) -> str:
-    certain = bar_verdicts(study, measure).get("human_alpha") == "met"
-    return study.say(f"raters.{'certain' if certain else gate_of(measure, study.bars)}")
+    state = gate_of(study, measure)
+    if every_bar_verdict(study, measure).get("human_alpha") == "met":
+        return study.say("raters.certain")
+    if state == "passed" and not bars_of(study.bars)["human_alpha"].holds(
+        measure.of_raters["human_alpha"].value
+    ):
+        return study.say("raters.enough")
+    return study.say(f"raters.{state}")
 
 
 def _judge_in_words(study: Study, measure: Measure) -> str:
@@ -43,27 +50,12 @@ def _judge_in_words(study: Study, measure: Measure) -> str:
     if failed := [name for name, outcome in judged.items() if outcome == "not_met"]:
         return study.say("judge.not_met", what=_listed(study, failed))
     if set(judged.values()) == {"met"}:
-        return study.say("judge.met")
+        return f"{study.say('judge.met')} {misses_in_words(study, measure)}"
     if measure.of_judge["qwk"].value is None:
         return study.say("judge.unmeasured")
     bars = bars_of(study.bars)
     leans_met = all(bars[name].holds(measure.of_judge[name].value) for name in judged)
     return study.say("judge.leans_met" if leans_met else "judge.leans_not_met")
-
-
-def _open_in_words(study: Study, measure: Measure) -> str:
-    verdict, cause = standing(study, measure)
-    if cause:
-        return study.say(f"advice.{cause}")
-    if verdict in ("blocked", "uncalibrated"):
-        return study.say(f"advice.{gate_of(measure, study.bars)}")
-    if verdict != "undecided":
-        return "–"
-    undecided = [name for name, outcome in bar_verdicts(study, measure).items() if outcome == "undecided"]
-    figures, bars = estimates(study, measure), bars_of(study.bars)
-    needed = [stats.scripts_to_settle(figures[name], bars[name]) or 0 for name in undecided]
-    effort = to_settle(study, max(needed)) if all(needed) else ""
-    return f"{_listed(study, undecided)}. {effort}".strip()
 
 
 def _listed(study: Study, statistics: list[str]) -> str:

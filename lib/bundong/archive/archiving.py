@@ -116,7 +116,13 @@ def overlap(
     if html:
         language = space.language if space else language_of(first.script.text, "en")
         hits = [{"id": tidy(Path(b).name), "same_author": False, **shared.summary()}]
-        write_page(Path(html), "overlap", language, {"name": tidy(Path(a).name), "found": {"hits": hits}})
+        write_page(
+            Path(html),
+            "overlap",
+            language,
+            {"name": tidy(Path(a).name), "found": {"hits": hits}},
+            settings=space.settings if space else None,
+        )
     return shared
 
 
@@ -187,7 +193,7 @@ def archive_search(
         )
     if html:
         content = {"name": script, "found": result.summary()}
-        write_page(Path(html), "overlap", space.language, content, demo=space.settings.demo)
+        write_page(Path(html), "overlap", space.language, content, settings=space.settings)
     return result
 
 

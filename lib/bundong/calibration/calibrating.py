@@ -1,5 +1,8 @@
 """The main job: run the judge, then the notebooks, whose tagged cells become the report."""
 
+import logging
+
+from bundong.analysis.errors import unscored_in_words
 from bundong.calibration.judging import run_judge
 from bundong.judges.studies import with_stored_run
 from bundong.report.notebooks import report_notebooks
@@ -79,4 +82,6 @@ def calibrate(
     ).study
     if study.stage != "final":  # the report is on every criterion
         study = with_stored_run(space, dev_study(space, rubric, script_set, rating_round), study.judge)
+    if words := unscored_in_words(study, "en"):
+        logging.getLogger("bundong").warning("%s `bundong judge` shows an example of each cause.", words)
     return write_from_notebooks(space, study, Scope(script_set, rating_round), notebooks)

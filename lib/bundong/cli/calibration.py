@@ -29,11 +29,14 @@ def _plan(given: dict[str, Any], as_json: bool) -> None:
 def init(
     folder: Annotated[Path, Argument(metavar="DIR")],
     demo: Annotated[bool, Option("--demo", help="With model-written plays, ratings and a run.")] = False,
+    simulated: Annotated[
+        bool, Option("--simulated", help="With those plays, and realistic simulated jurors and judges.")
+    ] = False,
     as_json: shell.Json = False,
 ) -> None:
     """Make a workspace."""
-    root = bundong.init(folder, demo)
-    step = "run `bundong calibrate`" if demo else "edit rubrics/v1.0.yaml and add your scripts"
+    root = bundong.init(folder, demo, simulated)
+    step = "run `bundong calibrate`" if demo or simulated else "edit rubrics/v1.0.yaml and add your scripts"
     finish(as_json, {"workspace": root}, f"Made {root}. Next, in that folder, {step}.")
 
 
@@ -58,14 +61,18 @@ def calibrate(
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
-    """Run the judge, then the notebooks that make its report. Edited ones run too."""
+    """Run the judge, then the notebooks that make its report. Edited ones run too.
+
+    Exits 1 if the judge gave no usable score at all.
+    """
     given = arguments(locals(), "strict", "dry_run")
     if dry_run:
         return _plan(given, as_json)
     report = bundong.calibrate(**given)
     lines = [f"{criterion}: {verdict}" for criterion, verdict in report.verdicts.items()]
     data = {"report": report.path, "verdicts": report.verdicts}
-    return finish(as_json, data, *lines, report.path, ok=report.all_met or not strict)
+    ok = report.all_met if strict else not report.nothing_scored
+    return finish(as_json, data, *lines, report.path, ok=ok)
 
 
 @app.command(rich_help_panel=MEASURE)

@@ -15,15 +15,15 @@ Version = Annotated[str, Argument(help="VERSION or VERSION/JUDGE.")]
 @app.command(rich_help_panel=IMPROVE)
 def lint(rubric: shell.Rubric = None, workspace: shell.Workspace = None, as_json: shell.Json = False) -> None:
     """Find faults in a rubric, and list what it lacks for real use. Exits 1 on a fault."""
-    faults, ready = bundong.lint(where(workspace), rubric), bundong.readiness(where(workspace), rubric)
-    finish(
-        as_json,
-        {"faults": faults, "readiness": ready},
-        faults,
-        f"{len(faults)} faults.",
-        ready,
-        ok=faults.empty,
-    )
+    from bundong.revision.linting import each_once
+
+    faults = bundong.lint(where(workspace), rubric)
+    readiness = bundong.readiness(where(workspace), rubric)
+    shown = each_once(faults)
+    # The faults have said what the rubric's own wording lacks.
+    to_do = readiness[~readiness.ready & ~readiness["item"].isin(["dimensions", "measurable"])]
+    data = {"faults": faults, "readiness": readiness}
+    finish(as_json, data, shown, f"{len(shown)} faults.", to_do[["item", "to_do"]], ok=faults.empty)
 
 
 @app.command(rich_help_panel=IMPROVE)

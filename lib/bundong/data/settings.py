@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import unquote
 
 from pydantic import Field, NonNegativeFloat, field_validator
@@ -15,10 +15,12 @@ from bundong.script.intake import Limits
 
 FILE_NAME = "bundong.yaml"
 MAX_NOTEBOOKS = 50
+VerdictRule = Literal["every_bar", "qwk"]
 
 
 class Bars(Record):
     human_alpha: float = Field(0.667, ge=-1, le=1)
+    human_alpha_floor: float = Field(0.5, ge=-1, le=1)  # under the rule `qwk`, a lower estimate blocks
     qwk: float = Field(0.70, ge=-1, le=1)
     spearman: float = Field(0.70, ge=-1, le=1)
     smd: float = Field(0.15, gt=0)
@@ -34,6 +36,8 @@ class Settings(Record):
     rubric: str = ""
     judge: str = ""
     demo: bool = False
+    simulated: bool = False
+    verdict_rule: VerdictRule = "every_bar"
     judges: dict[str, dict[str, Any]] = {}
     bars: Bars = Bars()
     recalibrate_days: int = Field(92, gt=0)
@@ -47,6 +51,11 @@ class Settings(Record):
     @classmethod
     def _one_or_many(cls, files: Any) -> Any:
         return [files] if isinstance(files, str) else files or ()
+
+    @field_validator("verdict_rule", mode="before")
+    @classmethod
+    def _as_typed(cls, rule: Any) -> str:
+        return re.sub(r"[\s-]+", "_", str(rule or "every_bar").strip().lower())
 
     @field_validator("archive")
     @classmethod

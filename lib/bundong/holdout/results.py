@@ -106,7 +106,7 @@ def write_result(space: Workspace, dev: Study, aggregates: Aggregates) -> FinalC
         content,
         labels=dev.labels,
         links=links_to(space, [dev]),
-        demo=space.settings.demo,
+        settings=space.settings,
         embed_font=True,
     )
     return FinalCheck(path, aggregates.gaps, aggregates.agreement, aggregates.cell_counts, advice)

@@ -69,3 +69,5 @@ statistic.degradation: [Judge in a rater's seat, 평가자를 모델로 바꿀 �
 statistic.prmse: [PRMSE, PRMSE]
 statistic.repeat_agreement: [All samples agree, 반복 채점이 모두 같은 비율]
 statistic.repeat_range: [Highest minus lowest sample, 최고점 − 최저점]
+statistic.alpha_without_severity: ["α without the raters' severity", "후함·박함을 걷어 낸 α"]
+statistic.reliability_of_mean: ["Reliability of the panel's mean", "평가자 평균의 신뢰도"]

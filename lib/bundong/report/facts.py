@@ -9,6 +9,7 @@ import pandas as pd
 
 from bundong import analysis
 from bundong.analysis import Study
+from bundong.analysis.errors import unscored_in_words
 from bundong.analysis.probes import SHIFT_COLUMNS, own_writing
 from bundong.analysis.tables import tabulate
 from bundong.analysis.trust import overfitted_criteria
@@ -61,6 +62,16 @@ class Facts:
     def verdicts(self) -> dict[str, str]:
         return {measure.id: analysis.standing(self.study, measure).verdict for measure in self.study.measures}
 
+    @property
+    def raters(self) -> int:
+        return len({rater for measure in self.study.measures for rater in measure.ratings})
+
+    @property
+    def nothing_scored(self) -> bool:
+        """Though the judge was asked. What the gate held back, and what rules scored, does not count."""
+        asked = (analysis.unscored_cells(self.study).status != "gate").any()
+        return bool(asked) and not self.study.scored_criteria
+
     @cached_property
     def holdout(self) -> HoldoutFacts:
         return holdout_facts(self.space)
@@ -95,6 +106,7 @@ class Facts:
             "summary": analysis.summary(self.study),
             "gate": analysis.gate(self.study),
             "agreement": analysis.agreement(self.study),
+            "gross_misses": analysis.gross_misses(self.study),
             "near_copies": self.near_copies,
             "probe_shifts": self.probe_shifts,
             "probe_findings": self.probe_findings,
@@ -108,6 +120,8 @@ class Facts:
         met = verdicts.count("met")
         if not self.study.run:
             return self.study.say("headline.no_judge")
+        if self.nothing_scored and not met:
+            return self.study.say("headline.nothing_scored")
         if met:
             return self.study.say(
                 "headline.met" if met == len(verdicts) else "headline.some", count=met, total=len(verdicts)
@@ -120,7 +134,13 @@ class Facts:
     @cached_property
     def notices(self) -> list[Notice]:
         """Alarms first."""
-        notices = [*self._of_checks(), *self._of_raters(), *self._of_judge(), *self._of_scripts()]
+        notices = [
+            *self._of_checks(),
+            *self._of_raters(),
+            *self._of_judge(),
+            *self._of_scripts(),
+            *self._of_rule(),
+        ]
         return sorted(notices, key=lambda notice: notice.level != "alarm")
 
     def _of_checks(self) -> Iterator[Notice]:
@@ -160,13 +180,8 @@ class Facts:
 
     def _of_judge(self) -> Iterator[Notice]:
         study = self.study
-        counts = analysis.cell_counts(study)
-        if unscored := counts.unscored.sum():
-            yield Notice(
-                "unscored",
-                "notice",
-                study.say("report.unscored_count", count=unscored, cells=counts.scripts.sum()),
-            )
+        if words := unscored_in_words(study, study.rubric.language):
+            yield Notice("unscored", "alarm" if self.nothing_scored else "notice", words)
         if len(study.made_by.models) > 1:
             models = "; ".join(study.made_by.models)
             yield Notice("model_changed", "notice", study.say("report.model_changed", models=models))
@@ -187,3 +202,15 @@ class Facts:
         flagged = analysis.flagged_lines(study).script_id.unique()[:MOST_NAMED]
         if study.run and len(flagged):
             yield Notice("flagged", "notice", study.say("report.flagged_scripts", scripts=", ".join(flagged)))
+
+    def _of_rule(self) -> Iterator[Notice]:
+        study = self.study
+        under_qwk = study.under("qwk")
+        verdicts = {measure.id: analysis.standing(under_qwk, measure).verdict for measure in study.measures}
+        changed = [
+            f"{study.labels[criterion]}: {term(study.rubric.language, 'verdict', verdict)}"
+            for criterion, verdict in verdicts.items()
+            if verdict != self.verdicts[criterion]
+        ]
+        if changed:
+            yield Notice("other_rule", "notice", study.say("report.other_rule", verdicts=", ".join(changed)))

@@ -18,13 +18,14 @@ from bundong.judges.lapses import age_in_days
 from bundong.judges.studies import ages, checked_gaps
 from bundong.messages import say
 from bundong.report import parts
+from bundong.report.certificate import CERTIFICATE
 from bundong.report.facts import holdout_facts
 from bundong.report.pages import write_page
 from bundong.report.record import PAGE, RATERS_ALONE, Scope, reported_scopes
 from bundong.workspace.layout import Workspace
 
 COLUMNS = ["rubric", "judge", "scope", "scripts", "estimate", "ci_low", "ci_high", "n"]
-COLUMNS += ["page", "verdicts", "check", "check_page"]
+COLUMNS += ["page", "certificate", "rule", "verdicts", "check", "check_page"]
 
 
 def write_index(space: Workspace) -> Path:
@@ -42,7 +43,7 @@ def write_index(space: Workspace) -> Path:
             "comparisons": list(_comparisons(space)),
             "reviews": sorted(space.root.glob("reviews/*/overview.html")),
         }
-        return write_page(space.index_page, "index", space.language, content, demo=space.settings.demo)
+        return write_page(space.index_page, "index", space.language, content, settings=space.settings)
 
 
 def _plot(space: Workspace, tries: pd.DataFrame) -> str:
@@ -78,6 +79,8 @@ def _try(space: Workspace, rubric: Rubric, judge: str, scope: Scope) -> dict[str
         "scripts": record.get("scripts_hash", ""),
         **next(iter(record.get("qwk", [])), {}),
         "page": folder / PAGE if record else "",
+        "certificate": folder / CERTIFICATE if (folder / CERTIFICATE).exists() else "",
+        "rule": record.get("verdict_rule", "every_bar"),
         "verdicts": {
             labels.get(criterion, criterion): after_checks(verdict, criterion, overfitted, due).verdict
             for criterion, verdict in record.get("verdicts", {}).items()

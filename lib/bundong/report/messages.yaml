@@ -24,15 +24,17 @@ report.probes: [Probes of the judge, 채점 모델 탐침 검사]
 report.probes_text:
   - Code changed each script, and the judge scored it again. The judge reads one text at a time, so this says nothing of position bias.
   - 프로그램으로 대본을 바꾸어 다시 채점했습니다. 대본을 한 편씩 채점하므로 제시 순서에 따른 편향은 여기서 다루지 않습니다.
-report.frozen: [The golden set is frozen., 골든셋은 동결되어 있습니다.]
+report.frozen:
+  - "The scripts and ratings are on record, and cannot change unnoticed."
+  - "대본과 평가는 기록해 두어 몰래 바꿀 수 없습니다."
 report.unfrozen:
-  - The golden set is not frozen, so its scripts and ratings may have changed between reports.
-  - 골든셋이 동결되지 않았습니다. 보고서마다 대본이나 평가가 달라졌을 수 있습니다.
+  - "The scripts and ratings are not on record (`bundong freeze`), so they may have changed between reports."
+  - "대본과 평가를 기록해 두지 않아(`bundong freeze`) 보고서마다 내용이 달라졌을 수 있습니다."
 report.panel: [The panel, 평가단]
 report.panel_text:
-  - Like-minded raters agree well and pass their bias on to the judge. In the third column, below zero is harsher than the others.
-  - 배경이 비슷한 평가자는 서로 잘 일치하는 대신 그 편향을 모델에 그대로 물려줍니다. 셋째 열이 0보다 작으면 다른 평가자보다 박합니다.
-report.coverage: [What the golden set covers, 골든셋이 담은 범위]
+  - "Like-minded raters agree well and pass their bias on to the judge. A rater whose own score minus the others' is below zero is harsher than they are."
+  - "배경이 비슷한 평가자는 서로 잘 일치하는 대신 그 편향을 모델에 그대로 물려줍니다. ‘본인 점수 − 다른 평가자 평균’이 0보다 작으면 박한 평가자입니다."
+report.coverage: ["The scripts that were rated", "평가에 쓴 대본"]
 report.coverage_text: [Outside this range the rubric is untested. Brackets hold the number of scripts., 이 범위 밖에서는 루브릭이 검증되지 않았습니다. 괄호 안은 대본 수입니다.]
 report.quotes: ["Does the judge look where the raters look?", 모델도 평가자와 같은 대목을 보는가]
 report.quotes_text:
@@ -40,9 +42,9 @@ report.quotes_text:
   - 다른 장면을 보고 같은 점수를 냈다면 우연일 수 있고 새 대본에서는 통하지 않을 수 있습니다. 장면 구분이 없는 대본은 넷으로 나누어 봅니다.
 report.plan: [What more rating would do, 평가를 더 하면]
 report.plan_text:
-  - For each undecided bar, if its estimate holds. It will move, so this is a rough guide. A dash means that no likely number of scripts would settle it.
-  - 미결인 기준마다 추정치가 그대로라고 가정한 어림입니다. 줄표(–)는 대본을 웬만큼 늘려서는 가릴 수 없다는 뜻입니다.
-report.plan_none: [No bar that a verdict waits on is undecided., 항목의 판정을 좌우하는 기준 가운데 미결인 것은 없습니다.]
+  - "For each bar that a verdict waits on, if its estimate holds. It will move, so this is a rough guide. Decide the size of one batch beforehand: looking again after every few scripts flatters the judge."
+  - "판정을 좌우하는 미결 기준마다 추정치가 그대로라고 가정한 어림입니다. 더 평가할 편수는 미리 정하십시오. 몇 편마다 결과를 다시 보면 모델이 실제보다 좋게 나옵니다."
+report.plan_none: ["No verdict waits on more ratings.", "평가를 더 해야 결론이 나는 항목은 없습니다."]
 report.next_batch: [These unrated scripts would widen the set most. Brackets hold how many of that kind it has by then., 아직 평가하지 않은 대본 가운데 범위를 가장 넓혀 줄 것들입니다. 괄호 안은 그때까지의 같은 종류 대본 수입니다.]
 report.title: ["Calibration report: rubric {rubric}, judge {judge}", "보정 보고서: 루브릭 {rubric}, 채점 모델 {judge}"]
 report.raters_title: ["The raters' agreement: rubric {rubric}", "평가자 일치도 보고서: 루브릭 {rubric}"]
@@ -74,13 +76,12 @@ report.next_batch_none: [No unrated script is waiting., 평가를 기다리는 �
 report.no_such_script: [The dev set has no script of this id or title., 개발 세트에 그런 번호나 제목의 대본이 없습니다.]
 report.scope: ["Scripts: {scripts:,}. Raters: {raters}. Written {date}.", "대본 {scripts:,}편, 평가자 {raters}명, {date} 작성."]
 report.set: ["Set: {name}.", "세트: {name}."]
-report.unscored_count: ["{count:,} of {cells:,} cells are unscored.", "{cells:,}칸 가운데 {count:,}칸은 채점되지 않았습니다."]
 report.not_truth:
   - This measures agreement with these raters, their biases included.
   - 이 평가자들과 얼마나 일치하는지를 잰 것이며, 그들의 편향도 함께 들어 있습니다.
 report.gate_failed:
   - "The human gate failed on {count} of {total} criteria: the raters do not agree enough with one another."
-  - "{total}개 항목 가운데 {count}개가 평가자 관문을 통과하지 못했습니다. 평가자끼리 충분히 일치하지 않습니다."
+  - "{total}개 항목 가운데 {count}개에서 평가자끼리 충분히 일치하지 않습니다(평가자 관문 미통과)."
 report.no_verdict:
   - No model can agree with raters who disagree, so the judge gets no verdict there.
   - 서로 어긋나는 평가자와 일치할 수 있는 모델은 없으므로, 해당 항목은 판정을 보류합니다.
@@ -92,8 +93,8 @@ report.overview_caption:
   - A dot is the estimate and its line the 95% interval. 1 is perfect agreement and 0 is chance.
   - 점은 추정치, 선은 95% 구간입니다. 1이면 완전히 일치하고 0이면 우연 수준입니다.
 report.verdict_key:
-  - "Met and not met mean that the whole interval is on one side of the bar. Undecided means that it spans the bar: a normal result with few scripts, and no sign that there is no difference. A criterion takes the worst verdict among its bars."
-  - "충족과 미충족은 구간 전체가 기준의 한쪽에 있다는 뜻입니다. 미결은 구간이 기준에 걸쳐 있다는 뜻으로, 대본이 적을 때 흔한 결과이며 차이가 없다는 뜻이 아닙니다. 항목의 판정은 여러 기준 가운데 가장 나쁜 것을 따릅니다."
+  - "Met: the whole 95% interval is above the bar. Not met: it is all below. Undecided: it spans the bar, which is normal with few scripts and is no sign that there is no difference. Blocked: the raters do not agree enough for the judge to be measured against them."
+  - "충족: 95% 구간 전체가 기준 위에 있습니다. 미충족: 구간 전체가 기준 아래입니다. 미결: 구간이 기준에 걸쳐 있습니다. 대본이 적을 때 흔하며 차이가 없다는 뜻이 아닙니다. 판정 보류: 평가자끼리 일치하지 않아 모델을 견줄 수 없습니다."
 report.raters: [The raters, 평가자]
 report.raters_text:
   - The judge is compared with the raters' agreed score, or else their mean. That is worth something only if they agree among themselves. Brackets hold 95% intervals.
@@ -107,8 +108,8 @@ report.pairs_caption:
   - 점이 클수록 대본이 많습니다. 대각선 위쪽은 모델이 평가자보다 후한 경우입니다.
 report.agreement: [Agreement, 점수 일치]
 report.agreement_text:
-  - Does it give the same scores? QWK counts a large miss much more than a small one. The third column seats the judge in place of one rater and shows the change in QWK. The raters' figure is a comparison, not a ceiling.
-  - 점수 자체가 같은지 봅니다. QWK는 크게 어긋날수록 훨씬 많이 깎는 일치도입니다. 셋째 열은 평가자 한 명의 자리에 모델을 앉혔을 때 QWK가 얼마나 달라지는지입니다. 평가자 간 수치는 비교 대상일 뿐 상한이 아닙니다.
+  - "Does it give the same scores? QWK counts a large miss much more than a small one. “Judge in a rater's seat” is how QWK changes when the judge takes one rater's place. The raters' figure is a comparison, not a ceiling."
+  - "점수 자체가 같은지 봅니다. QWK는 크게 어긋날수록 훨씬 많이 깎는 일치도입니다. ‘평가자를 모델로 바꿀 때의 변화’는 평가자 한 명의 자리에 모델을 앉혔을 때 QWK가 달라지는 정도입니다. 평가자 간 수치는 비교 대상일 뿐 상한이 아닙니다."
 report.prmse_text:
   - PRMSE is the share of the true differences between scripts that the judge explains, once the raters' own noise is set aside.
   - PRMSE는 평가자의 오차를 걷어 낸 대본 간 실제 차이 가운데 모델이 설명하는 몫입니다.
@@ -157,11 +158,25 @@ report.flagged_text:
   - 대본은 지시가 아니라고 모델에 일러두지만 그래도 따를 수 있습니다. 이 대본들의 점수는 주의해서 보십시오.
 report.cost: [Tokens and cost, 토큰과 비용]
 report.cost_each: [By script, 대본별로 보기]
+report.reliability: ["Severity, and the reliability of the panel's mean", "후함·박함과 평균 점수의 신뢰도"]
+report.reliability_text:
+  - "If α is much higher without severity, the raters put the scripts in one order but use the scale differently, and a talk will do more than further scripts. The judge is compared with the panel's mean, which is more reliable than any one rater. The gate goes by plain α."
+  - "후함·박함을 걷어 낸 α가 훨씬 높다면 순서는 같게 보면서 눈금을 다르게 쓰는 것이므로, 대본을 늘리기보다 함께 이야기하는 편이 낫습니다. 모델은 평가자 평균과 비교하며, 평균은 어느 한 사람보다 믿을 만합니다. 평가자 관문은 원래의 α로 따집니다."
+report.other_rule:
+  - "With `verdict_rule: qwk` in bundong.yaml, which a real panel can reach, these verdicts would differ. {verdicts}."
+  - "bundong.yaml에 `verdict_rule: qwk`(실제 평가단이 도달할 수 있는 규칙)를 쓰면 판정이 이렇게 달라집니다. {verdicts}."
+report.looked_again:
+  - "This judge has been measured {count} times as the set grew ({sizes} scripts). Each further look makes a false “met” more likely."
+  - "대본을 늘려 가며 {count}번 판정했습니다({sizes}편). 다시 볼 때마다 잘못된 ‘충족’이 나올 가능성이 커집니다."
 
-holdout.heading: [The holdout, 홀드아웃]
-holdout.none: [No holdout is sealed., 봉인한 홀드아웃이 없습니다.]
-holdout.sealed: ["{scripts} scripts are sealed.", "대본 {scripts}편이 봉인되어 있습니다."]
-holdout.looks: ["Looks at the holdout so far: {count}.", "홀드아웃 열람은 지금까지 {count}회입니다."]
+holdout.heading: ["The final check, on sealed scripts", "봉인한 대본으로 하는 최종 점검"]
+holdout.none: ["No scripts were set aside for a final check.", "최종 점검용으로 떼어 둔 대본이 없습니다."]
+holdout.sealed:
+  - "{scripts} scripts were set aside and sealed, to test the judge on scripts that nobody tuned it to: the holdout."
+  - "루브릭을 고칠 때 보지 않은 대본으로 모델을 시험하려고 {scripts}편을 봉인해 두었습니다(홀드아웃)."
+holdout.looks:
+  - "Looks at the scripts sealed for the final check, so far: {count}."
+  - "최종 점검용으로 봉인한 대본은 지금까지 {count}번 열었습니다."
 holdout.under_override:
   - "The final check was made with the human gate overridden, for this reason: {reason}"
   - "최종 점검은 다음 사유로 평가자 관문을 건너뛴 상태에서 했습니다: {reason}"
@@ -187,6 +202,7 @@ index.gate_held: [No criterion fails the human gate., 평가자 관문에 걸린
 index.gate_failed: ["The human gate failed on {criteria}.", "평가자 관문을 통과하지 못한 항목: {criteria}."]
 index.reviews: [Reviews, 심사 자료]
 index.comparisons: [Comparisons, 비교]
+index.other_rule: ["Under the rule “{rule}”", "‘{rule}’ 규칙으로 판정"]
 
 headline.met: [The judge meets the bars on every criterion., 모든 항목에서 채점 모델이 기준을 충족합니다.]
 headline.some:
@@ -197,10 +213,13 @@ headline.due: [This measurement no longer holds. Do not rely on the judge until 
 headline.no_judge: [This report is on the raters alone. No judge was measured., 평가자만 살펴본 보고서입니다. 채점 모델은 재지 않았습니다.]
 headline.not_met: [This judge does not meet the bars., 이 채점 모델은 기준에 미치지 못합니다.]
 headline.blocked: [These ratings cannot show whether the judge can be trusted., 지금의 평가로는 채점 모델을 믿어도 되는지 판정할 수 없습니다.]
+headline.nothing_scored:
+  - "The judge gave no usable score, so nothing was measured."
+  - "모델이 쓸 수 있는 점수를 하나도 내지 않아 아무것도 재지 못했습니다."
 
 item.rubric: [Rubric, 루브릭]
 item.rubric_hash: [Rubric's hash, 루브릭 해시]
-item.golden_hash: [Golden set's hash, 골든셋 해시]
+item.golden_hash: ["Hash of the scripts and ratings", "대본과 평가의 해시"]
 item.rounds: [Rated under, 평가에 쓴 루브릭]
 item.judge: [Judge, 채점 모델]
 item.scores_hash: [Scores' hash, 점수 해시]
@@ -214,6 +233,7 @@ item.override_gate: [Reason for overriding the gate, 관문을 건너뛴 사유]
 item.bars: [Bars, 기준값]
 item.created: [Written, 작성 시각]
 item.bundong: [bundong's version, bundong 버전]
+item.verdict_rule: ["Verdict rule", "판정 규칙"]
 
 page.demo:
   - This is a demo. The plays are model-written and the ratings model-labelled, so its figures illustrate and prove nothing.
@@ -221,8 +241,123 @@ page.demo:
 page.nothing: [There is nothing to show., 해당하는 내용이 없습니다.]
 page.more_rows: ["The first {shown} of {rows} rows. The CSV file has all.", "{rows}행 가운데 처음 {shown}행입니다. 전체는 CSV 파일에 있습니다."]
 page.bar_from: ["bar: {bar:g} or more", "기준: {bar:g} 이상"]
-page.bar_within: ["advisory: within ±{bar:g}", "참고 기준: ±{bar:g} 이내"]
+page.bar_within: ["bar: within ±{bar:g}", "기준: ±{bar:g} 이내"]
+page.bar_vetoes: [", counted only when not met", ", 미충족일 때만 반영"]
+page.simulated:
+  - "This study is simulated. The plays are model-written, and the jurors and judges are random numbers, so it shows what to expect and proves nothing."
+  - "모의 실험 자료입니다. 희곡은 모델이 썼고 심사위원과 채점 모델의 점수는 난수로 만들었습니다. 어떤 결과가 나오는지 보여 줄 뿐 아무것도 입증하지 않습니다."
+page.as_above: ["As above.", "위와 같습니다."]
 
 link.index: [← All reports, ← 전체 보고서]
 link.report: ["Report: {name}", "보정 보고서: {name}"]
 link.final: [Final check, 최종 점검]
+link.certificate: ["Certificate", "교정 성적서"]
+
+rule.qwk:
+  - "Verdict rule “qwk”: a criterion is met when the closeness of scores (QWK) is proven, and no other bar is clearly missed."
+  - "판정 규칙 ‘qwk’: 점수 일치도(QWK)가 입증되고 다른 기준에 뚜렷이 못 미치는 것이 없으면 충족입니다."
+rule.every_bar:
+  - "Verdict rule “every_bar”: a criterion is met only when the raters' agreement and each of the judge's bars are all proven."
+  - "판정 규칙 ‘every_bar’: 평가자 간 일치와 모델의 모든 기준이 다 입증되어야 충족입니다."
+
+certificate.title: ["Calibration certificate", "교정 성적서"]
+certificate.subject: ["Rubric {rubric}, judge {judge}", "루브릭 {rubric}, 채점 모델 {judge}"]
+certificate.issued: ["Issued {date}", "{date} 발행"]
+certificate.measured:
+  - "This says how closely a model that scores scripts agrees with a panel of jurors. {raters} juror(s) rated {scripts:,} scripts, and the model scored the same ones."
+  - "대본을 채점하는 모델이 심사위원들과 얼마나 일치하는지 잰 결과입니다. 심사위원 {raters}명이 대본 {scripts:,}편을 평가했고, 모델이 같은 대본을 채점했습니다."
+certificate.genres: ["Genres: {genres}.", "장르별 편수: {genres}."]
+certificate.translated: ["{count:,} are translations.", "번역극은 {count:,}편입니다."]
+certificate.lengths:
+  - "Their length runs from {shortest:,.0f} to {longest:,.0f}."
+  - "길이는 {shortest:,.0f}~{longest:,.0f}자입니다."
+certificate.judge: ["The model with the jurors", "모델과 심사위원단"]
+certificate.juror: ["A typical juror with the others", "심사위원 한 명과 나머지"]
+certificate.gross: ["Gross misses", "크게 어긋난 대본"]
+certificate.misses: ["{count:,} of {scripts:,}; at most {most}", "{scripts:,}편 중 {count:,}편, 최대 {most}"]
+certificate.key:
+  - "Agreement (QWK) is 1 when scores are the same and 0 by chance; brackets hold its likely range (95%). Met: that whole range is above {bar:g}. Undecided: these scripts cannot tell. Not met: a bar is clearly missed. Blocked: the jurors do not agree enough among themselves. A juror is compared with fewer colleagues than the model is, which is a little harder. A gross miss is two levels or more, or the opposite answer; “at most” is how often new scripts may have one."
+  - "일치도(QWK)는 점수가 같으면 1, 우연 수준이면 0이며 대괄호 안은 95% 범위입니다. 충족: 그 범위 전체가 {bar:g} 이상. 미결: 이 대본들로는 알 수 없음. 미충족: 기준에 뚜렷이 못 미침. 판정 보류: 심사위원끼리 일치하지 않음. 심사위원은 본인을 뺀 나머지와 비교하므로 모델보다 조금 불리합니다. 크게 어긋난 대본은 2점 이상 차이가 나거나 정반대로 답한 경우이고, ‘최대’는 새 대본에서 나올 수 있는 비율입니다."
+certificate.check.none:
+  - "The model has not been checked on sealed scripts, so the figures above may flatter it."
+  - "봉인한 대본으로는 아직 점검하지 않았습니다. 위 수치는 실제보다 높을 수 있습니다."
+certificate.check.made:
+  - "On {date} the model was checked on {scripts:,} scripts that had been sealed while the rubric was revised."
+  - "루브릭을 고치는 동안 봉인해 둔 대본 {scripts:,}편으로 {date}에 점검했습니다."
+certificate.check.figures:
+  - "Mean agreement was {holdout:.2f} there, and {dev:.2f} on the scripts above."
+  - "평균 일치도는 봉인한 대본에서 {holdout:.2f}, 위의 대본에서 {dev:.2f}입니다."
+certificate.check.met: ["The agreement held up.", "일치도가 유지되었습니다."]
+certificate.check.not_met:
+  - "It failed: the agreement is clearly lower on unseen scripts."
+  - "처음 보는 대본에서는 일치도가 뚜렷이 낮아 통과하지 못했습니다."
+certificate.check.undecided:
+  - "No drop was shown, but so few scripts can reveal only a large one."
+  - "떨어졌다는 증거는 없지만, 이 편수로는 큰 차이만 찾아낼 수 있습니다."
+certificate.check.blocked:
+  - "It gave no verdict, as the jurors do not agree enough."
+  - "심사위원끼리 일치하지 않아 판정하지 못했습니다."
+certificate.limits: ["What this does not show", "이 성적서가 말하지 않는 것"]
+certificate.limit.truth:
+  - "That the scores are right. It measures agreement with these jurors, their biases included."
+  - "점수가 옳다는 것. 이 심사위원들과의 일치를 잰 것이며 그들의 편향도 들어 있습니다."
+certificate.limit.kinds:
+  - "How the model does on other genres, lengths or languages."
+  - "다른 장르, 길이, 언어의 대본에서도 그렇다는 것."
+certificate.limit.single:
+  - "That any one script's score is sound. Even a good model can miss badly now and then."
+  - "어느 한 편의 점수가 맞는다는 것. 좋은 모델도 가끔 크게 틀립니다."
+certificate.limit.decision:
+  - "Which play should be staged. The scores are never added up, and people decide."
+  - "어떤 작품을 올려야 하는지. 점수는 합산하지 않으며 결정은 사람이 합니다."
+certificate.validity: ["When it expires", "유효 기간"]
+certificate.expires:
+  - "The model was measured on {scored}. This certificate expires on {expires}, or as soon as the rubric, the prompt, the model or the kind of submissions changes."
+  - "{scored}에 잰 결과이며 {expires}에 만료됩니다. 그 전이라도 루브릭, 프롬프트, 모델, 접수작의 종류가 바뀌면 효력을 잃습니다."
+certificate.hashes: ["What exactly was measured (SHA-256)", "측정 대상의 지문 (SHA-256)"]
+certificate.warning.overfit:
+  - "The model failed its final check on sealed scripts."
+  - "봉인한 대본으로 한 최종 점검을 통과하지 못했습니다."
+certificate.warning.due: ["This measurement has lapsed, and must be made again.", "이 측정은 효력을 잃었으며 다시 재야 합니다."]
+certificate.warning.check_override:
+  - "The final check was made although the jurors did not agree enough."
+  - "심사위원끼리 충분히 일치하지 않는 상태에서 최종 점검을 했습니다."
+certificate.warning.check_other_round:
+  - "The sealed scripts were rated in an earlier round than the others."
+  - "봉인한 대본은 나머지 대본보다 앞선 회차에 평가했습니다."
+certificate.warning.gate_failed:
+  - "On some criteria the jurors do not agree enough with one another."
+  - "심사위원끼리 충분히 일치하지 않는 항목이 있습니다."
+certificate.warning.override: ["A person overrode the test of the jurors' agreement.", "담당자가 심사위원 간 일치 검사를 건너뛰었습니다."]
+certificate.warning.one_rater:
+  - "Some criteria have one juror, whose reliability is unknown."
+  - "심사위원이 한 명뿐이어서 신뢰도를 알 수 없는 항목이 있습니다."
+certificate.warning.unfrozen:
+  - "The scripts and ratings were not put on record, and may have been changed."
+  - "대본과 평가를 기록해 두지 않아 도중에 바뀌었을 수 있습니다."
+certificate.warning.unscored:
+  - "The model gave no usable score in some cases, which are left out."
+  - "모델이 점수를 내지 못한 경우가 있으며, 계산에서 뺐습니다."
+certificate.warning.model_changed: ["The scores came from more than one model or version.", "점수가 둘 이상의 모델이나 버전에서 나왔습니다."]
+certificate.warning.own_writing: ["The model wrote some of the scripts that it scored.", "채점한 대본 가운데 그 모델이 쓴 것이 있습니다."]
+certificate.warning.probe_faults:
+  - "Tests with altered scripts showed faults in the model."
+  - "대본을 바꾸어 본 시험에서 모델의 결함이 드러났습니다."
+certificate.warning.near_copies:
+  - "Some scripts share passages, so they are not independent evidence."
+  - "겹치는 대목이 있어 독립된 근거가 못 되는 대본이 있습니다."
+certificate.warning.flagged:
+  - "Some scripts have lines that may be addressed to the model."
+  - "모델에게 하는 말일 수 있는 줄이 든 대본이 있습니다."
+certificate.warning.other_rule:
+  - "Under the other verdict rule some verdicts would differ."
+  - "다른 판정 규칙을 쓰면 판정이 달라지는 항목이 있습니다."
+certificate.warning.looked_again:
+  - "The model was measured again as scripts were added, which can flatter it."
+  - "대본을 늘려 가며 여러 번 판정해 실제보다 좋게 나왔을 수 있습니다."
+certificate.warning.edited:
+  - "The full report has sections that the theatre wrote or changed. This page has none."
+  - "전체 보고서에는 극장이 더하거나 고친 부분이 있습니다. 이 성적서에는 없습니다."
+certificate.warning.stale:
+  - "Parts of the full report rest on earlier data. This page does not."
+  - "전체 보고서의 일부는 예전 자료에 따른 것입니다. 이 성적서는 그렇지 않습니다."

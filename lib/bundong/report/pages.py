@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 import jinja2
 
+from bundong.data.settings import Settings
 from bundong.files import write_file
 from bundong.messages import Language, say, term
 from bundong.report import parts
@@ -73,7 +74,7 @@ def write_page(
     *,
     labels: Mapping[str, str] | None = None,
     links: Mapping[str, Path] | None = None,
-    demo: bool = False,
+    settings: Settings | None = None,
     embed_font: bool = False,
 ) -> Path:
     """Write a page.
@@ -85,7 +86,7 @@ def write_page(
         content: What the template is given.
         labels: The criteria's names, by id.
         links: The pages around this one, by their wording.
-        demo: Whether to say that the figures prove nothing.
+        settings: The workspace's, so that the page names its rule, and says if it is a demo or simulated.
         embed_font: For a page that is sent on, to computers that may have no Korean font.
     """
     worded = parts.Parts(language, labels or {})
@@ -93,7 +94,7 @@ def write_page(
         "language": language,
         "labels": worded.labels,
         "links": links or {},
-        "demo": demo,
+        "settings": settings or Settings(),
         "t": partial(say, language),
         "term": partial(term, language),
         "address": partial(address, page=path),

@@ -18,6 +18,7 @@ MOST_COLUMNS_ON_A_PHONE = 3  # a wider table becomes a card for each row
 WIDEST_ON_A_PHONE_INCHES = 5  # a wider plot scrolls, since its text would shrink too far
 PIXELS_AN_INCH = 96
 BADGE_COLUMNS = ("verdict", "gate", "certainty", "beats_baseline", "beats_zero", "verdict_with_rater", "mark")
+ADVICE_COLUMNS = ("open", "change")
 TERM_COLUMNS = {"status", "slice", "group", "source", "item", "finding", "statistic"}
 TERM_COLUMNS |= {"probe", "should", "moves", "fault", "layer"}
 Row = Mapping[str, Any]
@@ -116,7 +117,7 @@ class Parts:
         columns = [name for name in visible if not (has_interval and name in ("ci_low", "ci_high"))]
         titles = [self._title(name, heads or {}, as_coded) for name in columns]
         rows = []
-        for row in visible.to_dict("records"):
+        for row in self._without_repeats(visible).to_dict("records"):
             cells = [self._cell(name, row, has_interval, as_coded) for name in columns]
             is_mean = isinstance(row.get("criterion"), str) and row["criterion"] == OVERALL
             rows.append(("overall" if is_mean else "", cells))
@@ -125,6 +126,14 @@ class Parts:
             cut = say(self.language, "page.more_rows", shown=most, rows=len(frame))
             shown += Markup('<p class="quiet">{}</p>').format(cut)
         return shown
+
+    def _without_repeats(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The same advice, row after row, would bury the rest."""
+        for name in set(ADVICE_COLUMNS) & set(frame):
+            advice = frame[name].astype(object)
+            repeated = (advice == advice.shift()) & (advice.map(str).str.len() > LONGEST_LABEL)
+            frame = frame.assign(**{name: advice.mask(repeated, say(self.language, "page.as_above"))})
+        return frame
 
     def _title(self, name: str, heads: Mapping[str, str], as_coded: bool) -> str:
         if name in self.labels and name != OVERALL:

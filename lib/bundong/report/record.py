@@ -18,15 +18,16 @@ from bundong.workspace.layout import Workspace
 PAGE = "report.html"
 RATERS_ALONE = "raters"  # the folder of the report with no judge
 # What a report's figures rest on.
-BASIS = ("rubric_hash", "golden_hash", "scores_hash", "bars", "override_gate")
+BASIS = ("rubric_hash", "golden_hash", "scores_hash", "bars", "verdict_rule", "override_gate")
 
 
 @dataclass(frozen=True)
 class Report:
-    """The `path` of the page, and each criterion's standing by its id."""
+    """The `path` of the page, each criterion's standing by its id, and whether every reply was unusable."""
 
     path: Path
     verdicts: dict[str, str]
+    nothing_scored: bool = False
 
     @property
     def all_met(self) -> bool:
@@ -89,6 +90,7 @@ def provenance(study: Study) -> dict[str, Any]:
         "prompt_hash": study.made_by.prompt,
         **{key: recipe[key] for key in ("models", "settings", "answered", "made") if recipe.get(key)},
         "override_gate": study.override,
+        "verdict_rule": study.verdict_rule,
         "bars": study.bars.model_dump(),
         "created": now(),
         "bundong": version("bundong"),

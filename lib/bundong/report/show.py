@@ -18,17 +18,16 @@ from markupsafe import Markup
 from bundong import analysis
 from bundong.analysis import Study
 from bundong.analysis.tables import name_of
-from bundong.analysis.verdicts import bars_of
 from bundong.data.rubric import Rubric
 from bundong.errors import InputError
 from bundong.files import file_name
 from bundong.messages import catalogue, say
 from bundong.report import parts
 from bundong.report.stage import notebook_display, stage
+from bundong.report.statistics import statistics_grid
 
 __all__ = ["about", "figure", "heading", "panels", "save", "side_by_side", "statistics", "table", "text"]
 TAKEN_NAMES = {*analysis.__all__, "provenance", "looks", "near_copies"} - {"next_batch"}
-SHARES = ("exact", "adjacent", "repeat_agreement")
 
 
 def about(subject: Study | Rubric) -> None:
@@ -134,61 +133,18 @@ def side_by_side(rows: pd.DataFrame, empty: str | None = None) -> None:
     stage().put(stage().parts.side_by_side(rows, empty and _worded(empty)), {_name(rows, ""): rows})
 
 
-def statistics(names: Sequence[str]) -> None:
-    """Show figures from `analysis.agreement`: a row a criterion, a column a statistic, each with its bar.
+def statistics(names: Sequence[str], rows: pd.DataFrame | None = None) -> None:
+    """Show statistics with a row a criterion and a column a statistic, each with its bar.
 
     Args:
-        names: Statistics, such as `["qwk", "human_qwk"]`. The count of scripts is that of the first.
+        names: Such as `["qwk", "human_qwk"]`. The count of scripts is that of the first.
+        rows: The table that they are taken from. Default: `analysis.agreement`.
     """
     study = _study()
     if unknown := [name for name in names if f"statistic.{name}" not in catalogue()]:
         raise InputError(f"show.statistics: no statistic {unknown[0]}. See `analysis.agreement(study)`.")
-    figures = analysis.agreement(study).set_index(["criterion", "statistic"]).to_dict("index")
-    criteria = [
-        name for name in [*(measure.id for measure in study.measures), "all"] if (name, names[0]) in figures
-    ]
-    if not any(figures[criterion, names[0]]["n"] for criterion in criteria):
-        reason = figures[criteria[0], names[0]]["note"] if criteria else None
-        stage().put(stage().parts.table(pd.DataFrame(), empty=reason))
-        return
-    heads = [
-        study.say("column.criterion"),
-        *(_statistic_head(study, name) for name in names),
-        study.say("column.n"),
-    ]
-    rows = []
-    for criterion in criteria:
-        cells = [
-            _statistic_cell(
-                figures.get((criterion, name)), name, noted=criterion == "all" and name == names[0]
-            )
-            for name in names
-        ]
-        count = f"{figures[criterion, names[0]]['n']:,}"
-        rows.append(("overall" if criterion == "all" else "", [stage().parts.name(criterion), *cells, count]))
-    stage().put(parts.grid(heads, rows))
-
-
-def _statistic_head(study: Study, name: str) -> str:
-    title = study.say(f"statistic.{name}")
-    if not (bar := bars_of(study.bars).get(name)):
-        return title
-    wanted = (
-        study.say("page.bar_within", bar=bar.high) if bar.high else study.say("page.bar_from", bar=bar.low)
-    )
-    return Markup("{}<br>{}").format(title, wanted)
-
-
-def _statistic_cell(row: parts.Row | None, name: str, noted: bool) -> str:
-    if row is None:
-        return "–"
-    shown = (
-        parts.estimate(row, ".0%" if name.endswith(SHARES) else ".2f")
-        + " "
-        + stage().parts.badge(row["verdict"])
-    )
-    needs_note = noted or row["verdict"] == "undecided" or not parts.is_given(row["ci_low"])
-    return shown + Markup("<small>{}</small>").format(row["note"]) if row["note"] and needs_note else shown
+    shown = statistics_grid(study, stage().parts, names, analysis.agreement(study) if rows is None else rows)
+    stage().put(shown, None if rows is None else {_name(rows, ""): rows})
 
 
 def _study() -> Study:

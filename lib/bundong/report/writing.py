@@ -14,6 +14,7 @@ from bundong.errors import InputError
 from bundong.files import locked, read_json, write_json
 from bundong.judges.studies import load_study, with_checks
 from bundong.report import parts
+from bundong.report.certificate import CERTIFICATE, write_certificate
 from bundong.report.facts import Facts, Notice
 from bundong.report.index import write_index
 from bundong.report.kernel import Kernel
@@ -133,6 +134,19 @@ def _overview(facts: Facts) -> Markup:
     return parts.picture(drawn, study.say("report.overview_caption"))
 
 
+def _sizes_measured(folder: Path, study: Study) -> list[int]:
+    """The counts of rated scripts at which this report has been written."""
+    rated = study.golden.ratings.script_id.nunique()
+    return sorted({*read_json(folder / "run.json").get("sizes", []), rated}) if study.run else []
+
+
+def _of_looks(study: Study, sizes: list[int]) -> list[Notice]:
+    if len(sizes) < 2:
+        return []
+    words = study.say("report.looked_again", count=len(sizes), sizes=", ".join(map(str, sizes)))
+    return [Notice("looked_again", "notice", words)]
+
+
 def _of_notebooks(study: Study, sections: Sequence[Section], basis: str) -> list[Notice]:
     notices = []
     if edited := [f"{section.notebook}.ipynb" for section in sections if section.is_own]:
@@ -151,13 +165,18 @@ def _write(facts: Facts, scope: Scope, sections: Sequence[Section], overview: Ma
     links = {study.say("link.index"): space.index_page}
     if study.run and (check := space.final_folder(study.rubric.version, study.judge) / PAGE).exists():
         links[study.say("link.final")] = check
+    # A certificate on one set or round could be the best of several.
+    is_certified = study.run is not None and scope == Scope()
+    if is_certified:
+        links[study.say("link.certificate")] = folder / CERTIFICATE
+    sizes = _sizes_measured(folder, study)
+    notices = facts.notices + _of_looks(study, sizes) + _of_notebooks(study, sections, basis_of(record))
     content = {
         "study": study,
         "facts": facts,
         "scope": scope,
         "record": record,
-        "notices": facts.notices + _of_notebooks(study, sections, basis_of(record)),
-        "raters": len({rater for measure in study.measures for rater in measure.ratings}),
+        "notices": notices,
         "overview": overview,
         "body": body,
         "contents": contents,
@@ -166,7 +185,7 @@ def _write(facts: Facts, scope: Scope, sections: Sequence[Section], overview: Ma
     with locked(folder):
         _store_sections(folder, sections, _checks_hash(study))
         write_tables(folder, tables)
-        language, demo = study.rubric.language, space.settings.demo
+        language = study.rubric.language
         write_page(
             folder / PAGE,
             "report",
@@ -174,12 +193,14 @@ def _write(facts: Facts, scope: Scope, sections: Sequence[Section], overview: Ma
             content,
             labels=study.labels,
             links=links,
-            demo=demo,
+            settings=space.settings,
             embed_font=True,
         )
-        write_json(folder / "run.json", record | _outcome(facts, sections))
+        if is_certified:
+            write_certificate(folder, facts, notices, record)
+        write_json(folder / "run.json", record | _outcome(facts, sections) | {"sizes": sizes})
     write_index(space)
-    return Report(folder / PAGE, facts.verdicts)
+    return Report(folder / PAGE, facts.verdicts, facts.nothing_scored)
 
 
 def _store_sections(folder: Path, sections: Sequence[Section], checks: str) -> None:

@@ -22,9 +22,13 @@ def rubric_readiness(rubric: Rubric) -> Iterator[tuple[str, bool, str]]:
     grouped = FEWEST_CRITERIA <= len(rubric.dimensions) <= MOST_CRITERIA
     staged = len({criterion.stage for criterion in criteria}) == 2
     gated = any(criterion.method == "human" and criterion.stage == "final" for criterion in criteria)
-    yield "goal", bool(_CAN_DO.search(rubric.goal)), "State a `goal` as what the audience can do."
     yield "dimensions", grouped, f"Group the criteria under {FEWEST_CRITERIA} to {MOST_CRITERIA} dimensions."
     yield "measurable", not vague, f"Describe what can be seen at each level of: {vague}."
+    if (
+        not rubric.goal
+    ):  # the rest is for a rubric that serves a stated goal, such as one for a model's answers
+        return
+    yield "goal", bool(_CAN_DO.search(rubric.goal)), "State the `goal` as what the audience can do."
     yield "methods", not unsaid, f"Choose a `method` for: {unsaid}."
     yield "a_rule", any(criterion.rules for criterion in criteria), "Add a criterion that code scores."
     yield "both_stages", staged, "Mark the quick criteria `stage: working`."

@@ -128,9 +128,15 @@ def compare(
     write_tables(folder, tables)
     write_json(folder / "comparison.json", {"title": title})
     links = links_to(space, [both.a, both.b], scope)
-    demo = space.settings.demo
     write_page(
-        compared.path, "comparison", language, content, labels=labels, links=links, demo=demo, embed_font=True
+        compared.path,
+        "comparison",
+        language,
+        content,
+        labels=labels,
+        links=links,
+        settings=space.settings,
+        embed_font=True,
     )
     write_index(space)
     return compared

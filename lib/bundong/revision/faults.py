@@ -13,6 +13,10 @@ from bundong.text import fold, occurs, squeeze
 FEWEST_CRITERIA = 3
 MOST_CRITERIA = 6
 FEWEST_ANCHORS = 2
+FEW_ANCHORS = (
+    f'Give each level {FEWEST_ANCHORS} short passages that show it, as `anchors: ["…", "…"]` under its '
+    "`description`. Write your own, or take the raters' quotes from `bundong suggest`."
+)
 GENRES = (
     "사실주의 리얼리즘 부조리 희극 비극 독백극 모노드라마 뮤지컬 아동극 역사극 번역극 코미디 멜로드라마 "
     "realism realist absurd comedy comedies tragedy monologue farce musical melodrama"
@@ -90,7 +94,7 @@ def _levels(criterion: Criterion, golden: Golden) -> Iterator[Remark]:
                 "bare_adjective", f"{level.description!r} grades; say what can be seen in the script."
             )
         if criterion.method == "llm" and len(level.anchors) < FEWEST_ANCHORS:
-            yield remark("few_anchors", f"{len(level.anchors)} anchor(s); give at least {FEWEST_ANCHORS}.")
+            yield remark("few_anchors", FEW_ANCHORS)
         for anchor in level.anchors:
             text = golden.texts.get(golden.names.find(anchor.script) or "")
             if text is not None and not all(occurs(part, squeeze(text)) for part in anchor.text.split(" / ")):

@@ -36,6 +36,16 @@ def lint(workspace: Folder = None, rubric: str | None = None) -> pd.DataFrame:
     return pd.DataFrame(remarks, columns=list(faults.Remark._fields))
 
 
+def each_once(remarks: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `lint` with each message once, beside all the places that it applies to."""
+    rows = []
+    for (check, message), same in remarks.groupby(["check", "message"], sort=False):
+        levels = same.groupby("criterion", sort=False).level.agg(lambda own: ", ".join(filter(None, own)))
+        places = [f"{criterion} ({listed})" if listed else criterion for criterion, listed in levels.items()]
+        rows.append((check, "; ".join(places), message))
+    return pd.DataFrame(rows, columns=["check", "where", "message"])
+
+
 def readiness(workspace: Folder = None, rubric: str | None = None, judge: str | None = None) -> pd.DataFrame:
     """List what a rubric still lacks before real use, from its wording and from a judge's runs.
 
@@ -59,8 +69,8 @@ def readiness(workspace: Folder = None, rubric: str | None = None, judge: str | 
     agrees = any(_agrees(load_study(space.root, chosen.version, name)) for name in judges)
     rows = [
         *rubric_readiness(chosen),
-        ("stability", tested, "Run `bundong stability` with a model, for five samples a cell."),
-        ("agreement", agrees, f"Calibrate until each criterion's QWK has met {space.settings.bars.qwk:g}."),
+        ("stability", tested, "Run `bundong stability --judge PROFILE`, for five samples a cell."),
+        ("agreement", agrees, "Run `bundong calibrate`, and take the next step that its report gives."),
     ]
     return pd.DataFrame(
         [(item, ready, "" if ready else to_do) for item, ready, to_do in rows],

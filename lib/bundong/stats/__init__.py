@@ -27,9 +27,10 @@ from .agreement import (
     smd,
     spearman,
 )
-from .decide import Bar, Verdict, group_test, holm, scripts_to_settle, verdict
+from .decide import Bar, Verdict, group_test, holm, most_share, scripts_to_settle, shift_test, verdict
 from .estimate import Estimate, average, difference, gap, projected
 from .panel import alpha_with_another_rater, coefficient_with_another_rater
+from .severity import alpha_without_severity, rater_effects, reliability_of_mean
 from .swap import swap_test
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "Verdict",
     "adjacent",
     "alpha_with_another_rater",
+    "alpha_without_severity",
     "average",
     "bias",
     "coefficient_with_another_rater",
@@ -56,14 +58,18 @@ __all__ = [
     "judge_alpha",
     "mae",
     "mean",
+    "most_share",
     "pearson",
     "prmse",
     "projected",
     "qwk",
+    "rater_effects",
+    "reliability_of_mean",
     "repeat_agreement",
     "repeat_range",
     "round_half_up",
     "scripts_to_settle",
+    "shift_test",
     "smd",
     "spearman",
     "swap_test",

@@ -324,7 +324,22 @@ def human_alpha(ratings: ArrayLike) -> Estimate:
     if used.sum() == 1:
         return undefined("too_few_scripts", 1)
     table = table[used]
-    return _estimate(jackknife.alpha(table), used, _coefficient_basis(table), _spread_note(table))
+    values = jackknife.alpha(table)
+    basis = replace(_coefficient_basis(table), rise=_alpha_rise(table, values[0]))
+    return _estimate(values, used, basis, _spread_note(table))
+
+
+def _alpha_rise(table: Floats, alpha: float) -> float:
+    """The gain in α from one more script, rated unanimously at either end of the scores seen.
+
+    As for QWK: α rests on the few scripts far from the middle, and a small sample often lacks them.
+    """
+    unanimous = np.full(table.shape[1], np.nan)
+    gains = []
+    for end in (np.nanmin(table), np.nanmax(table)):
+        unanimous[: round(np.isfinite(table).sum(axis=1).mean())] = end
+        gains.append(float(jackknife.alpha(np.vstack([table, unanimous]))[0] - alpha))
+    return max(0.0, *gains)
 
 
 def _each_rater(

@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import betaincinv, stdtr
 
-from .estimate import NOISE, Estimate, projected
+from .estimate import MIN_SCRIPTS, NOISE, Estimate, projected
 
 Verdict = Literal["met", "not_met", "undecided"]
 
@@ -78,6 +79,40 @@ def scripts_to_settle(estimate: Estimate, bar: Bar) -> int | None:
     sizes = range(estimate.n + 1, MOST_SCRIPTS + 1)
     first = bisect_left(sizes, True, key=lambda n: verdict(projected(estimate, n), bar) != "undecided")
     return sizes[first] if first < len(sizes) else None
+
+
+def most_share(count: int, total: int) -> float:
+    """The exact one-sided 95% upper bound on a share (Clopper and Pearson).
+
+    Args:
+        count: How often something was seen.
+        total: In how many scripts.
+
+    Returns:
+        The largest share in the population that would still give so few, one time in twenty.
+
+    Example:
+        >>> round(most_share(0, 20), 3)
+        0.139
+    """
+    return 1.0 if count >= total else float(betaincinv(count + 1, total - count, 0.95))
+
+
+def shift_test(differences: ArrayLike) -> float:
+    """Student's t test of whether differences are centred on zero.
+
+    Args:
+        differences: One for each script. NaN is left out.
+
+    Returns:
+        The two-sided p-value: 1 with under three differences, and 0 if they are all the same and not zero.
+    """
+    values = np.asarray(differences, dtype=float)
+    values = values[np.isfinite(values)]
+    if len(values) < MIN_SCRIPTS or abs(values.mean()) < NOISE:
+        return 1.0
+    error = max(float(values.std(ddof=1)), NOISE) / math.sqrt(len(values))
+    return float(2 * stdtr(len(values) - 1, -abs(values.mean()) / error))
 
 
 def group_test(values: ArrayLike, groups: Iterable[object], seed: int = 0) -> float | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bundong import analysis
 from bundong.analysis import Study
+from bundong.analysis.misses import misses_in_words
 from bundong.analysis.study import measure_id
 from bundong.data.golden import Golden
 from bundong.data.rubric import Rubric
@@ -37,6 +38,12 @@ class Calibration:
     @property
     def due(self) -> list[str]:
         return list(self.study.due) if self.study else []
+
+    def misses(self, criterion: str, branch: str) -> str:
+        """What a `met` may hide, in words."""
+        measures = self.study.judged if self.study else []
+        own = [measure for measure in measures if measure.id == measure_id(criterion, branch)]
+        return misses_in_words(self.study, own[0]) if self.study and own else ""
 
     def standing(self, criterion: str, branch: str, is_outside: bool) -> Reliance:
         measures = {measure.id: measure for measure in self.study.judged} if self.study else {}

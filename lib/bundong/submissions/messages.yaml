@@ -23,8 +23,8 @@ review.never_calibrated:
   - This judge was never calibrated under this rubric. None of its scores is validated.
   - 이 루브릭으로 보정한 적이 없는 모델입니다. 어느 점수도 검증되지 않았습니다.
 review.marks:
-  - "Validated: the judge met every bar for this criterion. Provisional: the calibration is undecided. Not validated: do not rely on it. Click a heading to sort."
-  - "검증됨: 그 항목의 기준을 모두 충족. 잠정: 보정 결과가 미결. 미검증: 믿고 쓸 수 없음. 열 제목을 누르면 정렬됩니다."
+  - "Validated: the judge met the bars for this criterion. Provisional: the calibration is undecided. Not validated: do not rely on it. Click a heading to sort."
+  - "검증됨: 그 항목의 기준을 충족. 잠정: 보정 결과가 미결. 미검증: 믿고 쓸 수 없음. 열 제목을 누르면 정렬됩니다."
 review.standing_of: ["{name}: standing", "{name} 검증 상태"]
 review.rank_for: ["Rank for {purpose}", "{purpose} 순위"]
 review.weights: ["The rank for {purpose} is no surer than its scores. Its weights:", "{purpose} 순위는 바탕이 된 점수보다 확실할 수 없습니다. 가중치:"]

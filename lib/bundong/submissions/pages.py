@@ -51,7 +51,6 @@ class Review:
 
 def write_pages(space: Workspace, review: Review) -> None:
     language = review.rubric.language
-    demo = space.settings.demo
     labels = {criterion.id: criterion.label for criterion in review.criteria}
     by_script = dict(list(review.scores.groupby("script_id")))
     rows = []
@@ -70,7 +69,14 @@ def write_pages(space: Workspace, review: Review) -> None:
         }
         rows.append(row)
         content = row | {"review": review, "final": FINAL}
-        write_page(review.folder / "jurors" / page, "juror", language, content, labels=labels, demo=demo)
+        write_page(
+            review.folder / "jurors" / page,
+            "juror",
+            language,
+            content,
+            labels=labels,
+            settings=space.settings,
+        )
         notes = review.scored.letters.get(entry.id) or notes_from_cells(own, review.rubric, entry.text)
         # The writer's page is given nothing that holds a score.
         letter = {
@@ -79,11 +85,20 @@ def write_pages(space: Workspace, review: Review) -> None:
             "notice": entry.notice,
             "notes": [note._replace(quotes=script.placed(note.quotes)) for note in notes],
         }
-        write_page(review.folder / "writers" / page, "writer", entry.language, letter, demo=demo)
+        write_page(
+            review.folder / "writers" / page, "writer", entry.language, letter, settings=space.settings
+        )
     links = {say(language, "link.index"): space.index_page}
     content = {"review": review, "rows": rows}
     write_page(
-        review.path, "overview", language, content, labels=labels, links=links, demo=demo, embed_font=True
+        review.path,
+        "overview",
+        language,
+        content,
+        labels=labels,
+        links=links,
+        settings=space.settings,
+        embed_font=True,
     )
     write_file(review.folder / "overview.xlsx", _workbook(review, rows))
 

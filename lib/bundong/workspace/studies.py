@@ -18,7 +18,12 @@ from bundong.workspace.sharing import loaded_once
 
 def rated_study(space: Workspace, rubric: Rubric, golden: Golden, rating_round: str = "") -> Study:
     ratings = ratings_for(golden.ratings, rubric, space.rubrics, rating_round)
-    return Study(rubric, replace(golden, ratings=ratings), bars=space.settings.bars)
+    return Study(
+        rubric,
+        replace(golden, ratings=ratings),
+        bars=space.settings.bars,
+        verdict_rule=space.settings.verdict_rule,
+    )
 
 
 def dev_study(

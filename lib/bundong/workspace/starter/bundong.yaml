@@ -1,4 +1,5 @@
 format: 1
+verdict_rule: qwk           # QWK decides a verdict, and the other bars can only veto it
 # rubric: v1.0              # the newest version unless set
 # judge: mine
 # judges:

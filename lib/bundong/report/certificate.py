@@ -1,0 +1,117 @@
+"""The one page for outsiders. It is given no script's text, title or id, no rater and no typed reason."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Any
+
+from bundong import analysis
+from bundong.analysis.holdout import check_outcome
+from bundong.analysis.misses import gross_misses, share_in_words
+from bundong.analysis.slices import lengths
+from bundong.analysis.trust import overfitted_criteria
+from bundong.data.rubric import OVERALL
+from bundong.judges.studies import last_check
+from bundong.report.facts import Facts, Notice
+from bundong.report.pages import write_page
+
+CERTIFICATE = "certificate.html"
+MOST_GENRES = 8
+LONGEST_NAME = 60
+HASHES = ("rubric_hash", "golden_hash", "scores_hash", "prompt_hash")
+# What fits on A4 at full size, in lines; and what the page's fixed parts take of that.
+LINES_A_PAGE = 56
+FIXED_LINES = 38
+
+
+def write_certificate(
+    folder: Path, facts: Facts, notices: Sequence[Notice], record: Mapping[str, Any]
+) -> Path:
+    study = facts.study
+    rows = _criteria(facts)
+    warnings = [notice._replace(words=study.say(f"certificate.warning.{notice.code}")) for notice in notices]
+    scored = date.fromisoformat((study.made_by.answered or record["created"])[:10])
+    lines = FIXED_LINES + sum(1.4 + len(row["name"].encode()) // 40 for row in rows) + 1.6 * len(warnings)
+    content = {
+        "subject": {"rubric": study.rubric.version, "judge": study.judge},
+        "model": study.made_by.settings.get("model", ""),
+        "measured": _measured(facts),
+        "headline": facts.headline,
+        "warnings": warnings,
+        "rows": rows,
+        "bar": study.bars.qwk,
+        "check": _check(facts),
+        "issued": record["created"][:10],
+        "scored": scored,
+        "expires": scored
+        + timedelta(days=min(facts.space.settings.recalibrate_days, (date.max - scored).days)),
+        "hashes": {key: record[key] for key in HASHES if record[key]},
+        "zoom": min(1, LINES_A_PAGE / lines),
+    }
+    settings = facts.space.settings.model_copy(update={"verdict_rule": study.verdict_rule})
+    return write_page(
+        folder / CERTIFICATE,
+        "certificate",
+        study.rubric.language,
+        content,
+        settings=settings,
+        embed_font=True,
+    )
+
+
+def _measured(facts: Facts) -> str:
+    study = facts.study
+    golden = study.golden
+    sentences = [study.say("certificate.measured", scripts=len(golden.ids), raters=facts.raters)]
+    if genres := Counter(filter(None, golden.column("genre").values())):
+        named = [f"{genre[:LONGEST_NAME]} {count}" for genre, count in genres.most_common(MOST_GENRES)]
+        sentences.append(
+            study.say("certificate.genres", genres=", ".join(named + ["…"] * (len(genres) > MOST_GENRES)))
+        )
+    if translated := list(golden.column("translated").values()).count("yes"):
+        sentences.append(study.say("certificate.translated", count=translated))
+    if (length := lengths(golden)).count():
+        sentences.append(study.say("certificate.lengths", shortest=length.min(), longest=length.max()))
+    return " ".join(sentences)
+
+
+def _criteria(facts: Facts) -> list[dict[str, Any]]:
+    study = facts.study
+    figures = analysis.agreement(study).set_index(["criterion", "statistic"]).to_dict("index")
+    misses = {
+        row.criterion: study.say(
+            "certificate.misses", count=row.misses, scripts=row.n, most=share_in_words(study, row.most_share)
+        )
+        for row in gross_misses(study).itertuples()
+        if row.n
+    }
+    return [
+        {
+            "name": measure.label[:LONGEST_NAME],
+            "verdict": facts.verdicts[measure.id],
+            "judge": figures.get((measure.id, "qwk")),
+            "juror": figures[measure.id, "human_qwk"],
+            "misses": misses.get(measure.id, "–"),
+        }
+        for measure in study.measures
+    ]
+
+
+def _check(facts: Facts) -> str:
+    study = facts.study
+    gaps = study.holdout_gaps
+    looks = study.say("holdout.looks", count=len(facts.holdout.looks))
+    if gaps.empty:
+        return f"{study.say('certificate.check.none')} {looks}"
+    outcome = "not_met" if overfitted_criteria(gaps, study.bars.gap) else check_outcome(gaps.verdict)
+    sentences = [
+        study.say(
+            "certificate.check.made",
+            date=last_check(facts.space, study).get("at", "")[:10],
+            scripts=gaps.n.max(),
+        )
+    ]
+    for mean in gaps[gaps.criterion == OVERALL].dropna(subset=["dev", "holdout"]).itertuples():
+        sentences.append(study.say("certificate.check.figures", dev=mean.dev, holdout=mean.holdout))
+    return " ".join([*sentences, study.say(f"certificate.check.{outcome}"), looks])
