@@ -114,3 +114,8 @@ def browser():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def simulated(tmp_path: Path) -> Path:
+    return bundong.init(tmp_path / "simulated", simulated=True)

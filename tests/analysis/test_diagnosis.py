@@ -24,10 +24,13 @@ def test_each_fault_is_found_clearly_with_evidence_and_a_change(fault):
     assert (clear.change != "").all()
 
 
-def test_findings_go_from_the_raters_to_the_holdout():
+def test_findings_go_from_clear_overfitting_to_the_raters_to_the_judge():
     found = analysis.diagnosis(with_faults(*reversed(IN_ORDER), size=200))
     rows = found.finding.replace("halo", "criteria_overlap")  # two readings of one correlation
-    assert list(rows[rows != rows.shift()]) == [name for name in IN_ORDER if name != "halo"]
+    assert list(rows[rows != rows.shift()]) == [
+        "overfit",
+        *(name for name in IN_ORDER if name not in ("halo", "overfit")),
+    ]
 
 
 @pytest.mark.parametrize("size", [20, 200])

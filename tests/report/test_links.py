@@ -20,7 +20,7 @@ def test_the_index_leads_to_every_page_and_each_leads_back(demo, monkeypatch):
         bundong.review(demo / "examples/submissions", demo).path,
     ]
     index = demo / "reports/index.html"
-    assert links(index) == set(pages)
+    assert links(index) == {*pages, pages[0].with_name("certificate.html")}
     assert all(index in links(page) and all(target.exists() for target in links(page)) for page in pages)
     assert pages[3] in links(pages[0]) and pages[0] in links(pages[3]) & links(pages[4])
     rows = read(index).split("<tr>")[2:]

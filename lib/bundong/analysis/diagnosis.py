@@ -98,15 +98,13 @@ def _middle_pile(study: Study) -> Iterator[Finding]:
         # Single ratings: a mean of several is always nearer to the middle.
         rated = measure.ratings.isin(middle).sum(axis=1) / measure.ratings.count(axis=1)
         judged = levels_of(measure.judge).isin(middle).astype(float).where(measure.judge.notna())
-        for source, shares, cause in (
-            ("raters", rated, causes.no_range),
-            ("judge", judged, causes.judge_constant),
-        ):
+        for source, shares in (("raters", rated), ("judge", judged)):
             share, bar = stats.mean(shares.to_numpy(float)), PILES[len(middle)]
             if bar.holds(share.value):
                 who, levels = study.say(f"source.{source}"), ", ".join(map(str, middle))
                 evidence = study.say("evidence.middle_pile", who=who, share=share.value, levels=levels)
-                plainer = cause(study, measure)
+                constant = causes.judge_constant(study, measure) if source == "judge" else None
+                plainer = constant or causes.no_range(study, measure)
                 change = (
                     plainer.change
                     if plainer

@@ -20,9 +20,12 @@ CERTIFICATE = "certificate.html"
 MOST_GENRES = 8
 LONGEST_NAME = 60
 HASHES = ("rubric_hash", "golden_hash", "scores_hash", "prompt_hash")
-# What fits on A4 at full size, in lines; and what the page's fixed parts take of that.
-LINES_A_PAGE = 56
-FIXED_LINES = 38
+# Heights in pixels, with room for wider fonts. A certificate that would pass one A4 page is printed smaller.
+PAGE_HEIGHT = 1000
+FIXED_HEIGHT = 830
+LINE_HEIGHT = 28
+WARNING_HEIGHT = 34
+LETTERS_A_LINE = 24  # of a criterion's name
 
 
 def write_certificate(
@@ -32,7 +35,8 @@ def write_certificate(
     rows = _criteria(facts)
     warnings = [notice._replace(words=study.say(f"certificate.warning.{notice.code}")) for notice in notices]
     scored = date.fromisoformat((study.made_by.answered or record["created"])[:10])
-    lines = FIXED_LINES + sum(1.4 + len(row["name"].encode()) // 40 for row in rows) + 1.6 * len(warnings)
+    lines = sum(1 + 0.7 * (len(row["name"]) // LETTERS_A_LINE) for row in rows)
+    height = FIXED_HEIGHT + LINE_HEIGHT * lines + WARNING_HEIGHT * len(warnings)
     content = {
         "subject": {"rubric": study.rubric.version, "judge": study.judge},
         "model": study.made_by.settings.get("model", ""),
@@ -47,7 +51,7 @@ def write_certificate(
         "expires": scored
         + timedelta(days=min(facts.space.settings.recalibrate_days, (date.max - scored).days)),
         "hashes": {key: record[key] for key in HASHES if record[key]},
-        "zoom": min(1, LINES_A_PAGE / lines),
+        "zoom": min(1, PAGE_HEIGHT / height),
     }
     settings = facts.space.settings.model_copy(update={"verdict_rule": study.verdict_rule})
     return write_page(

@@ -25,10 +25,10 @@ report.probes_text:
   - Code changed each script, and the judge scored it again. The judge reads one text at a time, so this says nothing of position bias.
   - 프로그램으로 대본을 바꾸어 다시 채점했습니다. 대본을 한 편씩 채점하므로 제시 순서에 따른 편향은 여기서 다루지 않습니다.
 report.frozen:
-  - "The scripts and ratings are on record, and cannot change unnoticed."
+  - "The set is frozen: its scripts and ratings are on record, and cannot change unnoticed."
   - "대본과 평가는 기록해 두어 몰래 바꿀 수 없습니다."
 report.unfrozen:
-  - "The scripts and ratings are not on record (`bundong freeze`), so they may have changed between reports."
+  - "The set is not frozen: its scripts and ratings are not on record (`bundong freeze`), so they may have changed between reports."
   - "대본과 평가를 기록해 두지 않아(`bundong freeze`) 보고서마다 내용이 달라졌을 수 있습니다."
 report.panel: [The panel, 평가단]
 report.panel_text:
@@ -274,7 +274,7 @@ certificate.lengths:
 certificate.judge: ["The model with the jurors", "모델과 심사위원단"]
 certificate.juror: ["A typical juror with the others", "심사위원 한 명과 나머지"]
 certificate.gross: ["Gross misses", "크게 어긋난 대본"]
-certificate.misses: ["{count:,} of {scripts:,}; at most {most}", "{scripts:,}편 중 {count:,}편, 최대 {most}"]
+certificate.misses: ["{count:,}/{scripts:,}; at most {most}", "{scripts:,}편 중 {count:,}편, 최대 {most}"]
 certificate.key:
   - "Agreement (QWK) is 1 when scores are the same and 0 by chance; brackets hold its likely range (95%). Met: that whole range is above {bar:g}. Undecided: these scripts cannot tell. Not met: a bar is clearly missed. Blocked: the jurors do not agree enough among themselves. A juror is compared with fewer colleagues than the model is, which is a little harder. A gross miss is two levels or more, or the opposite answer; “at most” is how often new scripts may have one."
   - "일치도(QWK)는 점수가 같으면 1, 우연 수준이면 0이며 대괄호 안은 95% 범위입니다. 충족: 그 범위 전체가 {bar:g} 이상. 미결: 이 대본들로는 알 수 없음. 미충족: 기준에 뚜렷이 못 미침. 판정 보류: 심사위원끼리 일치하지 않음. 심사위원은 본인을 뺀 나머지와 비교하므로 모델보다 조금 불리합니다. 크게 어긋난 대본은 2점 이상 차이가 나거나 정반대로 답한 경우이고, ‘최대’는 새 대본에서 나올 수 있는 비율입니다."

@@ -40,7 +40,7 @@ def each_once(remarks: pd.DataFrame) -> pd.DataFrame:
     """The rows of `lint` with each message once, beside all the places that it applies to."""
     rows = []
     for (check, message), same in remarks.groupby(["check", "message"], sort=False):
-        levels = same.groupby("criterion", sort=False).level.agg(lambda own: ", ".join(filter(None, own)))
+        levels = same.groupby("criterion", sort=False)["level"].agg(lambda own: ", ".join(filter(None, own)))
         places = [f"{criterion} ({listed})" if listed else criterion for criterion, listed in levels.items()]
         rows.append((check, "; ".join(places), message))
     return pd.DataFrame(rows, columns=["check", "where", "message"])

@@ -1,0 +1,121 @@
+"""The one page for outsiders, and what every page says of its rule and its origin."""
+
+import io
+import re
+from datetime import date, timedelta
+from pathlib import Path
+
+import pandas as pd
+import pypdf
+import pytest
+
+import bundong
+from bundong.holdout.checking import KEY_VARIABLE
+from bundong.messages import catalogue
+from support.reports import badges, first_screen, read, words, write_scores
+
+
+def certificate(root, **options):
+    return bundong.write_report(bundong.load_study(root, **options), root).path.with_name("certificate.html")
+
+
+@pytest.mark.slow
+def test_it_holds_the_standing_and_the_check_and_nothing_private(simulated, monkeypatch):
+    monkeypatch.setenv(KEY_VARIABLE, read(simulated / "golden/holdout/demo-key.txt"))
+    study = bundong.run_judge(simulated, override_gate="비밀 사유").study
+    path = certificate(simulated)
+    assert "아직 점검하지 않았습니다" in read(path)
+    bundong.check_holdout(simulated, reason="다른 비밀")
+    page = re.sub(r"url\(data:[^)]*\)", "", read(path))
+    golden = study.golden
+    private = [*golden.ids, *golden.column("title").values(), *golden.panel, *golden.ratings.quote, "비밀"]
+    assert [text for text in private if text in page] == [] and "href" not in page
+    assert badges(page) == list(bundong.analysis.summary(study).verdict)
+    expiry = date.fromisoformat(study.made_by.answered[:10]) + timedelta(days=92)
+    for part in (
+        "대본 10편으로",
+        "건너뛰었습니다",
+        "희극 5",
+        str(expiry),
+        study.rubric.fingerprint,
+        study.run.fingerprint,
+    ):
+        assert part in words(page)
+    bundong.compare("v1.0/poor", "v1.0/good", simulated)
+    bundong.review(simulated / "examples/submissions", simulated)
+    for written in simulated.rglob("*.html"):
+        assert "모의 실험 자료" in read(written) or "This study is simulated" in read(written)
+        assert ("‘qwk’" in read(written)) == (written.parent.name != "writers"), written
+
+
+def test_each_warning_of_the_first_screen_has_fixed_words():
+    sources = "".join(map(read, (Path(bundong.__file__).parent / "report").glob("*.py")))
+    codes = set(re.findall(r'Notice\(\s*"(\w+)"', sources))
+    assert len(codes) > 15 and {f"certificate.warning.{code}" for code in codes} <= set(catalogue())
+
+
+@pytest.mark.parametrize(("language", "criteria"), [("ko", 4), ("en", 4), ("ko", 14), ("en", 14)])
+def test_it_prints_on_one_page(small, browser, language, criteria):
+    names = [
+        f"Originality in form and structure {n}" if language == "en" else f"대사의 자연스러움 {n}"
+        for n in range(criteria)
+    ]
+    listed = ", ".join(f"{{id: {name}, scale: 1-5}}" for name in names)
+    (small / "rubrics/v1.0.yaml").write_text(f"{{version: v1.0, language: {language}, criteria: [{listed}]}}")
+    cells = [(f"S-{n}", name, n % 5 + 1) for n in range(1, 7) for name in names]
+    table = pd.DataFrame(cells, columns=["script_id", "criterion", "score"])
+    raters = [table.assign(rater="kim"), table.assign(rater="lee", score=table.score.to_numpy()[::-1])]
+    pd.concat(raters).to_csv(small / "golden/dev/ratings.csv", index=False)
+    (small / "runs/v1.0").mkdir(parents=True)
+    table[1:].to_csv(small / "runs/v1.0/other.csv", index=False)
+    (small / "bundong.yaml").write_text("simulated: true")
+    page = browser.new_page()
+    page.goto(certificate(small, override_gate="a pilot").as_uri())
+    assert page.locator(".alarm, .notice").count() >= 5
+    assert len(pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages) == 1
+
+
+def test_a_workspace_without_the_key_keeps_its_rule_and_is_told_what_would_differ(simulated):
+    (simulated / "bundong.yaml").write_text("{judge: good, demo: true}")
+    report = bundong.write_report(bundong.load_study(simulated), simulated)
+    assert "met" not in report.verdicts.values()
+    top = words(first_screen(report.path))
+    assert "‘every_bar’" in top and re.search(r"verdict_rule: qwk.*대사: 충족", top)
+    assert not re.search("골든셋|동결|홀드아웃|가려집니다", top)
+
+
+def test_a_second_look_at_a_larger_set_is_counted(small):
+    write_scores(small)
+    ratings = small / "golden/dev/ratings.csv"
+    whole = read(ratings)
+    ratings.write_text(re.sub(r"S-6.*\n", "", whole))
+    assert "measured again" not in read(certificate(small))
+    ratings.write_text(whole)
+    path = certificate(small)
+    assert "measured again" in read(path) and "2 times as the set grew (5, 6" in read(
+        path.with_name("report.html")
+    )
+
+
+@pytest.mark.kernel
+def test_a_run_with_no_usable_reply_says_so_and_exits_1(small, cli, caplog):
+    write_scores(small, score=lambda n: 9 if n < 5 else "")
+    result = cli("calibrate", "--workspace", small)
+    assert result.code == 1 and "undecided" not in result.out
+    assert "12 of 12 cells are unscored: Score off the scale (8); No score was given (4)" in caplog.text
+    assert "gave no usable score" in first_screen(small / "reports/v1.0/other/report.html")
+
+
+def test_yes_no_has_no_within_one_and_a_mean_says_when_it_leaves_a_criterion_out(small):
+    (small / "rubrics/v1.0.yaml").write_text(
+        "{version: v1.0, criteria: [{id: a, scale: 0-1}, {id: b, scale: 0-1}]}"
+    )
+    rows = [(f"S-{n}", one, n % 2 if one == "a" else 1) for n in range(1, 7) for one in "ab"]
+    table = pd.DataFrame(rows, columns=["script_id", "criterion", "score"])
+    pd.concat([table.assign(rater=name) for name in ("kim", "lee")]).to_csv(
+        small / "golden/dev/ratings.csv", index=False
+    )
+    bundong.run_judge(small, judge="baseline")
+    page = words(read(bundong.write_report(bundong.load_study(small), small).path))
+    assert "Within one" not in page and "Same level: judge" in page
+    assert "Mean of 1 criteria" in page and "Mean of 2 criteria" not in page
