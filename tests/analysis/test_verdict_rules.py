@@ -153,7 +153,9 @@ def test_one_batch_is_advised_only_where_a_theatre_could_rate_it():
             continue
         more = (stats.scripts_to_settle(qwk, stats.Bar(low=0.7)) or 1000) - 20
         expected = (
-            f"batch of {-(-more // 10) * 10} scripts" if more <= 40 else "Rating more will not settle this"
+            f"batch of {-(-more // 10) * 10} scripts"
+            if more <= 40
+            else "Rating more scripts will not settle this"
         )
         assert expected in row(study).open
         assert analysis.plan(study).more_scripts.isna().all() == (more > 40)

@@ -25,8 +25,10 @@ def test_it_holds_the_standing_and_the_check_and_nothing_private(simulated, monk
     study = bundong.run_judge(simulated, override_gate="비밀 사유").study
     path = certificate(simulated)
     assert "아직 점검하지 않았습니다" in read(path)
+    of_another_judge = certificate(simulated, judge="poor")
     bundong.check_holdout(simulated, reason="다른 비밀")
     page = re.sub(r"url\(data:[^)]*\)", "", read(path))
+    assert "지금까지 1번" in read(of_another_judge)
     golden = study.golden
     private = [*golden.ids, *golden.column("title").values(), *golden.panel, *golden.ratings.quote, "비밀"]
     assert [text for text in private if text in page] == [] and "href" not in page
@@ -34,7 +36,7 @@ def test_it_holds_the_standing_and_the_check_and_nothing_private(simulated, monk
     expiry = date.fromisoformat(study.made_by.answered[:10]) + timedelta(days=92)
     for part in (
         "대본 10편으로",
-        "건너뛰었습니다",
+        "판정을 진행했습니다",
         "희극 5",
         str(expiry),
         study.rubric.fingerprint,
@@ -119,3 +121,12 @@ def test_yes_no_has_no_within_one_and_a_mean_says_when_it_leaves_a_criterion_out
     page = words(read(bundong.write_report(bundong.load_study(small), small).path))
     assert "Within one" not in page and "Same level: judge" in page
     assert "Mean of 1 criteria" in page and "Mean of 2 criteria" not in page
+
+
+def test_it_owns_up_to_moved_bars_and_to_scores_of_unknown_date(simulated):
+    with (simulated / "bundong.yaml").open("a", encoding="utf-8") as settings:
+        settings.write("bars: {qwk: 0.4}\nissuer: 극장 <b>\n")
+    path = certificate(simulated)
+    assert "qwk 0.7 → 0.4" in read(path.with_name("report.html"))
+    for part in ("기본 판정 기준을 바꾸었습니다", "다른 곳에서 매긴 점수", "극장 &lt;b&gt;"):
+        assert part in read(path)

@@ -7,11 +7,11 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis import causes
-from bundong.analysis.advice import gate_advice, severity_explains
+from bundong.analysis.advice import gate_advice, next_step, severity_explains
 from bundong.analysis.causes import Finding
 from bundong.analysis.errors import correlation, levels_of
 from bundong.analysis.slices import slice_errors, slice_tests
-from bundong.analysis.study import Study
+from bundong.analysis.study import Measure, Study
 from bundong.analysis.tables import study_table, with_interval
 from bundong.analysis.verdicts import BEATS, fails_gate, gate_of
 from bundong.messages import term
@@ -62,12 +62,21 @@ def diagnosis(study: Study) -> pd.DataFrame:
 def _of_raters(study: Study) -> Iterator[Finding]:
     for measure in study.measures:
         narrow = causes.no_range(study, measure)
-        yield from filter(None, [causes.rater_severity(study, measure), narrow])
+        yield from filter(None, [_severity(study, measure), narrow])
         if fails_gate(study, measure) and not narrow and not severity_explains(study, measure):
             alpha = with_interval(measure.of_raters["human_alpha"])
             evidence = study.say("evidence.raters_disagree", alpha=alpha, bar=study.bars.human_alpha)
             clear = gate_of(study, measure) == "mend"
             yield Finding("raters_disagree", measure.id, clear, evidence, gate_advice(study, measure))
+
+
+def _severity(study: Study, measure: Measure) -> Finding | None:
+    """Rating again costs the jurors days, so it is advised only where it is the criterion's next step."""
+    finding = causes.rater_severity(study, measure)
+    if finding is None or finding.change in (next_step(study, measure), gate_advice(study, measure)):
+        return finding
+    key = "change.severity_is_minor" if fails_gate(study, measure) else "change.severity_can_wait"
+    return finding._replace(change=study.say(key))
 
 
 def _criteria_overlap(study: Study) -> Iterator[Finding]:

@@ -27,7 +27,7 @@ advice.overfit: [Go back to an earlier version; do not edit further., 더 고치
 advice.overfit_overall: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
 advice.due: ["Score the set again (a model needs a new epoch in its profile), and recalibrate.", "대본을 다시 채점해(모델이라면 설정의 epoch를 바꾸어) 재보정하십시오."]
 advice.unrated: [Collect a round of ratings for it., 이 항목의 평가를 새로 받으십시오.]
-advice.not_by_rating: ["Rating more will not settle this.", "대본을 더 평가해도 결론이 나지 않습니다."]
+advice.not_by_rating: ["Rating more scripts will not settle this.", "대본을 더 평가해도 결론이 나지 않습니다."]
 advice.mend_levels:
   - "Have the raters talk over their widest disputes; split the criterion or sharpen its levels where they read it differently; then rate again."
   - "가장 크게 갈린 대본을 놓고 평가자들과 이야기한 뒤, 서로 다르게 읽은 항목은 나누거나 단계 설명을 다듬어 다시 평가하십시오."
@@ -120,7 +120,9 @@ change.other_slice:
   - 양쪽 집단에서 앵커를 더하십시오. 장르와 맞물린 차이라면 항목을 장르별로 나누십시오.
 change.scatter: [Break the criterion down further., 항목을 더 잘게 나누십시오.]
 change.overfit: [Go back to an earlier version; do not edit further., 더 고치지 말고 이전 버전으로 돌아가십시오.]
-change.perhaps_overfit: [A gap this size is often chance. Do not edit on it; enlarge the holdout., 이 정도 격차는 우연히도 흔히 생깁니다. 루브릭을 고치지 말고 홀드아웃을 늘리십시오.]
+change.perhaps_overfit:
+  - "A gap this size is often chance, and is no reason of its own to edit the rubric. A larger holdout would tell."
+  - "이 정도 격차는 우연히도 흔히 생기므로, 그것만으로 루브릭을 고칠 이유는 되지 않습니다. 홀드아웃을 늘려야 알 수 있습니다."
 change.rater_harsh:
   - "{rater} is harsher than the others. Talk it over, practise together on a few scripts, and rate again. More scripts will not cure this."
   - "{rater} 평가자가 다른 이들보다 박합니다. 함께 이야기하고 몇 편으로 연습한 뒤 다시 평가하십시오. 이 차이는 대본을 늘려도 없어지지 않습니다."
@@ -139,6 +141,12 @@ change.judge_shifted:
 change.middle_pair:
   - "Require evidence for the middle levels, and describe the ends so that they can be reached."
   - "가운데 점수에도 근거를 요구하고, 양 끝 점수를 실제로 줄 수 있게 설명하십시오."
+change.severity_can_wait:
+  - "The ratings can stay for now. Show this rater the difference before the next batch."
+  - "지금의 평가는 그대로 두어도 됩니다. 다음 묶음을 평가하기 전에 이 평가자에게 차이를 알려 주십시오."
+change.severity_is_minor:
+  - "This is not why the raters disagree: without it they still would. Mend the criterion first."
+  - "평가가 갈리는 주된 이유는 이것이 아닙니다. 이 차이를 빼도 여전히 갈립니다. 항목부터 고치십시오."
 
 note.unchanged: [The scores are the same., 점수가 그대로입니다.]
 note.no_data: [No script has the scores that this needs., 계산에 필요한 점수가 없습니다.]

@@ -38,6 +38,7 @@ class Settings(Record):
     demo: bool = False
     simulated: bool = False
     verdict_rule: VerdictRule = "every_bar"
+    issuer: str = Field("", max_length=200)  # who stands behind a certificate
     judges: dict[str, dict[str, Any]] = {}
     bars: Bars = Bars()
     recalibrate_days: int = Field(92, gt=0)

@@ -27,7 +27,7 @@ from bundong.llm import ServerStopped
 from bundong.report.kernel import Kernel, save_notebook
 from bundong.report.notebooks import shipped
 from bundong.report.record import PAGE
-from bundong.report.writing import refresh_reports
+from bundong.report.writing import refresh_every_report
 from bundong.shingles.index import near_copies
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 from bundong.workspace.studies import rated_study
@@ -83,7 +83,7 @@ def final_check(
             save_notebook(saved_as, kernel.run(shipped(NOTEBOOK).content, NOTEBOOK, parameters, saved_as))
     except BaseException:
         if len(space.holdout.ledger("look")) > looks:  # a look counts, whatever came of it
-            refresh_reports(space, version, dev.judge)
+            refresh_every_report(space)
         raise
     folder = space.final_folder(version, dev.judge)
     return {"report": folder / PAGE} | read_json(folder / "result.json")
@@ -119,7 +119,7 @@ def check_holdout(
         aggregates = _in_private(space, dev, key, retry_unscored)
         record_result(space, dev, look, aggregates)
     check = write_result(space, dev, aggregates)
-    refresh_reports(space, dev.rubric.version, dev.judge)
+    refresh_every_report(space)
     return check
 
 

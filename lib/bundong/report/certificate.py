@@ -1,5 +1,6 @@
 """The one page for outsiders. It is given no script's text, title or id, no rater and no typed reason."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
@@ -8,7 +9,7 @@ from typing import Any
 
 from bundong import analysis
 from bundong.analysis.holdout import check_outcome
-from bundong.analysis.misses import gross_misses, share_in_words
+from bundong.analysis.misses import gross_misses
 from bundong.analysis.slices import lengths
 from bundong.analysis.trust import overfitted_criteria
 from bundong.data.rubric import OVERALL
@@ -46,6 +47,9 @@ def write_certificate(
         "rows": rows,
         "bar": study.bars.qwk,
         "check": _check(facts),
+        "issuer": facts.space.settings.issuer,
+        "every_bar": study.verdict_rule == "every_bar",
+        "imported": study.made_by.made_elsewhere,
         "issued": record["created"][:10],
         "scored": scored,
         "expires": scored
@@ -76,7 +80,9 @@ def _measured(facts: Facts) -> str:
     if translated := list(golden.column("translated").values()).count("yes"):
         sentences.append(study.say("certificate.translated", count=translated))
     if (length := lengths(golden)).count():
-        sentences.append(study.say("certificate.lengths", shortest=length.min(), longest=length.max()))
+        in_unknown_unit = any(golden.column("length").values())
+        key = "certificate.listed_lengths" if in_unknown_unit else "certificate.lengths"
+        sentences.append(study.say(key, shortest=length.min(), longest=length.max()))
     return " ".join(sentences)
 
 
@@ -85,7 +91,7 @@ def _criteria(facts: Facts) -> list[dict[str, Any]]:
     figures = analysis.agreement(study).set_index(["criterion", "statistic"]).to_dict("index")
     misses = {
         row.criterion: study.say(
-            "certificate.misses", count=row.misses, scripts=row.n, most=share_in_words(study, row.most_share)
+            "certificate.misses", count=row.misses, scripts=row.n, most=math.ceil(row.most_share * 100)
         )
         for row in gross_misses(study).itertuples()
         if row.n
@@ -106,6 +112,8 @@ def _check(facts: Facts) -> str:
     study = facts.study
     gaps = study.holdout_gaps
     looks = study.say("holdout.looks", count=len(facts.holdout.looks))
+    if gaps.empty and not facts.holdout.sealed_scripts:
+        return study.say("certificate.check.unsealed")
     if gaps.empty:
         return f"{study.say('certificate.check.none')} {looks}"
     outcome = "not_met" if overfitted_criteria(gaps, study.bars.gap) else check_outcome(gaps.verdict)

@@ -14,6 +14,7 @@ from bundong.analysis.probes import SHIFT_COLUMNS, own_writing
 from bundong.analysis.tables import tabulate
 from bundong.analysis.trust import overfitted_criteria
 from bundong.data.rubric import OVERALL
+from bundong.data.settings import Bars
 from bundong.files import read_json
 from bundong.judges.studies import last_check
 from bundong.messages import term
@@ -205,6 +206,11 @@ class Facts:
 
     def _of_rule(self) -> Iterator[Notice]:
         study = self.study
+        usual = Bars().model_dump()
+        if moved := [
+            f"{name} {usual[name]:g} → {value:g}" for name, value in study.bars if value != usual[name]
+        ]:
+            yield Notice("other_bars", "notice", study.say("report.other_bars", bars=", ".join(moved)))
         under_qwk = study.under("qwk")
         verdicts = {measure.id: analysis.standing(under_qwk, measure).verdict for measure in study.measures}
         changed = [

@@ -168,6 +168,7 @@ report.other_rule:
 report.looked_again:
   - "This judge has been measured {count} times as the set grew ({sizes} scripts). Each further look makes a false “met” more likely."
   - "대본을 늘려 가며 {count}번 판정했습니다({sizes}편). 다시 볼 때마다 잘못된 ‘충족’이 나올 가능성이 커집니다."
+report.other_bars: ["This theatre has changed the usual bars: {bars}.", "이 극장은 기본 판정 기준을 바꾸었습니다: {bars}."]
 
 holdout.heading: ["The final check, on sealed scripts", "봉인한 대본으로 하는 최종 점검"]
 holdout.none: ["No scripts were set aside for a final check.", "최종 점검용으로 떼어 둔 대본이 없습니다."]
@@ -264,17 +265,19 @@ certificate.title: ["Calibration certificate", "교정 성적서"]
 certificate.subject: ["Rubric {rubric}, judge {judge}", "루브릭 {rubric}, 채점 모델 {judge}"]
 certificate.issued: ["Issued {date}", "{date} 발행"]
 certificate.measured:
-  - "This says how closely a model that scores scripts agrees with a panel of jurors. {raters} juror(s) rated {scripts:,} scripts, and the model scored the same ones."
+  - "This says how closely a model that scores scripts agrees with a panel of jurors. A panel of {raters} rated {scripts:,} scripts, and the model scored the same ones."
   - "대본을 채점하는 모델이 심사위원들과 얼마나 일치하는지 잰 결과입니다. 심사위원 {raters}명이 대본 {scripts:,}편을 평가했고, 모델이 같은 대본을 채점했습니다."
 certificate.genres: ["Genres: {genres}.", "장르별 편수: {genres}."]
 certificate.translated: ["{count:,} are translations.", "번역극은 {count:,}편입니다."]
 certificate.lengths:
-  - "Their length runs from {shortest:,.0f} to {longest:,.0f}."
+  - "They run from {shortest:,.0f} to {longest:,.0f} characters."
   - "길이는 {shortest:,.0f}~{longest:,.0f}자입니다."
 certificate.judge: ["The model with the jurors", "모델과 심사위원단"]
-certificate.juror: ["A typical juror with the others", "심사위원 한 명과 나머지"]
+certificate.juror: ["A typical juror with the others", "심사위원끼리"]
 certificate.gross: ["Gross misses", "크게 어긋난 대본"]
-certificate.misses: ["{count:,}/{scripts:,}; at most {most}", "{scripts:,}편 중 {count:,}편, 최대 {most}"]
+certificate.misses:
+  - "{count:,} of {scripts:,} (at most {most}%)"
+  - "{scripts:,}편 중 {count:,}편 (최대 {most}%)"
 certificate.key:
   - "Agreement (QWK) is 1 when scores are the same and 0 by chance; brackets hold its likely range (95%). Met: that whole range is above {bar:g}. Undecided: these scripts cannot tell. Not met: a bar is clearly missed. Blocked: the jurors do not agree enough among themselves. A juror is compared with fewer colleagues than the model is, which is a little harder. A gross miss is two levels or more, or the opposite answer; “at most” is how often new scripts may have one."
   - "일치도(QWK)는 점수가 같으면 1, 우연 수준이면 0이며 대괄호 안은 95% 범위입니다. 충족: 그 범위 전체가 {bar:g} 이상. 미결: 이 대본들로는 알 수 없음. 미충족: 기준에 뚜렷이 못 미침. 판정 보류: 심사위원끼리 일치하지 않음. 심사위원은 본인을 뺀 나머지와 비교하므로 모델보다 조금 불리합니다. 크게 어긋난 대본은 2점 이상 차이가 나거나 정반대로 답한 경우이고, ‘최대’는 새 대본에서 나올 수 있는 비율입니다."
@@ -328,7 +331,9 @@ certificate.warning.check_other_round:
 certificate.warning.gate_failed:
   - "On some criteria the jurors do not agree enough with one another."
   - "심사위원끼리 충분히 일치하지 않는 항목이 있습니다."
-certificate.warning.override: ["A person overrode the test of the jurors' agreement.", "담당자가 심사위원 간 일치 검사를 건너뛰었습니다."]
+certificate.warning.override:
+  - "The person in charge had the model judged whatever the jurors' agreement."
+  - "담당자가 심사위원 간 일치 기준과 상관없이 판정을 진행했습니다."
 certificate.warning.one_rater:
   - "Some criteria have one juror, whose reliability is unknown."
   - "심사위원이 한 명뿐이어서 신뢰도를 알 수 없는 항목이 있습니다."
@@ -361,3 +366,18 @@ certificate.warning.edited:
 certificate.warning.stale:
   - "Parts of the full report rest on earlier data. This page does not."
   - "전체 보고서의 일부는 예전 자료에 따른 것입니다. 이 성적서는 그렇지 않습니다."
+certificate.warning.other_bars:
+  - "The theatre changed the usual bars. The usual one for agreement (QWK) is 0.7."
+  - "극장이 기본 판정 기준을 바꾸었습니다. 일치도(QWK)의 기본 기준은 0.7입니다."
+certificate.listed_lengths:
+  - "Their listed lengths run from {shortest:,.0f} to {longest:,.0f}."
+  - "목록에 적힌 길이는 {shortest:,.0f}~{longest:,.0f}입니다."
+certificate.key_every_bar:
+  - "Under this page's rule, “met” also needs the jurors' agreement and the model's other bars to be proven."
+  - "이 성적서의 규칙에서는 심사위원 간 일치와 모델의 다른 기준까지 입증되어야 충족입니다."
+certificate.check.unsealed:
+  - "No scripts were set aside for a final check, so the figures above may flatter the model."
+  - "최종 점검용으로 따로 봉인한 대본이 없습니다. 위 수치는 실제보다 높을 수 있습니다."
+certificate.expires_imported:
+  - "The scores were made elsewhere, on or before {scored}. This certificate expires on {expires} at the latest, or as soon as the rubric, the prompt, the model or the kind of submissions changes."
+  - "{scored} 또는 그 전에 다른 곳에서 매긴 점수입니다. 늦어도 {expires}에 만료되며, 그 전이라도 루브릭, 프롬프트, 모델, 접수작의 종류가 바뀌면 효력을 잃습니다."

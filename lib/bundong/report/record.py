@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from bundong.analysis import Study
-from bundong.files import file_name, now, write_file
+from bundong.files import file_name, now, read_json, write_file
 from bundong.messages import Language, say
 from bundong.tabular.writing import csv_text
 from bundong.text import fingerprint
@@ -57,6 +57,12 @@ class Scope:
     def folder(self, space: Workspace, version: str, judge: str) -> Path:
         """A report on one set or round lies inside the folder of the report on everything."""
         return space.report_folder(version, judge or RATERS_ALONE).joinpath(*self.parts)
+
+
+def reported_subjects(space: Workspace) -> list[tuple[str, str]]:
+    """Each rubric version and judge that has a report."""
+    records = [read_json(path) for path in space.root.glob("reports/*/*/**/run.json")]
+    return sorted({(record["rubric"], record["judge"]) for record in records if record.get("judge")})
 
 
 def reported_scopes(space: Workspace, version: str, judge: str) -> Iterator[Scope]:

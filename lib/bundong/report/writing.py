@@ -28,6 +28,7 @@ from bundong.report.record import (
     provenance,
     provenance_table,
     reported_scopes,
+    reported_subjects,
     write_tables,
 )
 from bundong.report.sections import Section, run_here, run_in_kernel, with_contents
@@ -97,6 +98,12 @@ def refresh_reports(space: Workspace, version: str, judge: str) -> None:
         else:
             refresh_report(space, study, scope)
     write_index(space)
+
+
+def refresh_every_report(space: Workspace) -> None:
+    """After a look at the holdout, which every report and certificate counts."""
+    for version, judge in reported_subjects(space):
+        refresh_reports(space, version, judge)
 
 
 def refresh_report(space: Workspace, study: Study, scope: Scope) -> Report:
