@@ -6,16 +6,20 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from bundong import analysis, stats
 from bundong.analysis import Comparison, Study
+from bundong.analysis.diagnosis import PLACES
 from bundong.analysis.planning import with_another_rater
 from bundong.analysis.study import Measure
-from populations import HANNA_JUDGES, NO_HANNA, SYNTHETIC, hanna, has_data
+from populations import HANNA_JUDGES, NO_HANNA, RATERS, SHAPES, SYNTHETIC, hanna, has_data, on_scale, panel
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from support.studies import IN_ORDER, made_study, with_faults
@@ -23,18 +27,37 @@ from support.studies import IN_ORDER, made_study, with_faults
 SIZE, CRITERIA = 20, 4
 MOST_FALSE_ALARMS, LEAST_FOUND, MOST_WIDTH_ERROR = 0.06, 0.5, 0.25
 GENRES = np.repeat(["comedy", "realism", "absurd", "history", "musical"], [5, 5, 4, 3, 3])
-BLANK = made_study([[3] * SIZE], [3] * SIZE, genre=GENRES)
+
+PANELS = list(product(SHAPES, (0.65, 0.80)))  # the true scores' shape, and the raters' true α
+SHIFT = 0.8  # levels, before a score is rounded and cut off at the scale's ends
+LEAST_CAUSES_FOUND = 0.8
+CAUSES = {  # each fault, and the finding that should name it
+    "harsh rater": "rater_severity",
+    "lenient rater": "rater_severity",
+    "harsh judge": "judge_shifted",
+    "lenient judge": "judge_shifted",
+    "constant judge": "judge_constant",
+    "all scripts at the top": "no_range",
+    "all scripts middling": "no_range",
+}
+# Here the raters' noise spreads the ratings over three levels, so they are not "nearly all the same".
+NO_TARGET = ["all scripts middling"]
+
+
+@cache
+def blank(size: int) -> Study:
+    return made_study([[3] * size], [3] * size, genre=np.resize(GENRES, size))
 
 
 def measure(name: str, ratings: np.ndarray, judge: np.ndarray) -> Measure:
     ids = pd.Index([f"{n:03}" for n in range(len(judge))], name="script_id")
     tables = pd.DataFrame(ratings, ids), pd.Series(ratings.mean(axis=1), ids), pd.DataFrame(judge, ids)
-    return Measure(name, name, BLANK.rubric.criteria[0], *tables, None, pd.Series(True, ids))
+    return Measure(name, name, blank(len(judge)).rubric.criteria[0], *tables, None, pd.Series(True, ids))
 
 
 def study_of(ratings: np.ndarray, judge: np.ndarray) -> Study:
     """Criteria come first in both arrays. Pivoting them from long tables would take most of the time."""
-    study = replace(BLANK)
+    study = replace(blank(judge.shape[1]))
     vars(study)["measures"] = [measure(f"c{at}", ratings[at], judge[at]) for at in range(len(judge))]
     return study
 
@@ -86,6 +109,68 @@ def diagnoses(rng: np.random.Generator, trials: int) -> bool:
     return bool((rates.fires[IN_ORDER] >= LEAST_FOUND).all())
 
 
+def realistic_study(rng: np.random.Generator, shape: str, alpha: float, fault: str = "") -> Study:
+    """Four criteria and a fair judge as noisy as one rater, but for the fault, which is in the first."""
+    noise = panel(shape, alpha).noise
+    quality = (rng.normal(size=SIZE) + rng.normal(size=(CRITERIA, SIZE))) / np.sqrt(2)
+    true = SHAPES[shape](quality)
+    if fault == "all scripts at the top":
+        true[0] = 4.5 + ndtri(0.9) * noise  # nine ratings in ten are then a 5
+    elif fault == "all scripts middling":
+        true[0] = 3
+    ratings = rng.normal(true[..., None], noise, (CRITERIA, SIZE, RATERS))
+    judge = rng.normal(true, noise)
+    shift = -SHIFT if fault.startswith("harsh") else SHIFT
+    if fault in ("harsh rater", "lenient rater"):
+        ratings[0, :, 0] += shift
+    elif fault in ("harsh judge", "lenient judge"):
+        judge[0] += shift
+    elif fault == "constant judge":
+        judge[0] = rng.integers(1, 6)
+    return study_of(on_scale(ratings), on_scale(judge))
+
+
+def realistic_diagnoses(
+    rng: np.random.Generator, trials: int, fault: str = ""
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """`trials` diagnoses for each panel, with the panel's name."""
+    for (shape, alpha), _ in product(PANELS, range(trials)):
+        yield f"{shape} {alpha:.2f}", analysis.diagnosis(realistic_study(rng, shape, alpha, fault))
+
+
+def outcome(findings: pd.DataFrame) -> dict[str, bool]:
+    return {"fires": not findings.empty, "clear": bool((findings.certainty == "clear").any())}
+
+
+def planted_causes(rng: np.random.Generator, trials: int) -> bool:
+    rows = []
+    for fault, finding in CAUSES.items():
+        for name, findings in realistic_diagnoses(rng, trials, fault):
+            own = findings[(findings.finding == finding) & (findings.criterion == "c0")]
+            rows.append({"fault": fault, "panel": name} | outcome(own))
+    outcomes = pd.DataFrame(rows)
+    rates = outcomes.groupby("fault", sort=False)[["fires", "clear"]].mean()
+    rates["fires on the worst panel"] = (
+        outcomes.groupby(["fault", "panel"]).fires.mean().groupby("fault").min()
+    )
+    print(f"Plain causes, {trials * len(PANELS)} trials each")
+    print(rates.to_string(float_format="{:.1%}".format), end="\n\n")
+    return bool((rates.fires.drop(NO_TARGET) >= LEAST_CAUSES_FOUND).all())
+
+
+def healthy_studies(rng: np.random.Generator, trials: int) -> bool:
+    causes = list(dict.fromkeys(CAUSES.values()))
+    rows = []
+    for _, findings in realistic_diagnoses(rng, trials):
+        rows += [{"finding": name} | outcome(findings[findings.finding == name]) for name in PLACES]
+        rows.append({"finding": "any plain cause"} | outcome(findings[findings.finding.isin(causes)]))
+        rows.append({"finding": "any at all"} | outcome(findings))
+    rates = pd.DataFrame(rows).groupby("finding", sort=False).mean()
+    print(f"Findings in {trials * len(PANELS)} healthy studies")
+    print(rates.to_string(float_format="{:.1%}".format), end="\n\n")
+    return bool((rates.clear[causes] <= MOST_FALSE_ALARMS).all())
+
+
 def planner(rng: np.random.Generator, trials: int) -> bool:
     def estimate(name: str, ratings: np.ndarray, judge: np.ndarray) -> stats.Estimate:
         if name == "human_alpha":
@@ -114,7 +199,7 @@ def planner(rng: np.random.Generator, trials: int) -> bool:
     widths["near"] = (widths.predicted / widths.real - 1).abs() <= MOST_WIDTH_ERROR
     errors["single draws within 25%"] = widths.groupby(keys).near.mean()
     print(f"Predicted width over the real one, less 1; {trials} draws a criterion")
-    print(errors.to_string(float_format="{:.0%}".format))
+    print(errors.to_string(float_format="{:.0%}".format), end="\n\n")
     return bool((errors.worst.abs() <= MOST_WIDTH_ERROR).all())
 
 
@@ -131,6 +216,9 @@ def main() -> int:
         met["planner"] = planner(rng, options.trials)
     else:
         print(NO_HANNA)
+    rng = np.random.default_rng([options.seed, 1])  # the same draws with HANNA and without
+    met["planted causes"] = planted_causes(rng, max(1, options.trials // 2))
+    met["healthy studies"] = healthy_studies(rng, options.trials)
     missed = [name for name, ok in met.items() if not ok]
     print(f"Missed: {', '.join(missed)}" if missed else "Every target is met.")
     return int(bool(missed))

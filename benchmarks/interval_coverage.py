@@ -1,12 +1,13 @@
 """Coverage, width and share withheld of the 95% intervals, by drawing small samples from populations.
 
 The truth is the figure on the whole population. Coverage and width are over the intervals that were given.
-Exits 1 if QWK at n = 20 misses its target.
+Exits 1 if QWK at n = 20, or α at n = 10 or 20, misses its target.
 """
 
 import argparse
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,21 @@ from bundong import stats
 from populations import Criterion
 
 SIZES = (10, 20, 30)
+LEAST_ALPHA_COVERAGE = 0.95
+MOST_WIDENING = 0.10
+
+
+def unwidened(estimate: stats.Estimate) -> stats.Estimate:
+    """The same estimate, with an upper limit that ignores what one more script could add."""
+    if estimate.recipe is None:
+        return estimate
+    plain = replace(estimate, recipe=replace(estimate.recipe, rise=0.0))
+    return replace(plain, high=stats.projected(plain, plain.n).high)
+
+
 STATISTICS: dict[str, Callable[[Criterion], stats.Estimate]] = {
     "alpha": lambda c: stats.human_alpha(c.ratings),
+    "alpha_unwidened": lambda c: unwidened(stats.human_alpha(c.ratings)),
     "qwk": lambda c: stats.qwk(c.judge, c.reference),
     "spearman": lambda c: stats.spearman(c.judge, c.reference),
 }
@@ -52,6 +66,25 @@ def simulate(
             }
 
 
+def targets(summary: pd.DataFrame) -> dict[str, bool]:
+    """Each target in words, and whether it is met."""
+    rows = summary.loc["criterion"].to_dict("index")
+    qwk = rows["qwk", 20]
+    met = {
+        f"QWK, n = 20: coverage {qwk['coverage']:.1%}, at least 93%": qwk["coverage"] >= 0.93,
+        f"QWK, n = 20: worst {qwk['worst']:.1%}, at least 80%": qwk["worst"] >= 0.80,
+        f"QWK, n = 20: withheld {qwk['withheld']:.1%}, at most 10%": qwk["withheld"] <= 0.10,
+    }
+    for n in (10, 20):
+        coverage = rows["alpha", n]["coverage"]
+        widening = rows["alpha", n]["width"] / rows["alpha_unwidened", n]["width"] - 1
+        met |= {
+            f"α, n = {n}: coverage {coverage:.1%}, at least 95%": coverage >= LEAST_ALPHA_COVERAGE,
+            f"α, n = {n}: {widening:.1%} wider, at most 10%": widening <= MOST_WIDENING,
+        }
+    return met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=600)
@@ -67,7 +100,7 @@ def main() -> int:
         {"source": source} | row
         for source, criteria in sources.items()
         for statistic in STATISTICS
-        if not (statistic == "alpha" and source in populations.HANNA_JUDGES[1:])  # the same raters
+        if not (statistic.startswith("alpha") and source in populations.HANNA_JUDGES[1:])  # the same raters
         for row in simulate(statistic, criteria, options.draws, options.seed)
     )
     # A synthetic population's criteria are alike, so the first stands for them.
@@ -84,10 +117,10 @@ def main() -> int:
         most_withheld=("withheld", "max"),
     )
     print(summary.round(3).to_string())
-    qwk = summary.to_dict("index")["criterion", "qwk", 20]
-    passed = qwk["coverage"] >= 0.93 and qwk["worst"] >= 0.80 and qwk["withheld"] <= 0.10
-    print("target (QWK, n = 20: coverage 93%, worst 80%, withheld 10%):", "met" if passed else "MISSED")
-    return 0 if passed else 1
+    met = targets(summary)
+    for target, is_met in met.items():
+        print(f"{target}: {'met' if is_met else 'MISSED'}")
+    return 0 if all(met.values()) else 1
 
 
 if __name__ == "__main__":

@@ -1,11 +1,19 @@
-"""Populations of rated scripts for the statistics benchmarks: three synthetic ones, and HANNA."""
+"""Populations of rated scripts for the statistics benchmarks: synthetic ones, and HANNA."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.optimize import bisect
+from scipy.special import gammaincinv, ndtr
+
+from bundong import stats
+
+Scores = NDArray[np.float64]
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 NO_HANNA = "HANNA is not at ../shared/data/hanna"
@@ -13,6 +21,16 @@ HANNA_JUDGES = ("chatgpt-prompt1", "beluga-prompt1")
 
 # name: (raters' noise, judge's noise, judge's offset), in levels of a 1-5 scale; true scores have sd 1
 SYNTHETIC = {"good": (0.45, 0.45, 0.0), "middling": (0.7, 0.9, 0.3), "harsh": (0.6, 0.6, -1.2)}
+
+RATERS = 3
+SCRIPTS = 50_000  # enough for a figure on all of them to be the true one
+
+# True scores on a 1-5 scale, from a standard normal quality. In the skewed set most scripts are weak.
+SHAPES: dict[str, Callable[[Scores], Scores]] = {
+    "normal": lambda quality: 3 + quality,
+    "skewed": lambda quality: 1 + 0.7 * gammaincinv(2, ndtr(quality)),
+    "flat": lambda quality: 0.5 + 5 * ndtr(quality),
+}
 
 
 class Criterion(NamedTuple):
@@ -24,7 +42,7 @@ class Criterion(NamedTuple):
         return Criterion(self.ratings[rows], self.judge[rows], self.reference[rows])
 
 
-def synthetic(name: str, size: int = 50_000, seed: int = 0) -> dict[str, Criterion]:
+def synthetic(name: str, size: int = SCRIPTS, seed: int = 0) -> dict[str, Criterion]:
     """Four criteria whose true scores correlate at 0.5, each with three raters and a judge."""
     rater_noise, judge_noise, offset = SYNTHETIC[name]
     rng = np.random.default_rng(seed)
@@ -36,6 +54,37 @@ def synthetic(name: str, size: int = 50_000, seed: int = 0) -> dict[str, Criteri
         judge = np.clip(np.rint(true + rng.normal(offset, judge_noise, size)), 1, 5)
         criteria[criterion] = Criterion(ratings, judge, ratings.mean(axis=1))
     return criteria
+
+
+def on_scale(impressions: Scores) -> Scores:
+    return np.rint(impressions).clip(1, 5)
+
+
+def tuned(figure: Callable[[float], float | None], wanted: float, most: float) -> float:
+    """The setting between 0 and `most` at which a figure is as wanted. Raises ValueError if none is."""
+    return float(bisect(lambda setting: (figure(setting) or 0) - wanted, 0, most, xtol=5e-4))
+
+
+class Panel(NamedTuple):
+    """Raters who are equally severe and equally noisy, with their ratings of a whole population."""
+
+    true: Scores
+    ratings: Scores  # scripts × raters
+    noise: float  # the standard deviation of a rater's error, in levels
+
+
+@cache
+def panel(shape: str, alpha: float) -> Panel:
+    """A panel whose noise is tuned to give this true α."""
+    rng = np.random.default_rng(0)
+    true = SHAPES[shape](rng.normal(size=SCRIPTS))
+    errors = rng.normal(size=(SCRIPTS, RATERS))
+
+    def ratings(noise: float) -> Scores:
+        return on_scale(true[:, None] + noise * errors)
+
+    noise = tuned(lambda noise: stats.human_alpha(ratings(noise)).value, alpha, most=3)
+    return Panel(true, ratings(noise), noise)
 
 
 def has_data(name: str) -> bool:
