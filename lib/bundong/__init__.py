@@ -17,7 +17,10 @@ if TYPE_CHECKING:  # what an editor and a type checker see
     from bundong.holdout.checking import check_holdout, final_check
     from bundong.holdout.sealing import freeze, keygen, seal_pool, seal_run
     from bundong.judges.studies import load_study
-    from bundong.panel.rating import collect, sheets
+    from bundong.panel.adding import add
+    from bundong.panel.collecting import collect
+    from bundong.panel.meetings import meeting
+    from bundong.panel.sending import sheets
     from bundong.probes.probing import probe
     from bundong.report import show
     from bundong.report.stage import notebook_display
@@ -41,6 +44,7 @@ __all__ = [
     "BundongError",
     "CheckFailed",
     "InputError",
+    "add",
     "admit",
     "agree",
     "analysis",
@@ -65,6 +69,7 @@ __all__ = [
     "load_comparison",
     "load_ratings",
     "load_study",
+    "meeting",
     "next_batch",
     "notebook_display",
     "overlap",
@@ -99,7 +104,10 @@ _NAMES_BY_MODULE = {
     "calibration.agreeing": ["agree"],
     "calibration.judging": ["dry_run", "run_judge"],
     "calibration.calibrating": ["calibrate"],
-    "panel.rating": ["collect", "sheets"],
+    "panel.adding": ["add"],
+    "panel.sending": ["sheets"],
+    "panel.collecting": ["collect"],
+    "panel.meetings": ["meeting"],
     "holdout.sealing": ["freeze", "keygen", "seal_pool", "seal_run"],
     "holdout.checking": ["check_holdout", "final_check"],
     "revision.comparing": ["compare", "load_comparison"],

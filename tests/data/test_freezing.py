@@ -61,7 +61,7 @@ def test_freeze_counts_what_it_records_and_shows_the_coverage(small, cli):
         (
             "ratings.csv",
             "score\nS-1,dialogue,kim,1",
-            "score,rationale\nS-1,dialogue,kim,1,flat",
+            "score,rationale\nS-1,dialogue,kim,2,flat",
             "S-1 .* changed",
         ),
     ],

@@ -85,6 +85,7 @@ def test_a_score_changed_in_discussion_becomes_the_consensus(pool):
 
 
 def test_a_rationale_may_follow_its_score(pool):
+    (pool / "bundong.yaml").write_text("rationales: All\n")
     [kim] = bundong.sheets(["kim"], pool)
     assert bundong.collect([fill(kim, rationale="")], pool).owed.without_rationale[0] == 12
     assert bundong.collect([fill(kim, rationale="later")], pool).owed.without_rationale[0] == 0
@@ -94,15 +95,16 @@ def test_a_rationale_may_follow_its_score(pool):
 
 def test_a_new_round_is_added_to_a_frozen_set_and_the_old_one_is_closed(small):
     bundong.freeze(small)
+    (small / "park.csv").write_text("script_id,criterion,score\nS-1,dialogue,3\n")
     with pytest.raises(InputError, match="is frozen"):
-        bundong.collect([fill(bundong.sheets(["park"], small)[0])], small)
+        bundong.collect(small / "park.csv", small)
     (small / "rubrics/v1.1.yaml").write_text(
         (small / "rubrics/v1.0.yaml").read_text().replace("v1.0", "v1.1")
     )
     [kim] = bundong.sheets(["kim"], small, criteria=["Dialogue"])
     bundong.collect([fill(kim, rows=6)], small)
     rounds = bundong.load_ratings(small).golden.ratings.groupby("criterion")["round"].agg(set)
-    assert rounds.to_dict() == {"dialogue": {"v1.1"}, "structure": {"v1.0"}}
+    assert rounds.to_dict() == {"dialogue": {"v1.0", "v1.1"}, "structure": {"v1.0"}}
     assert len(bundong.load_ratings(small, "v1.0").golden.ratings) == 24
 
 

@@ -33,6 +33,7 @@ from bundong.analysis.raters import (
 )
 from bundong.analysis.scripts import intake_table, notices, presence, scene_table, signal_table
 from bundong.analysis.slices import coverage, slice_errors, slice_tests, slices_in_words
+from bundong.analysis.splits import disputes, rationales_wanted
 from bundong.analysis.study import Study
 from bundong.analysis.trust import standing
 from bundong.analysis.verdicts import against_baseline, agreement
@@ -54,6 +55,7 @@ __all__ = [
     "diagnosis",
     "differences",
     "disagreements",
+    "disputes",
     "distributions",
     "flagged_lines",
     "gate",
@@ -76,6 +78,7 @@ __all__ = [
     "probe_shifts",
     "quote_agreement",
     "rationales",
+    "rationales_wanted",
     "reliability",
     "scene_table",
     "score_pairs",

@@ -15,13 +15,14 @@ from bundong.messages import term
 @study_table
 def gate(study: Study) -> pd.DataFrame:
     """Per criterion: the raters' α, whether a model may be asked, and what to do if not."""
+    inflated = study.say("advice.after_meeting") if study.after_meeting else ""
     rows = [
         {
             "criterion": measure.id,
             **interval_columns(measure.of_raters["human_alpha"]),
             "human_exact": measure.of_raters["human_exact"].value,
             "gate": gate_of(study, measure),
-            "advice": gate_advice(study, measure),
+            "advice": f"{gate_advice(study, measure)} {inflated}".strip(),
         }
         for measure in study.measures
     ]

@@ -93,7 +93,7 @@ def rationales(study: Study, script: str = "") -> pd.DataFrame:
         script = errors.sum(axis=1).idxmax()
     known = study.golden.names.find(tidy(str(script)))
     return _side_by_side(
-        study, [(measure, known) for measure in study.measures if known and measure.asked[known]]
+        study, [(measure, known) for measure in study.measures_in_detail if known and measure.asked[known]]
     )
 
 

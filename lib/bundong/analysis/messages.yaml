@@ -61,6 +61,9 @@ advice.get_scores:
 advice.only_anchors:
   - "No rated script is left to compare. Take anchors from outside the dev set."
   - "비교할 대본이 남지 않았습니다. 예시(앵커)는 평가에 쓰지 않는 대본에서 뽑으십시오."
+advice.after_meeting:
+  - "Some of these ratings followed a meeting about the same scripts, which inflates α."
+  - "같은 대본을 놓고 회의한 뒤의 평가가 들어 있어 α가 부풀려져 있습니다."
 
 finding.raters_disagree: [Raters disagree, 평가자 간 불일치]
 finding.criteria_overlap: [Two criteria measure one thing, 두 항목이 겹침]
@@ -204,3 +207,13 @@ unscored.count:
 level.yes: ["“yes”", "‘예’"]
 level.no: ["“no”", "‘아니요’"]
 level.number: ["{level:g}", "{level:g}점"]
+
+ready.thin:
+  - "{criterion}: {count:,} script(s) have fewer than two ratings. Collect the rest."
+  - "{criterion}: 평가가 둘 미만인 대본이 {count:,}편입니다. 나머지 평가를 받으십시오."
+ready.disputes:
+  - "{count:,} dispute(s) have no agreed score. Fill in the consensus workbook of `bundong meeting`, and collect it."
+  - "합의 점수가 없는 이견이 {count:,}건입니다. `bundong meeting`이 만든 합의표를 채워 `collect`로 읽어 들이십시오."
+ready.rationales:
+  - "{count:,} rationale(s) are still wanted. Ask for them with `bundong sheets --follow-up`."
+  - "필요한 근거 {count:,}개가 아직 없습니다. `bundong sheets --follow-up`으로 요청하십시오."

@@ -7,6 +7,7 @@ import pandas as pd
 from bundong import stats
 from bundong.analysis.study import Measure, Study
 from bundong.analysis.tables import INTERVAL, explain, interval_columns, study_table, tabulate
+from bundong.data.rationales import true_quotes
 from bundong.tabular.scores import Names
 
 LEAST_SHARED = 3
@@ -34,11 +35,13 @@ def _agreed_levels(measure: Measure) -> pd.Series:
 def anchor_candidates(study: Study, per_level: int = 2) -> pd.DataFrame:
     """Scripts that the raters agree on, with the passages that they quoted."""
     candidates = []
-    for measure in study.measures:
+    for measure in study.measures_in_detail:
         levels = _agreed_levels(measure)
         for level, scripts in levels.groupby(levels):
             for script in scripts.index[:per_level]:
                 quotes = "\n".join(ratings_of(study, measure, script).quote)
+                if script in study.golden.texts:
+                    quotes = "\n".join(true_quotes(quotes, study.golden.texts[script]))
                 candidates.append(
                     (measure.id, int(level), script, study.golden.parsed(script).placed(quotes))
                 )
@@ -61,7 +64,7 @@ def disagreements(study: Study, most: int = 8) -> pd.DataFrame:
     """The widest splits among the raters: what to discuss first."""
     splits = [
         (width, measure, script)
-        for measure in study.measures
+        for measure in study.measures_in_detail
         for script, width in (measure.ratings.max(axis=1) - measure.ratings.min(axis=1))
         .nlargest(most)
         .items()

@@ -6,10 +6,10 @@ from bundong import stats
 from bundong.analysis.errors import levels_of
 from bundong.analysis.study import Study
 from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
-from bundong.data.golden import Golden
+from bundong.data.golden import ORIGINAL_HASH, Golden
 from bundong.messages import term
 
-NOT_SLICES = ("script_id", "title", "author", "file", "consent")
+NOT_SLICES = ("script_id", "title", "author", "file", "consent", ORIGINAL_HASH)
 OWN_SLICES = ("genre", "length", "translated", "set")
 MOST_GROUPS = 30
 MOST_NUMBERS_AS_GROUPS = 5

@@ -9,8 +9,8 @@ import pandas as pd
 
 from bundong import stats
 from bundong.data.golden import Golden
-from bundong.data.ratings import CONSENSUS
 from bundong.data.recipe import Recipe
+from bundong.data.rounds import CONSENSUS
 from bundong.data.rubric import OVERALL, Criterion, Rubric
 from bundong.data.runs import Run, no_run, run_rows
 from bundong.data.settings import Bars, VerdictRule
@@ -85,6 +85,8 @@ class Study:
         holdout_gaps: The last final check of this rubric and judge.
         due: The reasons why recalibration is due, in words.
         verdict_rule: `qwk`, or `every_bar`. docs/statistics.md has both.
+        after_meeting: The rounds that followed a meeting about the same scripts, and so are not independent.
+        aggregates_only: No table may have a row for one script. The pool is loaded so.
     """
 
     rubric: Rubric
@@ -97,6 +99,8 @@ class Study:
     holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
     due: tuple[str, ...] = ()
     verdict_rule: VerdictRule = "every_bar"
+    after_meeting: tuple[str, ...] = ()
+    aggregates_only: bool = False
 
     @property
     def judge(self) -> str:
@@ -143,6 +147,11 @@ class Study:
                 for name in [*general, *criterion.branches]
             ]
         return measures
+
+    @property
+    def measures_in_detail(self) -> list[Measure]:
+        """For a table that has a row for one script."""
+        return [] if self.aggregates_only else self.measures
 
     @property
     def name(self) -> str:

@@ -10,11 +10,11 @@ from bundong import analysis
 from bundong.analysis import Study
 from bundong.data.golden import Golden
 from bundong.data.ratings import Vocabulary, rating_tables, read_ratings
+from bundong.data.rounds import newest_ratings
 from bundong.data.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
 from bundong.data.runs import read_run
 from bundong.errors import InputError, refuse
 from bundong.tabular.scores import Names
-from bundong.text import natural_order
 
 
 def agree(
@@ -41,7 +41,11 @@ def agree(
     if not scale and not rubric:
         raise InputError("Give the scale, as in --scale 1-5, or a rubric file with --rubric.")
     try:
-        known = Vocabulary([read_rubric(Path(rubric))]) if rubric else Vocabulary(scale=parse_scale(scale))
+        known = (
+            Vocabulary([read_rubric(Path(rubric))], any_round=True)
+            if rubric
+            else Vocabulary(scale=parse_scale(scale))
+        )
     except ValueError as error:
         raise InputError(f"--scale {scale}: {error}.") from None
     table, problems = read_ratings(rating_tables(paths), known)
@@ -52,9 +56,7 @@ def agree(
         raise InputError(
             f"{paths[0]}: the name {OVERALL} is kept for the mean over criteria. Rename that criterion."
         )
-    rounds = sorted(set(table["round"]), key=natural_order)
-    recency = table["round"].map(rounds.index)
-    table = table[recency == recency.groupby([table.script_id, table.criterion]).transform("max")]
+    table = newest_ratings(table)
     criteria = tuple(
         Criterion(id=name, scale=known.scale) for name in sorted(set(table.criterion)) if known.scale
     )

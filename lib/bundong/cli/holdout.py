@@ -9,6 +9,10 @@ import bundong
 from bundong.cli import shell
 from bundong.cli.shell import GOLDEN, IMPROVE, app, arguments, finish, where
 
+BROWSERS = (
+    "A rater's browser keeps a copy of their work: ask each to erase it on their page, and delete the page."
+)
+
 
 @app.command(rich_help_panel=GOLDEN)
 def keygen(
@@ -43,7 +47,7 @@ def seal(
     done = bundong.seal_pool(where(workspace), holdout, seed, script_set)
     lines = [f"{done.dev} scripts went to dev, and {done.holdout} are sealed in {done.path}."]
     lines += ["Delete or lock away the plain copies: the files that writers and raters sent, and these:"]
-    finish(as_json, vars(done), *lines, *done.plain_copies)
+    finish(as_json, vars(done), *lines, *done.plain_copies, BROWSERS)
 
 
 @app.command(rich_help_panel=GOLDEN)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from bundong.data.golden import Golden
-from bundong.data.sealed import text_hash
 from bundong.errors import refuse
 from bundong.tabular.scores import YES_NO
 from bundong.text import fold
@@ -26,11 +25,12 @@ def check_consent(pool: Golden, records: Iterable[Mapping[str, Any]]) -> None:
     """By its text, so that copying a submission in under another name changes nothing."""
     latest = {record["text"]: record["consent"] for record in records}
     listed = {script: consent_of(said) for script, said in pool.column("consent").items() if said}
+    hashes = pool.hashes if latest else {}
     problems = []
     for script in pool.ids:
         in_the_list = listed.get(script)
-        in_the_records = latest.get(text_hash(pool.texts.get(script, script)))
-        if any(answer not in (None, *FOR_CALIBRATION) for answer in (in_the_list, in_the_records)):
+        in_the_records = [latest.get(digest) for digest in hashes.get(script, ())]
+        if any(answer not in (None, *FOR_CALIBRATION) for answer in (in_the_list, *in_the_records)):
             problems.append(
                 f"golden/pool: the author of {script} has not consented to its use for calibration. "
                 "Take it out; or, with their consent, correct the submission list and review it again."

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from bundong.data.golden import Golden
+from bundong.data.rationales import is_written
 from bundong.data.sealed import Holdout, file_hash
 from bundong.errors import refuse
 from bundong.files import now, read_json, write_json
@@ -40,6 +41,23 @@ def items(golden: Golden) -> dict[Item, str]:
         key = "rating", row.script_id, row.criterion, row.rater.casefold(), row.round
         values[key] = _hash(f"{row.score:g}", row.rationale, row.quote)
     return values
+
+
+def without_late_words(golden: Golden, current: dict[Item, str], frozen: dict[Item, str]) -> dict[Item, str]:
+    """The items as they were frozen, where a rating has only gained a rationale or a quote that it lacked."""
+    as_frozen = dict(current)
+    for row in golden.ratings.itertuples():
+        key = "rating", row.script_id, row.criterion, row.rater.casefold(), row.round
+        if frozen.get(key, current[key]) == current[key]:
+            continue
+        first_line = row.rationale.partition("\n")[0]
+        rationales = {row.rationale, "", "" if is_written(first_line) else first_line}
+        earlier = {
+            _hash(f"{row.score:g}", rationale, quote) for rationale in rationales for quote in (row.quote, "")
+        }
+        if frozen[key] in earlier:
+            as_frozen[key] = frozen[key]
+    return as_frozen
 
 
 def sealed_items(holdout: Holdout) -> dict[Item, str]:
@@ -91,7 +109,7 @@ def _additions(frozen: dict[Item, str], current: dict[Item, str]) -> Iterator[tu
         elif key[0] == "rating":
             _, script, _, _, version = key
             if (frozen.get(("script", script), ""), version) in rounds:
-                yield key, "was added to a frozen round; a new round needs a new rubric version"
+                yield key, "was added to a frozen round; begin a new round with `bundong sheets --dev`"
 
 
 def check_frozen(frozen: dict[Item, str], current: dict[Item, str]) -> None:

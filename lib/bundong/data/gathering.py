@@ -1,9 +1,15 @@
 """Adding returned ratings to those on file. A rating on file is never replaced."""
 
+from collections import Counter
+from collections.abc import Collection, Sequence
+
 import pandas as pd
 
+from bundong.data.batches import Batch
 from bundong.data.golden import Golden
-from bundong.data.ratings import CONSENSUS, KEY
+from bundong.data.ratings import KEY
+from bundong.data.rationales import is_written
+from bundong.data.rounds import CONSENSUS, split_round
 from bundong.tabular.scores import Names
 from bundong.text import occurs, squeeze
 
@@ -16,23 +22,43 @@ def _beside(incoming: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     return both.assign(known=known, differs=known & ~same)
 
 
-def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame, agreed: bool) -> tuple[pd.DataFrame, list[str]]:
-    """What to add, and every clash. With `agreed`, each score that is not on file is the consensus."""
+def as_consensus(
+    incoming: pd.DataFrame, stored: pd.DataFrame, not_raters: Collection[str]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Each changed score as the consensus, and what this way of recording it cannot know.
+
+    A rater's new scores stay their own. Those of a file that names no rater are all agreed ones.
+    """
     incoming = incoming.assign(rater=incoming.rater.map(Names(stored.rater).adopt))
-    problems = []
-    if agreed:
-        both = _beside(incoming, stored)
-        incoming = incoming[(~both.known | both.differs).to_numpy()].assign(rater=CONSENSUS)
-        incoming = incoming.drop_duplicates([*KEY, "score"])
-        problems = [
-            f"{row.place}: the files give different agreed scores for {row.script_id} on "
-            f"{row.criterion}. Keep one."
-            for row in incoming[incoming.duplicated(KEY, keep=False)].itertuples()
-        ]
+    both = _beside(incoming, stored)
+    is_agreed = (both.differs | both.rater.isin(list(not_raters))).to_numpy()
+    own = both[~is_agreed & (both.rater != CONSENSUS)]
+    notes = []
+    if unchanged := int(own.known.sum()):
+        notes.append(
+            f"{unchanged} score(s) are as on file, so it cannot be known whether the meeting agreed on "
+            "them or never talked about them: no consensus is recorded there. `bundong meeting` writes "
+            "a consensus workbook that records every agreed score."
+        )
+    if new := int((~own.known).sum()):
+        notes.append(f"{new} score(s) were not on file, and are added as their rater's own.")
+    agreed = incoming.assign(rater=incoming.rater.mask(is_agreed, CONSENSUS))
+    return agreed.drop_duplicates([*KEY, "score"]), notes
+
+
+def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """What to add, and every clash."""
+    incoming = incoming.assign(rater=incoming.rater.map(Names(stored.rater).adopt))
+    problems = [
+        f"{row.place}: the files give different agreed scores for {row.script_id} on {row.criterion}. "
+        "Keep one."
+        for row in incoming[incoming.duplicated(KEY, keep=False)].itertuples()
+    ]
     both = _beside(incoming, stored)
     problems += [
         f"{row.place}: {row.rater} already gave {row.score_on_file:g} to {row.script_id} on {row.criterion}, "
-        "which is never overwritten. If the new score was agreed in discussion, collect with --consensus; "
+        "which is never overwritten. If it was agreed in discussion, put it in the workbook of "
+        "`bundong meeting` or collect with --consensus; to rate afresh, use `bundong sheets --again`; "
         "if the first was a slip, correct ratings.csv.".replace("gave nan", "gave no score")
         for row in both[both.differs].itertuples()
     ]
@@ -40,42 +66,52 @@ def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame, agreed: bool) -> t
 
 
 def with_late_words(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:
-    """Fills in a rationale or a quote that came after its score."""
+    """Fills in a rationale or a quote that came after its score. A word such as `상동` stays above it."""
     late = stored[[*KEY, "score"]].merge(incoming, "left", on=[*KEY, "score"]).set_axis(stored.index)
-    filled = {
-        column: stored[column].mask(stored[column] == "", late[column].fillna(""))
-        for column in ("rationale", "quote")
-    }
-    return stored.assign(**filled)
+    rationales = [
+        f"{old}\n{new}".strip() if not is_written(old) and (is_written(new) or not old) else old
+        for old, new in zip(stored.rationale, late.rationale.fillna(""), strict=True)
+    ]
+    return stored.assign(
+        rationale=pd.Series(rationales, stored.index, stored.rationale.dtype),
+        quote=stored.quote.mask(stored.quote == "", late.quote.fillna("")),
+    )
 
 
-def misquotes(ratings: pd.DataFrame, texts: dict[str, str]) -> list[str]:
-    squeezed = {script: squeeze(text) for script, text in texts.items()}
+def places(ratings: pd.DataFrame, texts: dict[str, str]) -> list[str]:
+    """A note for each quote that is not in its script."""
+    squeezed = {script: squeeze(texts[script]) for script in set(ratings.script_id) & set(texts)}
     return [
-        f"{row.place}: the quote beside this score is not in {row.script_id}; it is kept as written."
+        f"{row.place}: the quote beside this score is not in {row.script_id}. "
+        "It is kept as a place, and is never offered as an anchor."
         for row in ratings.itertuples()
         if row.script_id in squeezed
         and not all(occurs(line, squeezed[row.script_id]) for line in row.quote.split("\n") if line.strip())
     ]
 
 
-def owed(golden: Golden, version: str, assigned: dict[str, list[list[str]]]) -> pd.DataFrame:
-    """Per rater: the ratings given in this round, and those of their workbook that are still missing."""
-    given = golden.ratings[(golden.ratings["round"] == version) & (golden.ratings.rater != CONSENSUS)]
-    every_cell = [
-        [script, criterion] for script in sorted(set(given.script_id)) for criterion in set(given.criterion)
-    ]
+def owed(golden: Golden, version: str, batches: Sequence[Batch], wanted_from: Sequence[str]) -> pd.DataFrame:
+    """Per rater: the cells rated under this version, those sent and not yet back, and the rationales wanted.
+
+    `wanted_from` has a rater's name for each rationale that is wanted of them.
+    """
+    rated: dict[str, dict[tuple[str, str], int]] = {}  # the last turn in which each rater rated each cell
+    for row in golden.ratings[golden.ratings.rater != CONSENSUS].itertuples():
+        rated_under, turn = split_round(row.round, [version])
+        if rated_under == version:
+            own = rated.setdefault(row.rater, {})
+            own[row.script_id, row.criterion] = max(turn, own.get((row.script_id, row.criterion), 0))
+    sent: dict[str, dict[tuple[str, str], int]] = {}
+    for batch in sorted(batches, key=lambda batch: split_round(batch.round, [version])[1]):
+        turn = split_round(batch.round, [version])[1]
+        sent.setdefault(batch.rater, {}).update(dict.fromkeys(batch.cells, turn))
+    rated_by_anyone = {cell: 1 for own in rated.values() for cell in own}
     present = set(golden.ids)
+    wanted = Counter(wanted_from)
     rows = []
-    for rater in sorted({*assigned, *given.rater} - {CONSENSUS}):
-        own = given[given.rater == rater]
-        done = set(zip(own.script_id, own.criterion, strict=True))
-        missing = [
-            script
-            for script, criterion in assigned.get(rater, every_cell)
-            if script in present and (script, criterion) not in done
-        ]
-        unexplained = ((own.rationale == "") & own.score.notna()).sum()
-        scripts = " ".join(sorted(set(missing)))
-        rows.append((rater, len(own), len(missing), unexplained, scripts))
+    for rater in sorted({*sent, *rated, *wanted} - {CONSENSUS}):
+        own = rated.get(rater, {})
+        asked = sent.get(rater, rated_by_anyone)
+        missing = [cell[0] for cell, turn in asked.items() if cell[0] in present and own.get(cell, 0) < turn]
+        rows.append((rater, len(own), len(missing), wanted[rater], " ".join(sorted(set(missing)))))
     return pd.DataFrame(rows, columns=["rater", "rated", "owed", "without_rationale", "scripts_owed"])

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from bundong.data.ratings import COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
+from bundong.data.ratings import ANY_SCALE, COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.data.rounds import with_rounds
 from bundong.data.rubric import Rubric
+from bundong.data.sealed import text_hash
 from bundong.errors import InputError, refuse
 from bundong.files import write_file
 from bundong.script.model import Script
@@ -23,6 +24,10 @@ from bundong.text import fingerprint, fold, tidy
 MAX_SCRIPTS = 50_000
 MAIN_SET = "main"
 ORIGINAL_RATINGS = "ratings.original.csv"
+# The column that `add` fills, for the text before its byline was taken out. The prefix keeps it from looking
+# like a number to a spreadsheet.
+ORIGINAL_HASH = "original_hash"
+HASH_PREFIX = "h"
 METADATA = ("title", "genre", "translated", "length", "set", "author", "file", "monologue", "consent")
 _TRANSLATED = YES_NO | {"1": 1.0, "0": 0.0, "번역": 1.0, "번역극": 1.0, "창작": 0.0, "창작극": 0.0}
 
@@ -58,6 +63,18 @@ class Golden:
     @property
     def sets(self) -> dict[str, str]:
         return {script: name or MAIN_SET for script, name in self.column("set").items()}
+
+    @property
+    def hashes(self) -> dict[str, set[str]]:
+        """By which each script's text is known: as it is read here, and as its writer sent it."""
+        hashes = {script: {text_hash(text)} for script, text in self.texts.items()}
+        for script, original in self.column(ORIGINAL_HASH).items():
+            if original:
+                hashes.setdefault(script, set()).add(original.removeprefix(HASH_PREFIX))
+        return hashes
+
+    def shorter_than(self, characters: int) -> list[str]:
+        return [script for script, text in self.texts.items() if len(text.strip()) < characters]
 
     def parsed(self, script: str) -> Script:
         return parse_text(self.texts.get(script, ""))
@@ -142,6 +159,7 @@ def _tidied(column: str, cell: str, spellings: Names) -> str:
 
 
 def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
+    """With no rubrics, the ratings may be of any criterion and scale."""
     files = script_files(folder / "scripts")
     listing = folder / "scripts.csv"
     if listing.exists():
@@ -163,10 +181,11 @@ def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
     if not golden.ids:
         raise InputError(f"{listing}: missing or empty. Write it with a script_id column and a row a script.")
     ratings, problems = read_ratings(
-        rating_tables([folder / "ratings.csv"]), Vocabulary(rubrics, golden.names)
+        rating_tables([folder / "ratings.csv"]),
+        Vocabulary(rubrics, golden.names, None if rubrics else ANY_SCALE),
     )
     refuse(problems)
-    return replace(golden, ratings=with_rounds(ratings, rubrics))
+    return replace(golden, ratings=with_rounds(ratings, rubrics) if rubrics else ratings)
 
 
 def write_ratings(folder: Path, ratings: pd.DataFrame) -> None:

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from bundong.data.rounds import CONSENSUS, round_name, split_round
 from bundong.data.rubric import MAX_CRITERIA, Rubric, Scale
 from bundong.errors import InputError
 from bundong.tabular.reading import Table, read_tables
 from bundong.tabular.scores import SCORE_KEYS, Entry, Names, entries, parse_score
 from bundong.text import fold, tidy
 
-CONSENSUS = "consensus"
 MAX_RATERS = 500
+ANY_SCALE = (-999_999, 999_999)
 KEY = ["script_id", "criterion", "rater", "round"]
 COLUMNS = ["script_id", "criterion", "rater", "score", "rationale", "quote", "round"]
 
@@ -27,6 +28,7 @@ class Vocabulary:
     scripts: Names | None = None
     scale: Scale | None = None
     round: str = ""
+    any_round: bool = False
 
     def criteria(self) -> Names:
         known = [criterion for rubric in self.rubrics for criterion in rubric.criteria]
@@ -35,6 +37,9 @@ class Vocabulary:
 
     def script(self, written: str, seen: Names) -> str | None:
         return self.scripts.find(written) if self.scripts else seen.adopt(written)
+
+    def version_of(self, rating_round: str) -> str:
+        return split_round(rating_round, [rubric.version for rubric in self.rubrics])[0]
 
     def scale_of(self, criterion: str, version: str) -> Scale | None:
         """The scale in that round's rubric; where the round is not stated, the widest it has had."""
@@ -96,7 +101,8 @@ def read_ratings(
         version_above = entry.table.stated("round") if entry.table.above else ""
         criterion = (criteria.find if known.rubrics else criteria.adopt)(entry["criterion"])
         rater = raters.adopt(entry["rater"] or ("" if "rater" in entry.columns else owner))
-        version = rounds.adopt(entry["round"] or version_above or known.round)
+        version, turn = split_round(entry["round"] or version_above or known.round, rounds.ids)
+        version = rounds.adopt(version)
         scale = known.scale_of(criterion or "", version)
         score = parse_score(entry["score"], scale)
 
@@ -111,7 +117,7 @@ def read_ratings(
             )
         elif trouble := _score_trouble(entry, score, scale, rater):
             problems.append(f"{entry.place()}: {trouble}")
-        if known.rubrics and version and version not in rounds.ids:
+        if known.rubrics and version and version not in rounds.ids and not known.any_round:
             problems.append(
                 f"{entry.place('round')}: no rubric version {version}. A round is one of: "
                 f"{', '.join(sorted(rounds.ids))}."
@@ -121,7 +127,7 @@ def read_ratings(
         if len(problems) > earlier_problems:
             continue
 
-        key = (script or "", criterion or "", rater, version)
+        key = (script or "", criterion or "", rater, round_name(version, turn))
         if key in rows:
             earlier_place = rows[key][-1]
             problems.append(
@@ -136,7 +142,7 @@ def read_ratings(
                 score,
                 entry["rationale"],
                 entry["quote"],
-                version,
+                round_name(version, turn),
                 entry.place(),
             ]
     ratings = pd.DataFrame(rows.values(), columns=[*COLUMNS, "place"]) if rows else no_ratings()

@@ -1,6 +1,10 @@
-"""Which round of ratings a rubric version is measured against."""
+"""Rounds of ratings, and which of them a rubric version is measured against.
 
-from collections.abc import Sequence
+A round is named after its rubric version. A further turn under the same version is `v1.0@2`.
+"""
+
+import re
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,6 +12,44 @@ import pandas as pd
 from bundong.data.rubric import Criterion, Rubric
 from bundong.errors import InputError
 from bundong.text import natural_order
+
+CONSENSUS = "consensus"
+CELL = ["script_id", "criterion"]
+
+
+def round_name(version: str, turn: int) -> str:
+    return version if turn == 1 else f"{version}@{turn}"
+
+
+def split_round(name: str, versions: Collection[str] = ()) -> tuple[str, int]:
+    """Its version and its turn. A version's own name may look like a turn."""
+    further = re.fullmatch(r"(.+)@([1-9]\d{0,3})", name)
+    return (further[1], int(further[2])) if further and name not in versions else (name, 1)
+
+
+def round_order(name: str) -> tuple[list[tuple[int, str]], int]:
+    version, turn = split_round(name)
+    return natural_order(version), turn
+
+
+def newest_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Each rater's newest rating of each cell.
+
+    A consensus lapses once that cell has been rated again, or under a later version.
+    """
+    rounds = sorted(set(ratings["round"]), key=round_order)
+    if len(rounds) < 2:
+        return ratings
+    versions = list(dict.fromkeys(split_round(name)[0] for name in rounds))
+    recency = ratings["round"].map({name: place for place, name in enumerate(rounds)})
+    version = ratings["round"].map({name: versions.index(split_round(name)[0]) for name in rounds})
+    cell = [ratings[column] for column in CELL]
+    by_rater = recency.groupby([*cell, ratings.rater])
+    is_agreed = ratings.rater == CONSENSUS
+    rated_again = recency.where(~is_agreed & (by_rater.transform("size") > 1)).groupby(cell).transform("max")
+    newest_version = version.groupby(cell).transform("max")
+    lapsed = is_agreed & ((recency < rated_again) | (version < newest_version))
+    return ratings[(recency == by_rater.transform("max")) & ~lapsed]
 
 
 def with_rounds(ratings: pd.DataFrame, rubrics: Sequence[Rubric]) -> pd.DataFrame:
@@ -28,23 +70,36 @@ def with_rounds(ratings: pd.DataFrame, rubrics: Sequence[Rubric]) -> pd.DataFram
 def ratings_for(
     ratings: pd.DataFrame, rubric: Rubric, rubrics: Sequence[Rubric], only: str = ""
 ) -> pd.DataFrame:
-    """For each script and criterion, the newest round up to this version that used the same scale."""
-    rounds = sorted(set(ratings["round"]), key=natural_order)
+    """Each rater's newest rating up to this version that used the same scale.
+
+    Where a cell has none, the first later round that rated it stands in.
+    """
+    rounds = sorted(set(ratings["round"]), key=round_order)
     if only and only not in rounds:
         raise InputError(f"No ratings of round {only}. The rounds are: {', '.join(rounds)}.")
-    earlier = [name for name in rounds if natural_order(name) <= natural_order(rubric.version)]
-    preferred = [only] if only else [*reversed(earlier), *rounds[len(earlier) :]]
     versions = {known.version: known for known in rubrics}
-    for criterion in rubric.criteria:
-        _check_map(rubric, criterion, [versions[name] for name in earlier if name in versions])
-    carried = [
-        _carried(ratings[ratings["round"] == name], versions.get(name, rubric), rubric, criterion)
-        for name in preferred
-        for criterion in rubric.criteria
+    rated_under = {name: versions.get(split_round(name, versions)[0], rubric) for name in rounds}
+    earlier = [
+        name for name in rounds if natural_order(rated_under[name].version) <= natural_order(rubric.version)
     ]
-    usable = pd.concat([ratings[:0], *carried], ignore_index=True)
-    best_round = usable.groupby(["script_id", "criterion"])["round"].transform("first")
-    return usable[usable["round"] == best_round]
+    for criterion in rubric.criteria:
+        _check_map(rubric, criterion, [rated_under[name] for name in earlier])
+
+    def carried(names: Sequence[str]) -> pd.DataFrame:
+        parts = [
+            _carried(ratings[ratings["round"] == name], rated_under[name], rubric, criterion)
+            for name in names
+            for criterion in rubric.criteria
+        ]
+        return pd.concat([ratings[:0], *parts], ignore_index=True)
+
+    if only:
+        return carried([only])
+    usable = newest_ratings(carried(earlier[::-1]))
+    later = carried([name for name in rounds if name not in earlier])
+    later = later[later["round"] == later.groupby(CELL)["round"].transform("first")]
+    is_covered = pd.MultiIndex.from_frame(later[CELL]).isin(pd.MultiIndex.from_frame(usable[CELL]))
+    return pd.concat([usable, later[~is_covered]], ignore_index=True)
 
 
 def _levels(criterion: Criterion) -> dict[int, int]:

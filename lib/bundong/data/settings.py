@@ -37,6 +37,7 @@ class Settings(Record):
     judge: str = ""
     demo: bool = False
     simulated: bool = False
+    rationales: Literal["wanted", "all"] = "wanted"
     verdict_rule: VerdictRule = "every_bar"
     issuer: str = Field("", max_length=200)  # who stands behind a certificate
     judges: dict[str, dict[str, Any]] = {}
@@ -57,6 +58,11 @@ class Settings(Record):
     @classmethod
     def _as_typed(cls, rule: Any) -> str:
         return re.sub(r"[\s-]+", "_", str(rule or "every_bar").strip().lower())
+
+    @field_validator("rationales", mode="before")
+    @classmethod
+    def _any_case(cls, which: Any) -> str:
+        return str(which or "wanted").strip().lower()
 
     @field_validator("archive")
     @classmethod

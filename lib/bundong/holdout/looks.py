@@ -6,7 +6,7 @@ from bundong import analysis
 from bundong.analysis import Study
 from bundong.data.freezing import sealed_items
 from bundong.data.runs import UNFINISHED
-from bundong.data.sealed import Holdout, file_hash, id_hash, text_hash
+from bundong.data.sealed import Holdout, file_hash, id_hash
 from bundong.errors import CheckFailed, InputError
 from bundong.judges.choosing import recorded_judge
 from bundong.judges.judge import Judge
@@ -71,7 +71,7 @@ def _require_whole(holdout: Holdout) -> None:
 
 def _require_unseen(holdout: Holdout, dev: Study) -> None:
     anchored = {anchor.script for criterion in dev.rubric.criteria for anchor in criterion.anchors}
-    seen = {*map(id_hash, {*anchored, *dev.golden.ids}), *map(text_hash, dev.golden.texts.values())}
+    seen = set(map(id_hash, {*anchored, *dev.golden.ids})).union(*dev.golden.hashes.values())
     if holdout.marks() & seen:
         raise Contaminated("A holdout script is in dev, or is named by an anchor. Take it out first.")
 

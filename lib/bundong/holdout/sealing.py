@@ -14,12 +14,15 @@ from typing import Any
 import pandas as pd
 
 from bundong import analysis
+from bundong.analysis.splits import not_ready
 from bundong.data import freezing
+from bundong.data.batches import RECORD
 from bundong.data.golden import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
 from bundong.data.locking import check_recipient, new_key, write_sealed
+from bundong.data.originals import original_files
 from bundong.data.ratings import COLUMNS, Vocabulary
 from bundong.data.runs import read_run
-from bundong.data.sealed import file_hash, id_hash, text_hash
+from bundong.data.sealed import file_hash, id_hash
 from bundong.errors import InputError, refuse
 from bundong.files import locked, now, read_json, write_file, write_json
 from bundong.holdout.splitting import anchor_sources, holdout_ids
@@ -27,7 +30,7 @@ from bundong.shingles.index import near_copies
 from bundong.tabular.writing import as_records, write_csv
 from bundong.text import fold, one_or_many, tidy
 from bundong.workspace.layout import Folder, Workspace, open_workspace
-from bundong.workspace.studies import dev_study
+from bundong.workspace.studies import dev_study, part_study
 
 HOLDOUT_SHARE = 1 / 3
 FIRST_CELL = re.compile(r'^"?([^",\n]+)', re.MULTILINE)  # of a run file's row: the script
@@ -129,6 +132,7 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
     files = {pool.names.adopt(script): file for script, file in script_files(folder / "scripts").items()}
     if not begun:
         _validate(space, pool, name)
+        _warn_if_not_ready(space)
         count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
         held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
         _warn_of_copies(joined(space.dev, pool.only(set(pool.ids) - set(held.ids))), held)
@@ -136,7 +140,7 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
         if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
             path.replace(path.with_suffix(f".{file_hash(path)[:8]}.old"))
         write_sealed(path, _packed(held, originals), recipients)
-        marks = sorted([*map(id_hash, held.ids), *map(text_hash, held.texts.values())])
+        marks = sorted(set(map(id_hash, held.ids)).union(*held.hashes.values()))
         facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
         write_json(path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint})
     if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
@@ -155,6 +159,14 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
         "copies": _plain_copies(space, held_ids),
         "used": {file.relative_to(folder).as_posix(): file_hash(file) for file in used if file.exists()},
     }
+
+
+def _warn_if_not_ready(space: Workspace) -> None:
+    study = part_study(space, "pool", space.rubric(None))
+    in_english = replace(study, rubric=study.rubric.model_copy(update={"language": "en"}))
+    if reasons := not_ready(in_english, space.settings.rationales == "all"):
+        lines = ["The pool was not ready, and its sealed part now stays as it is:", *reasons]
+        logging.getLogger("bundong").warning("%s", "\n  ".join(lines))
 
 
 def _warn_of_copies(dev: Golden, held: Golden) -> None:
@@ -178,10 +190,12 @@ def _validate(space: Workspace, pool: Golden, name: str) -> None:
         problems.append(f"The set {name} is sealed or frozen already. Name the new one with --set.")
     seen = dict.fromkeys(space.holdout.marks(), "sealed already")
     seen |= {id_hash(script): "in dev already" for script in space.dev.ids}
-    seen |= {text_hash(text): f"in dev already, as {script}" for script, text in space.dev.texts.items()}
+    for script, hashes in space.dev.hashes.items():
+        seen |= dict.fromkeys(hashes, f"in dev already, as {script}")
+    hashes_of = pool.hashes
     rated = set(pool.ratings.dropna(subset="score").script_id)
     for script in pool.ids:
-        marks = [id_hash(script), *([text_hash(pool.texts[script])] if script in pool.texts else [])]
+        marks = [id_hash(script), *hashes_of.get(script, ())]
         if twins := [seen[digest] for digest in marks if digest in seen]:
             problems.append(f"{script} is {twins[-1]}. Take it out of the pool.")
         seen |= dict.fromkeys(marks, f"the same text as {script}")
@@ -222,7 +236,13 @@ def _plain_copies(space: Workspace, held: set[str]) -> list[str]:
         for path in space.root.glob("runs/*/*.csv")
         if held & set(re.findall(FIRST_CELL, path.read_text("utf-8", "replace")))
     ]
-    return [str(path) for path in [*sources, *space.root.glob("sheets/**/*.xlsx"), *runs] if path.exists()]
+    sent = [
+        path
+        for path in space.root.glob("sheets/**/[!.]*")
+        if path.name != RECORD and not path.is_relative_to(space.root / "sheets" / "practice")
+    ]
+    originals = original_files(space.originals_path, held)
+    return [str(path) for path in [*sources, *sent, *originals, *runs] if path.is_file()]
 
 
 def seal_run(
@@ -277,9 +297,13 @@ def freeze(workspace: Folder = None, script_set: str = "") -> Frozen:
     with locked(space.root / "golden"):
         study, golden = dev_study(space, None, script_set), space.dev.in_set(script_set)
         current = freezing.items(golden) | freezing.sealed_items(space.holdout)
-        if new := {key: digest for key, digest in current.items() if key not in space.frozen}:
+        # What differs here has only gained a late rationale, or dev would not have loaded.
+        if new := {key: digest for key, digest in current.items() if space.frozen.get(key) != digest}:
             freezing.add_frozen(space.frozen_path, new)
+        versions = set(map(Vocabulary(space.rubrics).version_of, golden.ratings["round"].unique()))
         for rubric in space.rubrics:
-            if rubric.version in set(golden.ratings["round"]):
+            if rubric.version in versions:
                 space.mark_used(rubric)
+    if fragments := golden.shorter_than(space.settings.limits.min_characters):
+        logging.getLogger("bundong").warning("%s", space.fragments_in_words(fragments))
     return Frozen(dict(Counter(key[0] for key in new)), analysis.coverage(study))

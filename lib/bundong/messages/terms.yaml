@@ -37,6 +37,10 @@ verdict.uncalibrated: [Uncalibrated, 보정 전]
 verdict.human: [Left to a person, 사람이 판단]
 verdict.clear: [Clear, 뚜렷함]
 verdict.possible: [Possible, 가능성]
+verdict.mend: ["mend", "수정 필요"]
+verdict.rate_more: ["rate more", "평가 더 필요"]
+verdict.one_rater: ["one rater", "평가자 한 명"]
+verdict.unrated: ["unrated", "평가 없음"]
 
 criterion.all: [Mean of criteria, 항목 평균]
 

@@ -1,23 +1,35 @@
-"""One rater's workbook: blind, in that rater's own order, with the rubric at hand."""
+"""The workbooks: a rater's own, blind and in their own order, and one for what a meeting agrees."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import product
 from typing import Any
 
+import pandas as pd
 from openpyxl import Workbook
 from openpyxl.styles import Border, Font, PatternFill, Side
+from openpyxl.worksheet.cell_range import MultiCellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from bundong.analysis import Study
+from bundong.data.batches import edition_of
 from bundong.data.golden import Golden
-from bundong.data.rubric import Criterion, Rubric
+from bundong.data.rounds import CONSENSUS
+from bundong.data.rubric import Rubric
 from bundong.messages import say
+from bundong.panel.assignments import Asked, Assignment
 from bundong.tabular.writing import put_row, set_widths, workbook_bytes
-from bundong.text import fingerprint
 
-HEADERS = ("script", "title", "criterion", "score", "quote", "rationale", "levels")
-WIDTHS = (12, 20, 14, 11, 38, 46, 84)
+RATING_COLUMNS = {
+    "script": 12,
+    "title": 20,
+    "criterion": 14,
+    "score": 11,
+    "quote": 38,
+    "rationale": 46,
+    "levels": 84,
+}
+CONSENSUS_COLUMNS = {"script": 12, "title": 24, "criterion": 18, "so_far": 44, "consensus": 11}
 HEADER_ROW = 5
 LINE_POINTS = 14
 MOST_ROW_POINTS = 409  # Excel's limit
@@ -25,55 +37,108 @@ TO_FILL = PatternFill("solid", fgColor="FFF9E5")
 GRID = Border(*[Side("thin", color="C5CBD2")] * 4)
 
 
-def rater_workbook(
-    rater: str, background: str, golden: Golden, rubric: Rubric, criteria: Sequence[Criterion]
-) -> bytes:
-    t = partial(say, rubric.language)
-    book = Workbook()
-    sheet = book.active
-    sheet.title = t("sheet.ratings")
-    stated = {"rater": rater, "rubric": rubric.version, "background": background}
-    for row, (label, value) in enumerate(stated.items(), 1):
-        label_cell, _ = put_row(sheet, row, [t(f"sheet.{label}"), value], wrap=False)
-        label_cell.font = Font(bold=True)
+def rater_workbook(assignment: Assignment, golden: Golden) -> bytes:
+    rubric = assignment.rubric
+    how = "how_follow_up" if assignment.is_follow_up else "how_all" if assignment.all_rationales else "how"
+    # A follow-up's rows may be of several rounds.
+    columns = RATING_COLUMNS | ({"round": 10} if assignment.is_follow_up else {})
+    book, sheet = _begin(rubric, assignment.round, how, columns)
+    _state(sheet, 1, say(rubric.language, "sheet.rater"), assignment.rater)
+    _state(sheet, 3, say(rubric.language, "sheet.background"), assignment.background)
     sheet["B3"].fill = TO_FILL
     sheet.merge_cells("B3:F3")
-    put_row(sheet, 4, [t("sheet.how")], wrap=False)
-    put_row(sheet, HEADER_ROW, [t(f"sheet.{name}") for name in HEADERS], bold=True)
-
-    choices = _dropdowns(book, rubric, criteria)
     titles = golden.column("title")
-    genres = golden.column("genre")
-    scripts = sorted(golden.ids, key=lambda script: fingerprint([rubric.version, rater, script]))
-    for row, (script, criterion) in enumerate(product(scripts, criteria), HEADER_ROW + 1):
-        score_cell = _rating_row(sheet, row, script, titles[script], criterion.for_genre(genres[script]))
-        choices[criterion.id].add(score_cell)
-    set_widths(sheet, WIDTHS)
-    sheet.freeze_panes = f"D{HEADER_ROW + 1}"
+    score_cells: dict[str, list[str]] = {}
+    for row, asked in enumerate(assignment.rows, HEADER_ROW + 1):
+        score_cells.setdefault(asked.criterion.id, []).append(
+            _rating_row(sheet, row, asked, titles[asked.script])
+        )
+    _add_guide(book, rubric, score_cells)
     return workbook_bytes(book)
 
 
-def _rating_row(sheet: Any, row: int, script: str, title: str, criterion: Criterion) -> Any:
-    """Writes a row to fill in, tall enough for the criterion's levels, and gives its score cell."""
+def consensus_workbook(study: Study, disputes: pd.DataFrame, rating_round: str) -> bytes:
+    """A row a dispute, and one column to fill in."""
+    book, sheet = _begin(study.rubric, rating_round, "how_consensus", CONSENSUS_COLUMNS)
+    ratings = study.golden.ratings.dropna(subset="score").sort_values("rater")
+    given: dict[tuple[str, str], list[str]] = {}
+    for rating in ratings[ratings.rater != CONSENSUS].itertuples():
+        given.setdefault((rating.script_id, rating.criterion), []).append(f"{rating.rater} {rating.score:g}")
+    titles = study.golden.column("title")
+    score_cells: dict[str, list[str]] = {}
+    for row, (script, criterion) in enumerate(
+        zip(disputes.script_id, disputes.criterion, strict=True), HEADER_ROW + 1
+    ):
+        so_far = " · ".join(given[script, criterion])
+        cells = put_row(sheet, row, [script, titles[script], study.labels[criterion], so_far, None])
+        for cell in cells:
+            cell.border = GRID
+        cells[-1].fill = TO_FILL
+        score_cells.setdefault(criterion, []).append(cells[-1].coordinate)
+    _add_guide(book, study.rubric, score_cells)
+    return workbook_bytes(book)
+
+
+def _begin(rubric: Rubric, rating_round: str, how: str, columns: Mapping[str, int]) -> tuple[Any, Any]:
+    language = rubric.language
+    book = Workbook()
+    sheet = book.active
+    sheet.title = say(language, "sheet.ratings")
+    _state(
+        sheet,
+        2,
+        say(language, "sheet.rubric"),
+        rating_round,
+        say(language, "sheet.edition"),
+        edition_of(rubric),
+    )
+    put_row(sheet, 4, [say(language, f"sheet.{how}")], wrap=False)
+    put_row(sheet, HEADER_ROW, [say(language, f"sheet.{name}") for name in columns], bold=True)
+    _lay_out(sheet, list(columns.values()))
+    sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
+    sheet.freeze_panes = f"D{HEADER_ROW + 1}"
+    return book, sheet
+
+
+def _state(sheet: Any, row: int, *labels_and_values: str) -> None:
+    for label in put_row(sheet, row, labels_and_values, wrap=False)[::2]:
+        label.font = Font(bold=True)
+
+
+def _lay_out(sheet: Any, widths: Sequence[int]) -> None:
+    """In print, a whole row stands on one page."""
+    set_widths(sheet, widths)
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    sheet.page_setup.fitToHeight = 0
+    sheet.page_setup.orientation = "landscape"
+    sheet.page_setup.paperSize = sheet.PAPERSIZE_A4
+
+
+def _rating_row(sheet: Any, row: int, asked: Asked, title: str) -> str:
+    """Writes a row to fill in, tall enough for the criterion's levels, and gives its score cell's address."""
+    criterion = asked.criterion
     levels = [f"{number}: {level.description}" for number, level in sorted(criterion.levels.items())]
     guide = list(filter(None, [criterion.question, *levels]))
-    cells = put_row(sheet, row, [script, title, criterion.label, None, "", "", "\n".join(guide)])
+    is_scored = asked.score is not None
+    values = [asked.script, title, criterion.label, asked.score, asked.quote, "", "\n".join(guide)]
+    cells = put_row(sheet, row, values + [asked.round] * is_scored)
     for cell in cells:
         cell.border = GRID
-    *_, score_cell, quote_cell, rationale_cell, levels_cell = cells
+    score_cell, quote_cell, rationale_cell, levels_cell = cells[3:7]
     for cell in (score_cell, quote_cell, rationale_cell):
-        cell.fill = TO_FILL
+        if not cell.value and cell.value != 0:
+            cell.fill = TO_FILL
     levels_cell.font = Font(size=9, color="59626C")
-    bytes_a_line = WIDTHS[HEADERS.index("levels")] * 1.7
+    bytes_a_line = RATING_COLUMNS["levels"] * 1.7
     lines = sum(math.ceil(len(line.encode()) / bytes_a_line) for line in guide)
     sheet.row_dimensions[row].height = min(MOST_ROW_POINTS, LINE_POINTS * max(4, lines))
-    return score_cell
+    return score_cell.coordinate
 
 
-def _dropdowns(book: Any, rubric: Rubric, criteria: Sequence[Criterion]) -> dict[str, DataValidation]:
-    """Writes the guide sheet, whose column of levels is each criterion's list of choices."""
+def _add_guide(book: Any, rubric: Rubric, score_cells: Mapping[str, list[str]]) -> None:
+    """The guide sheet, whose column of levels is the list of choices in each criterion's score cells."""
     t = partial(say, rubric.language)
-    choices = {}
+    criteria = [criterion for criterion in rubric.criteria if criterion.id in score_cells]
     guide = book.create_sheet(t("sheet.guide"))
     put_row(guide, 1, [t(f"sheet.{name}") for name in ("criterion", "score", "levels", "anchors")], bold=True)
     wordings = [
@@ -91,7 +156,7 @@ def _dropdowns(book: Any, rubric: Rubric, criteria: Sequence[Criterion]) -> dict
         put_row(guide, guide.max_row + 1, [None, t("sheet.cannot_judge")])
         listed = f"'{guide.title}'!$B${first}:$B${guide.max_row}"
         if not genre:
-            choices[criterion.id] = DataValidation("list", listed, allow_blank=True, showErrorMessage=True)
-            book.active.add_data_validation(choices[criterion.id])
-    set_widths(guide, (16, 13, 60, 90))
-    return choices
+            choices = DataValidation("list", listed, allow_blank=True, showErrorMessage=True)
+            choices.sqref = MultiCellRange(" ".join(score_cells[criterion.id]))
+            book.active.add_data_validation(choices)
+    _lay_out(guide, (16, 13, 60, 90))

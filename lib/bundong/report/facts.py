@@ -176,6 +176,9 @@ class Facts:
             )
         if "one_rater" in gates:
             yield Notice("one_rater", "notice", study.say("report.one_rater"))
+        if study.after_meeting:
+            rounds = ", ".join(study.after_meeting)
+            yield Notice("after_meeting", "notice", study.say("report.after_meeting", rounds=rounds))
         if not study.golden.frozen:
             yield Notice("unfrozen", "notice", study.say("report.unfrozen"))
 
@@ -200,6 +203,10 @@ class Facts:
                 f"{pair.script_id} / {pair.other}" for pair in self.near_copies.head(MOST_NAMED).itertuples()
             ]
             yield Notice("near_copies", "notice", study.say("limit.near_copies", pairs=", ".join(pairs)))
+        least = self.space.settings.limits.min_characters
+        if fragments := study.golden.shorter_than(least)[:MOST_NAMED]:
+            words = study.say("report.fragments", scripts=", ".join(fragments), least=least)
+            yield Notice("fragments", "notice", words)
         flagged = analysis.flagged_lines(study).script_id.unique()[:MOST_NAMED]
         if study.run and len(flagged):
             yield Notice("flagged", "notice", study.say("report.flagged_scripts", scripts=", ".join(flagged)))

@@ -169,6 +169,12 @@ report.looked_again:
   - "This judge has been measured {count} times as the set grew ({sizes} scripts). Each further look makes a false “met” more likely."
   - "대본을 늘려 가며 {count}번 판정했습니다({sizes}편). 다시 볼 때마다 잘못된 ‘충족’이 나올 가능성이 커집니다."
 report.other_bars: ["This theatre has changed the usual bars: {bars}.", "이 극장은 기본 판정 기준을 바꾸었습니다: {bars}."]
+report.after_meeting:
+  - "Round {rounds} followed a meeting about the same scripts. Those ratings are not independent, and inflate the raters' agreement."
+  - "{rounds} 회차는 같은 대본을 놓고 회의한 뒤의 평가입니다. 독립된 평가가 아니어서 평가자 간 일치도가 부풀려집니다."
+report.fragments:
+  - "Under {least:,} characters, so perhaps a fragment and not a whole play: {scripts}."
+  - "{least:,}자가 안 되어 온전한 희곡이 아닐 수 있는 대본: {scripts}."
 
 holdout.heading: ["The final check, on sealed scripts", "봉인한 대본으로 하는 최종 점검"]
 holdout.none: ["No scripts were set aside for a final check.", "최종 점검용으로 떼어 둔 대본이 없습니다."]
@@ -381,3 +387,7 @@ certificate.check.unsealed:
 certificate.expires_imported:
   - "The scores were made elsewhere, on or before {scored}. This certificate expires on {expires} at the latest, or as soon as the rubric, the prompt, the model or the kind of submissions changes."
   - "{scored} 또는 그 전에 다른 곳에서 매긴 점수입니다. 늦어도 {expires}에 만료되며, 그 전이라도 루브릭, 프롬프트, 모델, 접수작의 종류가 바뀌면 효력을 잃습니다."
+certificate.warning.after_meeting:
+  - "The jurors rated some scripts again after talking about them, which inflates their agreement."
+  - "심사위원들이 토론한 뒤 다시 평가한 대본이 있어 그들끼리의 일치도가 부풀려져 있습니다."
+certificate.warning.fragments: ["Some scripts are too short to be whole plays.", "온전한 희곡이라기에는 너무 짧은 대본이 있습니다."]

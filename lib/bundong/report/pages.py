@@ -31,6 +31,7 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}  # half the size, for Hangul
     environment.filters["number"] = parts.number
     environment.filters["records"] = lambda table: table.to_dict("records")
     environment.filters["digest"] = _script_digest

@@ -15,7 +15,7 @@ MOST_CRITERIA = 6
 FEWEST_ANCHORS = 2
 FEW_ANCHORS = (
     f'Give each level {FEWEST_ANCHORS} short passages that show it, as `anchors: ["…", "…"]` under its '
-    "`description`. Write your own, or take the raters' quotes from `bundong suggest`."
+    "`description`. Take the raters' quotes from `bundong meeting --practice`, or write your own."
 )
 GENRES = (
     "사실주의 리얼리즘 부조리 희극 비극 독백극 모노드라마 뮤지컬 아동극 역사극 번역극 코미디 멜로드라마 "

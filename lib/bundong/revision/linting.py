@@ -1,9 +1,12 @@
 """What is wrong with a rubric, and what it still lacks."""
 
+import logging
+
 import pandas as pd
 
 from bundong.analysis import Study
 from bundong.analysis.verdicts import bar_verdicts, is_blocked
+from bundong.data.batches import stale_files
 from bundong.data.golden import joined
 from bundong.judges.studies import load_study
 from bundong.revision import faults
@@ -29,8 +32,10 @@ def lint(workspace: Folder = None, rubric: str | None = None) -> pd.DataFrame:
     chosen = space.rubric(rubric)
     position = space.rubrics.index(chosen)
     previous = space.rubrics[position - 1] if position else None
+    if stale := stale_files(space.sheets_folder("pool", chosen.version), chosen):
+        logging.getLogger("bundong").warning("%s", stale)
     remarks = [
-        *faults.lint(chosen, previous, joined(space.dev, space.pool)),
+        *faults.lint(chosen, previous, joined(space.dev, space.pool, space.practice)),
         *faults.copies(chosen, space.dev),
     ]
     return pd.DataFrame(remarks, columns=list(faults.Remark._fields))

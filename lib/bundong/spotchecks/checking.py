@@ -17,6 +17,7 @@ from bundong.judges.choosing import named_judge, recorded_judge
 from bundong.judges.lapses import spot_checks
 from bundong.judges.options import ModelOptions
 from bundong.judges.studies import load_study
+from bundong.panel.assignments import to_rate
 from bundong.report.writing import refresh_reports
 from bundong.tabular.writing import write_csv
 from bundong.text import fingerprint
@@ -86,7 +87,7 @@ def draw_spot_check(
     for script, text in drawn.texts.items():
         write_file(folder / "scripts" / f"{file_name(script, 'a script')}.txt", text)
     criteria = [criterion for criterion in dev.rubric.criteria if criterion.method != "human"]
-    write_file(workbook, rater_workbook(rater, space.panel.get(rater, ""), drawn, dev.rubric, criteria))
+    write_file(workbook, rater_workbook(to_rate(space, drawn, dev.rubric, criteria, rater), drawn))
     write_csv(folder / "scripts.csv", drawn.scripts)
     return workbook
 
@@ -126,7 +127,7 @@ def collect_spot_check(
     if scorer.scored_elsewhere:
         raise InputError(f"{scorer.scored_elsewhere[0]} was scored elsewhere, so give its --scores too.")
     incoming, problems = read_ratings(rating_tables([Path(ratings)]), known, lambda script: False)
-    new, clashes = gathering.new_ratings(incoming, drawn.ratings, False)
+    new, clashes = gathering.new_ratings(incoming, drawn.ratings)
     refuse(problems + clashes, "Nothing was written:")
     for folder, golden in checks.items():
         if incoming.script_id.isin(golden.ids).any():

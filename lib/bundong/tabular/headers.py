@@ -16,6 +16,7 @@ _SPELLINGS = {
     "rationale": "rationale reason reasoning comment comments 근거 이유 사유 평가근거 의견",
     "quote": "quote quotes evidence 인용 인용문 발췌",
     "round": "round rubric rubricversion 회차 라운드 루브릭",
+    "edition": "edition 판본",
     "sample": "sample 표본",
     "status": "status 상태",
     "branch": "branch",

@@ -15,6 +15,7 @@ from bundong.text import fold, one_line
 # A row number may be a rater's own order, so it identifies a script only as a last resort.
 SCORE_KEYS = ("script_id", "id", "title", "serial")
 MERGED = ("script_id", "criterion", "rater")
+AGREED = ("consensus", "합의")  # a score column even while it is empty
 NO_SCORE = {"", "na", "nan", "null", "none", "cannotjudge", "판단불가", "평가불가", "해당없음"}
 YES_NO = dict.fromkeys(["yes", "y", "true", "o", "예", "네"], 1.0)
 YES_NO |= dict.fromkeys(["no", "n", "false", "x", "아니오", "아니요"], 0.0)
@@ -151,7 +152,7 @@ def _wide_columns(table: Table, criteria: Names, taken: set[int]) -> dict[str, d
             role = role_of(name)  # a bare `근거` belongs to the subject on its left
         elif role_of(stem) and not criteria.find(stem):
             continue  # a title, a date or a total
-        elif role or criteria.find(stem) or _holds_scores(table, at):
+        elif role or criteria.find(stem) or fold(stem) in AGREED or _holds_scores(table, at):
             subject = subjects.adopt(stem)
             role = role or "score"
         else:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Literal, get_args
 
 from bundong.data import freezing
 from bundong.data.consent import check_consent
 from bundong.data.golden import Golden, read_golden, read_panel
+from bundong.data.meetings import Meetings
 from bundong.data.ratings import Vocabulary
 from bundong.data.recipe import BASELINE
 from bundong.data.rubric import Rubric, read_rubric
@@ -15,12 +17,14 @@ from bundong.data.sealed import Holdout
 from bundong.data.settings import FILE_NAME, Settings, read_settings
 from bundong.errors import InputError
 from bundong.files import file_name, read_entries, write_file
-from bundong.messages import Language
+from bundong.messages import Language, say
 from bundong.script.intake import Intake, take_in
 from bundong.text import natural_order, tidy
 from bundong.workspace.sharing import loaded_once
 
 Folder = str | Path | None
+Part = Literal["practice", "pool", "dev"]
+PARTS: tuple[Part, ...] = get_args(Part)
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the demo inside the package; a checkout is the demo.
 SHIPPED = _PACKAGE / "demo" if (_PACKAGE / "demo").is_dir() else _PACKAGE.parents[1]
@@ -71,14 +75,58 @@ class Workspace:
     def dev(self) -> Golden:
         golden = read_golden(self.root / "golden" / "dev", self.rubrics)
         if self.frozen:
-            freezing.check_frozen(self.frozen, freezing.items(golden) | freezing.sealed_items(self.holdout))
+            current = freezing.without_late_words(golden, freezing.items(golden), self.frozen)
+            freezing.check_frozen(self.frozen, current | freezing.sealed_items(self.holdout))
+        self._require_no_practice(golden, "dev")
         return replace(golden, panel=self.panel)
 
     @cached_property
     def pool(self) -> Golden:
         pool = read_golden(self.root / "golden" / "pool", self.rubrics)
         check_consent(pool, read_entries(self.record_path))
-        return pool
+        self._require_no_practice(pool, "pool")
+        return replace(pool, panel=self.panel)
+
+    @cached_property
+    def practice(self) -> Golden:
+        """Its ratings are read whatever the rubric now says, since that is still free to change."""
+        return replace(read_golden(self.root / "golden" / "practice", ()), panel=self.panel)
+
+    def _require_no_practice(self, golden: Golden, part: Part) -> None:
+        practised = {digest: script for script, hashes in self.practice.hashes.items() for digest in hashes}
+        for script, hashes in golden.hashes.items() if practised else ():
+            if twins := hashes & practised.keys():
+                raise InputError(
+                    f"golden/{part}: {script} is the practice script {practised[twins.pop()]}, "
+                    "which the raters have talked over. Take it out: practice scripts never count."
+                )
+
+    def part(self, name: Part) -> Golden:
+        return getattr(self, name)
+
+    def choose_part(self, practice: bool, dev: bool, rated: bool = False) -> Part:
+        """The one asked for; else the pool where that has scripts, or with `rated`, ratings; else dev."""
+        if practice and dev:
+            raise InputError("Give --practice, or --dev or --set, not both.")
+        if practice or dev:
+            return "practice" if practice else "dev"
+        return "pool" if len(self.pool.ratings if rated else self.pool.ids) else "dev"
+
+    def sheets_folder(self, part: Part, version: str) -> Path:
+        top = self.root / "sheets" / "practice" if part == "practice" else self.root / "sheets"
+        return top / file_name(version, "a rubric version")
+
+    def fragments_in_words(self, scripts: list[str]) -> str:
+        least = self.settings.limits.min_characters
+        return say("en", "report.fragments", scripts=", ".join(scripts[:10]), least=least)
+
+    @property
+    def meetings(self) -> Meetings:
+        return Meetings(self.root / "golden" / "meetings.json")
+
+    @property
+    def originals_path(self) -> Path:
+        return self.root / "golden" / "private" / "originals.csv"
 
     @property
     def record_path(self) -> Path:

@@ -1,0 +1,160 @@
+"""Writing what each rater is sent: a workbook, and a page that holds the same."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from pathlib import Path
+
+from bundong.data.batches import Batch, add_batches, edition_of, stale_files
+from bundong.data.golden import Golden, write_panel
+from bundong.data.ratings import Vocabulary
+from bundong.data.rubric import Criterion, Rubric
+from bundong.errors import InputError
+from bundong.files import file_name, locked, write_file
+from bundong.panel.assignments import Assignment, study_to_explain, to_explain, to_rate, wanted_on_file
+from bundong.panel.page import write_rating_page
+from bundong.report.reader import reader_data
+from bundong.script.byline import without_byline
+from bundong.tabular.scores import Names
+from bundong.text import fold, one_or_many, tidy
+from bundong.workspace.layout import Folder, Part, Workspace, open_workspace
+
+MOST_NAMED = 10
+log = logging.getLogger("bundong")
+
+
+def sheets(
+    raters: Sequence[str] = (),
+    workspace: Folder = None,
+    rubric: str | None = None,
+    dev: bool = False,
+    script_set: str = "",
+    criteria: Sequence[str] = (),
+    *,
+    practice: bool = False,
+    follow_up: bool = False,
+    again: bool = False,
+    judge: str | None = None,
+) -> list[Path]:
+    """Write a blind workbook for each rater, and beside it a page to rate in.
+
+    Each gets what they have not rated under this version. One who has rated it all gets a new round.
+
+    Args:
+        raters: One name or several. Default: everyone in `golden/raters.csv`.
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        dev: The dev set, even though the pool has scripts.
+        script_set: Only this named set of the dev scripts.
+        criteria: Only these, by id or name.
+        practice: The practice scripts, which never count.
+        follow_up: No new scores, but only the rationales that are still wanted.
+        again: A new round of everything, even for a rater who has not finished the last.
+        judge: With `follow_up` on dev: whose wide misses to ask about. Default: the workspace's judge.
+
+    Returns:
+        The workbooks. Each rater's page has the same name, with `.html`.
+
+    Example:
+        >>> bundong.sheets(["r1", "r2", "r3"], practice=True)
+    """
+    space = open_workspace(workspace)
+    chosen = space.rubric(rubric)
+    part = space.choose_part(practice, dev or bool(script_set), rated=follow_up)
+    golden = space.part(part).in_set(script_set)
+    if not golden.ids:
+        flag = " --practice" if practice else ""
+        raise InputError(
+            f"golden/{'practice' if practice else 'pool'}: no scripts to rate. "
+            f"Bring them in with `bundong add{flag} FILES`."
+        )
+    known = Names({*space.panel, *golden.ratings.rater})
+    names = list(dict.fromkeys(known.adopt(tidy(name)) for name in one_or_many(raters)))
+    asked = _criteria(chosen, one_or_many(criteria))
+    if follow_up:
+        study = study_to_explain(space, part, chosen, judge)
+        wanted = wanted_on_file(space, part, study)
+        wanted = wanted[
+            wanted.script_id.isin(golden.ids) & wanted.criterion.isin([criterion.id for criterion in asked])
+        ]
+        owing = [name for name in sorted(set(wanted.rater)) if name in names or not names]
+        assignments = [to_explain(space, study, wanted, name) for name in owing]
+    elif names := names or list(space.panel):
+        assignments = [to_rate(space, golden, chosen, asked, name, again) for name in names]
+    else:
+        raise InputError("Name the raters, as in `bundong sheets 김 이 박`.")
+    for warning in _warnings(space, part, golden, chosen):
+        log.warning("%s", warning)
+    with locked(space.root / "sheets"):
+        return _write(space, space.sheets_folder(part, chosen.version), golden, assignments)
+
+
+def _criteria(rubric: Rubric, names: list[str]) -> list[Criterion]:
+    known = Vocabulary([rubric]).criteria()
+    if unknown := [name for name in names if not known.find(name)]:
+        raise InputError(f"--criterion {unknown[0]}: not in rubric {rubric.version}. Use an id.")
+    wanted = set(map(known.find, names))
+    return [criterion for criterion in rubric.criteria if criterion.id in wanted or not names]
+
+
+def _warnings(space: Workspace, part: Part, golden: Golden, rubric: Rubric) -> Iterator[str]:
+    if stale := stale_files(space.sheets_folder(part, rubric.version), rubric):
+        yield stale
+    authors, titles = golden.column("author"), golden.column("title")
+    telling = [
+        script
+        for script in golden.ids
+        if (len(fold(authors[script])) > 1 and fold(authors[script]) in fold(f"{script} {titles[script]}"))
+        or without_byline(golden.texts.get(script, ""), authors[script], script).removed
+    ]
+    if telling:
+        yield (
+            f"Not blind: the id, title or text of {', '.join(telling[:MOST_NAMED])} shows its author. "
+            "Bring scripts in with `bundong add`, which gives ids and takes bylines out."
+        )
+    if fragments := golden.shorter_than(space.settings.limits.min_characters):
+        yield space.fragments_in_words(fragments)
+
+
+def _write(space: Workspace, home: Path, golden: Golden, assignments: list[Assignment]) -> list[Path]:
+    from bundong.panel.workbook import rater_workbook
+
+    if not assignments:
+        return []
+    folder = _free_folder(home, assignments)
+    plays = {
+        script: reader_data(golden.parsed(script))
+        for script in {row.script for own in assignments for row in own.rows}
+    }
+    workbooks, batches = [], []
+    for assignment in assignments:
+        workbook = write_file(folder / f"{assignment.rater}.xlsx", rater_workbook(assignment, golden))
+        page = write_rating_page(
+            folder / f"{assignment.rater}.html", assignment, golden, plays, space.settings
+        )
+        workbooks.append(workbook)
+        cells = [(row.script, row.criterion.id) for row in assignment.rows]
+        files = [path.relative_to(home).as_posix() for path in (workbook, page)]
+        if not assignment.is_follow_up:
+            batches.append(
+                Batch(assignment.rater, assignment.round, cells, edition_of(assignment.rubric), files)
+            )
+        if assignment.round != assignment.rubric.version:
+            log.warning(
+                "%s gets a new round, %s. Each rater's newest rating counts.",
+                assignment.rater,
+                assignment.round,
+            )
+    add_batches(home, batches)
+    write_panel(space.panel_path, {assignment.rater: "" for assignment in assignments} | space.panel)
+    return workbooks
+
+
+def _free_folder(home: Path, assignments: list[Assignment]) -> Path:
+    """A workbook that is there may have been filled in, so a later batch gets a folder of its own."""
+    names = [file_name(assignment.rater, "a rater") for assignment in assignments]
+    is_follow_up = assignments[0].is_follow_up
+    first = home / "follow-up" if is_follow_up else home
+    later = (home / f"{'follow-up' if is_follow_up else 'batch'}-{number}" for number in count(2))
+    folders = chain([first], later)
+    return next(folder for folder in folders if not any((folder / f"{name}.xlsx").exists() for name in names))
