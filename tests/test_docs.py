@@ -8,12 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import openpyxl
 import pytest
 import typer.main
 
 import bundong
 from bundong.cli import app
+from support.jurors import PLAYS, fill_in, inbox, level
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
@@ -73,24 +73,29 @@ def test_every_command_option_and_link_exists(page):
         assert (page.parent / target).exists(), target
 
 
+def off_by_two(workbook):
+    """One rater differs on one script, so that the meeting has a dispute."""
+    return lambda script, _: level(script) + 2 * (workbook.stem == "박" and script == "S-001")
+
+
 @pytest.mark.kernel
 def test_the_golden_sets_steps_lead_from_an_empty_folder_to_the_final_check(tmp_path, cli, monkeypatch):
     steps = re.findall(
-        r"(?m)^\d\. `bundong ([^`]+)`", (ROOT / "docs/golden-set.md").read_text(encoding="utf-8")
+        r"(?m)^\d+\. `bundong ([^`]+)`", (ROOT / "docs/golden-set.md").read_text(encoding="utf-8")
     )
     monkeypatch.chdir(bundong.init(tmp_path / "theatre"))
-    shutil.copytree(
-        ROOT / "golden/dev", "golden/pool", ignore=shutil.ignore_patterns("ratings.csv"), dirs_exist_ok=True
-    )
+    inbox(tmp_path / "practice", PLAYS[:5])
+    inbox(tmp_path / "plays", PLAYS[5:])
+    sent = []
     for step in steps:
-        for path in Path().glob("sheets/*/*.xlsx") if step.startswith("collect") else ():
-            book = openpyxl.load_workbook(path)
-            for row in book.active.iter_rows(min_row=6):
-                row[3].value = int(row[0].value[-2:]) % 5 + 1
-            book.save(path)
-        words = [one for word in step.split() for one in (Path().glob(word) if "*" in word else [word])]
+        words = step.split()
+        if step.endswith("/*"):
+            returned = Path(words.pop()).parent
+            returned.mkdir(parents=True)
+            words += [fill_in(shutil.copy(book, returned), D=off_by_two(book)) for book in sent]
         assert (result := cli(*words)).code == 0, result.err
-    assert len(steps) == 7
+        sent = [Path(line) for line in result.out.splitlines() if line.endswith(".xlsx")]
+    assert len(steps) == 16
     assert Path("reports/v1.0/baseline/final/report.html").exists()
 
 

@@ -37,10 +37,6 @@ verdict.uncalibrated: [Uncalibrated, 보정 전]
 verdict.human: [Left to a person, 사람이 판단]
 verdict.clear: [Clear, 뚜렷함]
 verdict.possible: [Possible, 가능성]
-verdict.mend: ["mend", "수정 필요"]
-verdict.rate_more: ["rate more", "평가 더 필요"]
-verdict.one_rater: ["one rater", "평가자 한 명"]
-verdict.unrated: ["unrated", "평가 없음"]
 
 criterion.all: [Mean of criteria, 항목 평균]
 
@@ -75,3 +71,9 @@ statistic.repeat_agreement: [All samples agree, 반복 채점이 모두 같은 �
 statistic.repeat_range: [Highest minus lowest sample, 최고점 − 최저점]
 statistic.alpha_without_severity: ["α without the raters' severity", "후함·박함을 걷어 낸 α"]
 statistic.reliability_of_mean: ["Reliability of the panel's mean", "평가자 평균의 신뢰도"]
+
+gate.passed: ["passed", "통과"]
+gate.mend: ["mend", "수정 필요"]
+gate.rate_more: ["rate more", "평가 더 필요"]
+gate.one_rater: ["one rater", "평가자 한 명"]
+gate.unrated: ["unrated", "평가 없음"]

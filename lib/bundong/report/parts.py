@@ -91,10 +91,10 @@ class Parts:
     language: Language = "en"
     labels: Mapping[str, str] = field(default_factory=dict)
 
-    def badge(self, word: Any) -> Markup:
+    def badge(self, word: Any, kind: str = "verdict") -> Markup:
         if not is_given(word) or word == "":
             return Markup()
-        return Markup('<span class="badge {}">{}</span>').format(word, term(self.language, "verdict", word))
+        return Markup('<span class="badge {}">{}</span>').format(word, term(self.language, kind, word))
 
     def name(self, criterion: Any) -> Markup:
         return Markup("<b>{}</b>").format(self.labels.get(criterion, criterion))
@@ -149,7 +149,7 @@ class Parts:
         if isinstance(value, str) and (name == "criterion" or (name == "other" and "source" in row)):
             return self.name(value)
         if isinstance(value, str) and name in BADGE_COLUMNS and not as_coded:
-            return self.badge(value)
+            return self.badge(value, "gate" if name == "gate" else "verdict")
         if name in TERM_COLUMNS and not as_coded:
             return term(self.language, name, value)
         if isinstance(value, Real) and not isinstance(value, bool):
