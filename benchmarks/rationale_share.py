@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from populations import DATA, RATERS, SHAPES, has_data, panel
 
 import bundong
 from bundong import analysis
 from bundong.data.golden import Golden
 from bundong.data.rubric import Rubric
+from populations import DATA, RATERS, SHAPES, has_data, panel
 
 ALPHAS = (0.65, 0.70, 0.75)
 SCRIPTS = 30

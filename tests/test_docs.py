@@ -93,7 +93,8 @@ def test_the_golden_sets_steps_lead_from_an_empty_folder_to_the_final_check(tmp_
             returned = Path(words.pop()).parent
             returned.mkdir(parents=True)
             words += [fill_in(shutil.copy(book, returned), D=off_by_two(book)) for book in sent]
-        assert (result := cli(*words)).code == 0, result.err
+        result = cli(*words)
+        assert result.code == 0, result.err
         sent = [Path(line) for line in result.out.splitlines() if line.endswith(".xlsx")]
     assert len(steps) == 16
     assert Path("reports/v1.0/baseline/final/report.html").exists()
