@@ -148,3 +148,29 @@ def test_a_fragment_gets_a_warning(split, caplog):
 def test_a_workbook_prints_one_page_wide(split):
     for sheet in openpyxl.load_workbook(bundong.sheets("park", split)[0]):
         assert sheet.sheet_properties.pageSetUpPr.fitToPage and sheet.page_setup.fitToHeight == 0
+
+
+def test_a_reminder_starts_no_round_for_a_rater_who_has_finished(split, caplog):
+    kim, _ = bundong.sheets(["kim", "lee"], split)
+    bundong.collect(fill_in(kim, D=level), split)
+    assert [path.stem for path in bundong.sheets(workspace=split)] == ["lee"]
+    assert "Nothing is owed by kim" in caplog.text
+    assert [path.stem for path in bundong.sheets(workspace=split, again=True)] == ["kim", "lee"]
+
+
+def test_only_the_criteria_rated_after_a_meeting_are_called_inflated(split):
+    bundong.meeting(split)
+    books = bundong.sheets(["kim", "lee"], split, criteria=["dialogue"])
+    bundong.collect([fill_in(book, D=level) for book in books], split)
+    assert list(analysis.gate(bundong.load_ratings(split)).advice.str.contains("inflates")) == [True, False]
+
+
+def test_collect_says_what_became_of_a_file_that_adds_no_score(split):
+    workbook = fill_in(bundong.meeting(split).workbook, E=lambda *_: 2)
+    bundong.collect(workbook, split)
+    assert "on file already" in bundong.collect(workbook, split).notes[0]
+    with pytest.raises(InputError, match=r"already agreed 2 .* correct its row"):
+        bundong.collect(fill_in(workbook, E=lambda *_: 3), split)
+    kim, _ = bundong.sheets(workspace=split, follow_up=True)
+    notes = bundong.collect(fill_in(kim, F=lambda *_: "All speak alike."), split).notes
+    assert notes == [f"{len(rows_of(kim))} rationales added to scores on file."]

@@ -108,7 +108,7 @@ def test_empty_notebooks_hide_no_verdict_and_no_warning(theatre):
         add_cells(notebook(theatre, number), tagged(""))
     emptied = bundong.calibrate(theatre)
     warnings = re.findall(r'<p class="(?:alarm|notice)">.*?</p>', before)
-    assert len(warnings) == 6 and all(warning in first_screen(emptied.path) for warning in warnings)
+    assert len(warnings) == 8 and all(warning in first_screen(emptied.path) for warning in warnings)
     assert badges(first_screen(emptied.path)) == badges(before) == list(whole.verdicts.values())
     assert "Score distributions" not in read(emptied.path)
 

@@ -9,20 +9,23 @@ from bundong.analysis.study import Measure, Study
 from bundong.analysis.tables import INTERVAL, interval_columns, study_table, tabulate
 from bundong.analysis.trust import standing
 from bundong.analysis.verdicts import bar_verdicts, bars_of, estimates, fails_gate, further_batch, gate_of
+from bundong.data.rounds import CONSENSUS
 from bundong.messages import term
 
 
 @study_table
 def gate(study: Study) -> pd.DataFrame:
     """Per criterion: the raters' α, whether a model may be asked, and what to do if not."""
-    inflated = study.say("advice.after_meeting") if study.after_meeting else ""
+    ratings = study.golden.ratings
+    rated_again = ratings[ratings["round"].isin(study.after_meeting) & (ratings.rater != CONSENSUS)]
+    inflated = dict.fromkeys(rated_again.criterion, study.say("advice.after_meeting"))
     rows = [
         {
             "criterion": measure.id,
             **interval_columns(measure.of_raters["human_alpha"]),
             "human_exact": measure.of_raters["human_exact"].value,
             "gate": gate_of(study, measure),
-            "advice": f"{gate_advice(study, measure)} {inflated}".strip(),
+            "advice": f"{gate_advice(study, measure)} {inflated.get(measure.criterion.id, '')}".strip(),
         }
         for measure in study.measures
     ]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -55,14 +56,23 @@ def new_ratings(incoming: pd.DataFrame, stored: pd.DataFrame) -> tuple[pd.DataFr
         for row in incoming[incoming.duplicated(KEY, keep=False)].itertuples()
     ]
     both = _beside(incoming, stored)
-    problems += [
-        f"{row.place}: {row.rater} already gave {row.score_on_file:g} to {row.script_id} on {row.criterion}, "
-        "which is never overwritten. If it was agreed in discussion, put it in the workbook of "
-        "`bundong meeting` or collect with --consensus; to rate afresh, use `bundong sheets --again`; "
-        "if the first was a slip, correct ratings.csv.".replace("gave nan", "gave no score")
-        for row in both[both.differs].itertuples()
-    ]
+    problems += [_clash(row) for row in both[both.differs].itertuples()]
     return incoming[~both.known.to_numpy()], problems
+
+
+def _clash(row: Any) -> str:
+    score = "no score" if pd.isna(row.score_on_file) else f"{row.score_on_file:g}"
+    cell = f"{row.script_id} on {row.criterion}, which is never overwritten"
+    if row.rater == CONSENSUS:
+        return (
+            f"{row.place}: a meeting already agreed {score} for {cell}. If that was a slip, correct its row "
+            "in ratings.csv; once it is frozen, have the cell rated again."
+        )
+    return (
+        f"{row.place}: {row.rater} already gave {score} to {cell}. If it was agreed in discussion, put it in "
+        "the workbook of `bundong meeting` or collect with --consensus; to rate afresh, use "
+        "`bundong sheets --again`; if the first was a slip, correct ratings.csv."
+    )
 
 
 def with_late_words(stored: pd.DataFrame, incoming: pd.DataFrame) -> pd.DataFrame:

@@ -41,6 +41,7 @@ class Assignment:
     rows: Sequence[Asked]
     is_follow_up: bool = False
     all_rationales: bool = False
+    finished_turns: int = 0  # how often this rater has rated all of it under this version
 
 
 def _shuffled(rows: list[Asked], rubric: Rubric, rater: str) -> list[Asked]:
@@ -81,9 +82,14 @@ def to_rate(
         for criterion in criteria
         if turns[script, criterion.id] <= done
     ]
-    all_rationales = space.settings.rationales == "all"
     return Assignment(
-        rater, space.panel.get(rater, ""), rubric, name, _shuffled(rows, rubric, rater), False, all_rationales
+        rater=rater,
+        background=space.panel.get(rater, ""),
+        rubric=rubric,
+        round=name,
+        rows=_shuffled(rows, rubric, rater),
+        all_rationales=space.settings.rationales == "all",
+        finished_turns=done,
     )
 
 

@@ -90,6 +90,13 @@ def collect(
             ]
         problems += misplaced + unreadable + clashes + _too_late(space, new)
         refuse(problems, "Nothing was written. Mend these and collect again:")
+        late = (
+            gathering.with_late_words(golden.ratings, incoming).rationale != golden.ratings.rationale
+        ).sum()
+        if late:
+            notes.append(f"{late} rationales added to scores on file.")
+        elif len(incoming) and new.empty:
+            notes.append("Every score in these files is on file already. Is there a newer file?")
         _store(space, parts, incoming, new)
         _remember(
             space, tables, paths if not practice and incoming.script_id.isin(space.pool.ids).any() else []

@@ -1,6 +1,7 @@
 """The raters' meeting: a page to talk over, and a workbook for what they agree."""
 
 import json
+import logging
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -18,6 +19,7 @@ from bundong.data.rounds import CONSENSUS, round_order, split_round
 from bundong.data.rubric import Level
 from bundong.errors import InputError
 from bundong.files import locked, write_file
+from bundong.messages import say
 from bundong.panel.assignments import open_round, study_to_explain, wanted_on_file
 from bundong.report.pages import write_page
 from bundong.report.reader import reader_data
@@ -97,6 +99,9 @@ def meeting(
             not_ready=[] if practice else not_ready(study, space.settings.rationales == "all"),
         )
         _write_page(space, part, study, held)
+        if study.after_meeting:
+            words = say("en", "report.after_meeting", rounds=", ".join(study.after_meeting))
+            logging.getLogger("bundong").warning("%s", words)
         if not practice:
             space.meetings.record(disputes.script_id)
     return held
@@ -134,6 +139,8 @@ def _write_page(space: Workspace, part: Part, study: Study, held: Meeting) -> No
         script: f"play-{number}" for number, script in enumerate(scripts) if script in study.golden.texts
     }
     gate = held.gate[["criterion", "gate", "estimate", "ci_low", "ci_high", "n", "advice"]]
+    if held.not_ready:  # the judge is not the next step yet
+        gate = gate.assign(advice=gate.advice.str.replace(study.say("advice.passed"), "").str.strip())
     content = {
         "part": part,
         "study": study,
@@ -162,7 +169,12 @@ def _severity_by_criterion(study: Study) -> pd.DataFrame:
 def _all_scores(study: Study) -> pd.DataFrame:
     ratings = study.golden.ratings
     scores = ratings.assign(score=ratings.score.map("{:g}".format, "ignore"))
-    return scores.pivot(index=["script_id", "criterion"], columns="rater", values="score").reset_index()
+    table = scores.pivot(index=["script_id", "criterion"], columns="rater", values="score").reset_index()
+    places = {criterion.id: place for place, criterion in enumerate(study.rubric.criteria)}
+    table = table.sort_values("criterion", key=lambda ids: ids.map(places))
+    table = table.sort_values("script_id", kind="stable", ignore_index=True)
+    titles = study.golden.column("title")
+    return table.assign(script_id=[f"{script} {titles[script]}".strip() for script in table.script_id])
 
 
 def _side_by_side(

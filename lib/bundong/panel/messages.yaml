@@ -141,13 +141,13 @@ meeting.no_disputes: ["No two scores lie two levels apart.", "2점 이상 벌어
 meeting.consensus: ["Agreed", "합의"]
 meeting.anchors: ["Anchor candidates", "예시(앵커) 후보"]
 meeting.anchors_practice:
-  - "The raters' quotes for each level. Paste the lines that the meeting accepts under that level's `anchors:` in the rubric. They cost no dev script."
-  - "점수별로 평가자들이 인용한 대목입니다. 회의에서 고른 줄을 루브릭의 해당 점수 `anchors:` 아래에 붙여 넣으십시오. 개발용 대본은 줄지 않습니다."
+  - "The raters' quotes for each level. Paste the lines that the meeting accepts under that level's anchors: in the rubric. They cost no dev script."
+  - "점수별로 평가자들이 인용한 대목입니다. 회의에서 고른 줄을 루브릭의 해당 점수 anchors: 아래에 붙여 넣으십시오. 개발용 대본은 줄지 않습니다."
 meeting.anchors_dev:
-  - "The raters' quotes for each level, to paste under its `anchors:` in a new rubric version. A script that supplies an anchor is left out of that criterion's judge figures, so prefer those of the practice round."
-  - "점수별로 평가자들이 인용한 대목입니다. 새 루브릭의 해당 점수 `anchors:` 아래에 붙여 넣으십시오. 예시를 뽑은 대본은 그 항목의 모델 평가에서 빠지므로, 되도록 연습 대본의 것을 쓰십시오."
+  - "The raters' quotes for each level, to paste under its anchors: in a new rubric version. A script that supplies an anchor is left out of that criterion's judge figures, so prefer those of the practice round."
+  - "점수별로 평가자들이 인용한 대목입니다. 새 루브릭의 해당 점수 anchors: 아래에 붙여 넣으십시오. 예시를 뽑은 대본은 그 항목의 모델 평가에서 빠지므로, 되도록 연습 대본의 것을 쓰십시오."
 meeting.level: ["Level {level}", "{level}점"]
 meeting.no_anchor:
-  - "No quote for level {levels}: write a passage that shows it."
-  - "{levels}점에는 인용이 없습니다. 그 점수에 맞는 대목을 직접 쓰십시오."
+  - "No quote that suits level {levels}: write a passage that shows it."
+  - "{levels}점의 예시로 쓸 만한 인용이 없습니다. 그 점수에 맞는 대목을 직접 쓰십시오."
 meeting.close: ["Close", "닫기"]

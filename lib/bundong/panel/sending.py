@@ -38,7 +38,7 @@ def sheets(
 ) -> list[Path]:
     """Write a blind workbook for each rater, and beside it a page to rate in.
 
-    Each gets what they have not rated under this version. One who has rated it all gets a new round.
+    Each gets what they have not rated under this version. Once all have finished, they get a new round.
 
     Args:
         raters: One name or several. Default: everyone in `golden/raters.csv`.
@@ -81,12 +81,21 @@ def sheets(
         assignments = [to_explain(space, study, wanted, name) for name in owing]
     elif names := names or list(space.panel):
         assignments = [to_rate(space, golden, chosen, asked, name, again) for name in names]
+        assignments = assignments if again else _still_owing(assignments)
     else:
         raise InputError("Name the raters, as in `bundong sheets 김 이 박`.")
     for warning in _warnings(space, part, golden, chosen):
         log.warning("%s", warning)
     with locked(space.root / "sheets"):
         return _write(space, space.sheets_folder(part, chosen.version), golden, assignments)
+
+
+def _still_owing(assignments: list[Assignment]) -> list[Assignment]:
+    """A reminder to the others must not start a new round for one who has finished."""
+    least = min(assignment.finished_turns for assignment in assignments)
+    if finished := [assignment.rater for assignment in assignments if assignment.finished_turns > least]:
+        log.warning("Nothing is owed by %s. For a new round, give --again.", ", ".join(finished))
+    return [assignment for assignment in assignments if assignment.finished_turns == least]
 
 
 def _criteria(rubric: Rubric, names: list[str]) -> list[Criterion]:
@@ -98,7 +107,7 @@ def _criteria(rubric: Rubric, names: list[str]) -> list[Criterion]:
 
 
 def _warnings(space: Workspace, part: Part, golden: Golden, rubric: Rubric) -> Iterator[str]:
-    if stale := stale_files(space.sheets_folder(part, rubric.version), rubric):
+    if part != "practice" and (stale := stale_files(space.sheets_folder(part, rubric.version), rubric)):
         yield stale
     authors, titles = golden.column("author"), golden.column("title")
     telling = [
@@ -141,7 +150,7 @@ def _write(space: Workspace, home: Path, golden: Golden, assignments: list[Assig
             )
         if assignment.round != assignment.rubric.version:
             log.warning(
-                "%s gets a new round, %s. Each rater's newest rating counts.",
+                "%s gets a new round, %s. The newest rating counts; left unsent, it changes nothing.",
                 assignment.rater,
                 assignment.round,
             )

@@ -75,7 +75,7 @@ def readiness(workspace: Folder = None, rubric: str | None = None, judge: str | 
     rows = [
         *rubric_readiness(chosen),
         ("stability", tested, "Run `bundong stability --judge PROFILE`, for five samples a cell."),
-        ("agreement", agrees, "Run `bundong calibrate`, and take the next step that its report gives."),
+        ("agreement", agrees, "No judge is met yet. The report of `bundong calibrate` gives the next step."),
     ]
     return pd.DataFrame(
         [(item, ready, "" if ready else to_do) for item, ready, to_do in rows],
