@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # what an editor and a type checker see
     from bundong.archive.archiving import archive_add, archive_list, archive_remove, archive_search, overlap
     from bundong.calibration.agreeing import agree
     from bundong.calibration.calibrating import calibrate
-    from bundong.calibration.judging import dry_run, run_judge
+    from bundong.calibration.judging import dry_run, run_judge, show_prompt
     from bundong.errors import BundongError, CheckFailed, InputError
     from bundong.holdout.checking import check_holdout, final_check
     from bundong.holdout.sealing import freeze, keygen, seal_pool, seal_run
@@ -27,6 +27,7 @@ if TYPE_CHECKING:  # what an editor and a type checker see
     from bundong.report.writing import write_report
     from bundong.revision.comparing import compare, load_comparison
     from bundong.revision.linting import lint, readiness
+    from bundong.revision.ranking import leaderboard
     from bundong.revision.scatter import stability
     from bundong.revision.suggesting import suggest
     from bundong.spotchecks.checking import collect_spot_check, draw_spot_check
@@ -65,6 +66,7 @@ __all__ = [
     "freeze",
     "init",
     "keygen",
+    "leaderboard",
     "lint",
     "load_comparison",
     "load_ratings",
@@ -84,6 +86,7 @@ __all__ = [
     "seal_run",
     "sheets",
     "show",
+    "show_prompt",
     "stability",
     "stats",
     "suggest",
@@ -102,7 +105,7 @@ _NAMES_BY_MODULE = {
     "report.stage": ["notebook_display"],
     "report.writing": ["write_report"],
     "calibration.agreeing": ["agree"],
-    "calibration.judging": ["dry_run", "run_judge"],
+    "calibration.judging": ["dry_run", "run_judge", "show_prompt"],
     "calibration.calibrating": ["calibrate"],
     "panel.adding": ["add"],
     "panel.sending": ["sheets"],
@@ -112,6 +115,7 @@ _NAMES_BY_MODULE = {
     "holdout.checking": ["check_holdout", "final_check"],
     "revision.comparing": ["compare", "load_comparison"],
     "revision.linting": ["lint", "readiness"],
+    "revision.ranking": ["leaderboard"],
     "revision.scatter": ["stability"],
     "revision.suggesting": ["suggest"],
     "spotchecks.checking": ["collect_spot_check", "draw_spot_check"],

@@ -220,6 +220,22 @@ def intervals(table: pd.DataFrame, study: Study | None, by: str | list[str], lin
     return plot
 
 
+def leaderboard(table: pd.DataFrame, bar: float = 0.7) -> Plot:
+    """Every run's mean QWK, in colour where it cannot be told from the best.
+
+    Args:
+        table: From `bundong.leaderboard`.
+        bar: Where to draw the dashed line.
+    """
+    runs = table.dropna(subset="qwk").rename(columns={"qwk": "estimate"})
+    figures = runs[["estimate", "ci_low", "ci_high"]]
+    tied, behind = (figures.where(rows, axis=0) for rows in (runs.tied, ~runs.tied))
+    plot = intervals(runs.assign(**tied), None, ["rubric", "judge"], bar)
+    _whiskers(plot.axes[0], behind, MUTED)
+    return plot
+
+
+@styled
 def severity(table: pd.DataFrame, study: Study) -> Plot:
     """Each rater's distance from the others, from `analysis.severity` or `analysis.panel`."""
     return intervals(table, study, "rater")

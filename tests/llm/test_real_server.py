@@ -121,3 +121,20 @@ def test_a_further_criterion_takes_the_script_from_the_prefix_cache(tmp_path):
     assert second["prompt_tokens"] - cached < 150  # the criterion alone
     recipe = json.loads((tmp_path / "runs/v1.0/tiny.json").read_bytes())
     assert recipe["score_usage"]["S-1"]["cached_tokens"] >= cached
+
+
+def test_two_prompts_give_two_runs_that_compare_and_a_repeat_makes_no_call(tmp_path):
+    make_workspace(tmp_path)
+    profile = {"like": "llamacpp", "base_url": BASE_URL, "samples": 1, "output_tokens": 300, "asks": 3}
+    judges = {"plain": profile, "terse": profile | {"prompt": "terse"}}
+    (tmp_path / "bundong.yaml").write_text(yaml.safe_dump({"judges": judges}))
+    (tmp_path / "prompts").mkdir()
+    (tmp_path / "prompts/terse.md").write_text(
+        "{script}\n\nQuote one line of the script above.\n\n{criterion}"
+    )
+    runs = [bundong.run_judge(tmp_path, judge=name) for name in judges]
+    assert all(run.calls >= len(SCRIPTS) for run in runs)
+    assert not runs[0].study.made_by.same_judge(runs[1].study.made_by)
+    assert [bundong.run_judge(tmp_path, judge=name).calls for name in judges] == [0, 0]
+    page = bundong.compare("v1.0/plain", "v1.0/terse", tmp_path).path.read_text(encoding="utf-8")
+    assert "Quote one line of the script above." in page

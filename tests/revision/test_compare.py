@@ -106,7 +106,8 @@ def test_the_pages_show_what_moved_the_wording_and_every_try(small):
     path = bundong.compare("v1.0", "v1.1/model", small).path
     assert all(words in path.read_text(encoding="utf-8") for words in [*wording[2:], "S-1", "S-2"])
     index = (small / "reports/index.html").read_text(encoding="utf-8")
-    assert (index.count("· model<"), index.count("· forgotten<")) == (2, 1)
+    for table in index.split("<tbody>")[1:]:  # the leaderboard, and the reports
+        assert (table.count("· model<"), table.count("· forgotten<")) == (2, 1)
     assert "Tries on these scripts: 3. The best of many tries is inflated" in index
     assert f"comparisons/{path.parent.name}/report.html" in index
 

@@ -22,6 +22,7 @@ from bundong.analysis.misses import gross_misses
 from bundong.analysis.overlaps import overlap_table, passage_table
 from bundong.analysis.planning import next_batch, plan, stability
 from bundong.analysis.probes import probe_findings, probe_shifts
+from bundong.analysis.ranking import ranking_in_words
 from bundong.analysis.raters import (
     anchor_candidates,
     disagreements,
@@ -31,6 +32,7 @@ from bundong.analysis.raters import (
     reliability,
     severity,
 )
+from bundong.analysis.rescaling import rescaling
 from bundong.analysis.scripts import intake_table, notices, presence, scene_table, signal_table
 from bundong.analysis.slices import coverage, slice_errors, slice_tests, slices_in_words
 from bundong.analysis.splits import disputes, rationales_wanted
@@ -77,9 +79,11 @@ __all__ = [
     "probe_findings",
     "probe_shifts",
     "quote_agreement",
+    "ranking_in_words",
     "rationales",
     "rationales_wanted",
     "reliability",
+    "rescaling",
     "scene_table",
     "score_pairs",
     "severity",

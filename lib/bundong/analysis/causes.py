@@ -81,7 +81,7 @@ def no_range(study: Study, measure: Measure) -> Finding | None:
 
 def judge_constant(study: Study, measure: Measure) -> Finding | None:
     compared = measure.error.notna()
-    scores = measure.judge[compared].round(9)
+    scores = measure.unrescaled[compared].round(9)
     if len(scores) < LEAST_SCRIPTS:
         return None
     level = scores.mode().iloc[0]
@@ -118,7 +118,12 @@ def judge_shifted(study: Study, measure: Measure) -> Finding | None:
         return None
     sentences.append(study.say("evidence.judge_order", spearman=with_interval(measure.of_judge["spearman"])))
     clear = min(p_values) * 2 * len(study.measures) < LEVEL
-    return Finding("judge_shifted", measure.id, clear, " ".join(sentences), study.say("change.judge_shifted"))
+    return Finding("judge_shifted", measure.id, clear, " ".join(sentences), how_to_rescale(study))
+
+
+def how_to_rescale(study: Study) -> str:
+    members = list(study.made_by.members) or [study.judge]
+    return study.say("change.judge_shifted", judge=study.judge, members=", ".join(members))
 
 
 def _level_in_words(study: Study, measure: Measure, level: float) -> str:

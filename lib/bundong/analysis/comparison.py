@@ -13,6 +13,7 @@ from bundong.analysis.slices import LEVEL
 from bundong.analysis.study import OF_PAIRS, Measure, Study
 from bundong.analysis.tables import explain, interval_columns, tabulate
 from bundong.analysis.verdicts import COLUMNS, fails_gate
+from bundong.data.recipe import BASELINE
 from bundong.data.rubric import OVERALL
 from bundong.messages import Language, say
 
@@ -31,7 +32,10 @@ class Pair(NamedTuple):
     scores: pd.DataFrame
 
     def estimate(self, statistic: str, side: str) -> stats.Estimate:
-        return getattr(stats, statistic)(*self.scores[[f"judge_{side}", f"reference_{side}"]].to_numpy().T)
+        judge, reference = self.scores[f"judge_{side}"], self.scores[f"reference_{side}"]
+        if statistic == "spearman":
+            judge = (self.a if side == "a" else self.b).unrescaled.reindex(judge.index)
+        return getattr(stats, statistic)(judge.to_numpy(), reference.to_numpy())
 
     def on_one_scale(self, side: str) -> np.ndarray:
         low, high = (self.a if side == "a" else self.b).criterion.scale
@@ -170,5 +174,8 @@ def cautions(comparison: Comparison) -> Iterator[str]:
     shared = {pair.b.id for pair in comparison.pairs}
     if alone := [measure.label for study in (a, b) for measure in study.judged if measure.id not in shared]:
         yield b.say("compare.unmatched", criteria=", ".join(alone))
+    fitted = [study for study in (a, b) if study.made_by.kind == BASELINE or study.made_by.maps]
+    if len({frozenset(study.cells.index.get_level_values("script_id")) for study in fitted}) > 1:
+        yield b.say("compare.other_fit")
     if not b.golden.frozen:
         yield b.say("report.unfrozen")

@@ -107,13 +107,14 @@ def _side_by_side(study: Study, cells: list[tuple[Measure, str]]) -> pd.DataFram
                 "script_id": script,
                 "reference": measure.reference[script],
                 "judge": said.score,
+                "raw": said.get("raw"),
                 "raters_said": raters_words(study, measure, script),
                 "judge_said": said.rationale if pd.notna(said.rationale) else "",
                 "quote": study.golden.parsed(script).placed(said.quote) if pd.notna(said.quote) else "",
             }
         )
     columns = ["criterion", "script_id", "reference", "judge", "raters_said", "judge_said", "quote"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "raw"] if study.made_by.maps else columns)
 
 
 @study_table

@@ -20,7 +20,7 @@ def holdout_gaps(dev: Study, holdout: Study) -> pd.DataFrame:
     """QWK on dev minus QWK on the holdout. `not_met` is overfitting: the whole interval is above the bar."""
     on_holdout = {measure.id: measure.of_judge["qwk"] for measure in holdout.judged}
     shared = [measure for measure in dev.judged if measure.id in on_holdout]
-    on_dev = {measure.id: measure.of_judge["qwk"] for measure in shared}
+    on_dev = {measure.id: measure.qwk_under_full_fit for measure in shared}
     blocked = {measure.id: is_blocked(dev, measure) for measure in shared}
     defined = [name for name in on_dev if None not in (on_dev[name].value, on_holdout[name].value)]
     on_dev[OVERALL] = stats.average(on_dev[name] for name in defined)

@@ -139,8 +139,8 @@ change.judge_constant:
   - "It does not measure this criterion. Give it anchors at the other levels and run it again, or leave the criterion to a person."
   - "모델이 이 항목을 재지 못합니다. 다른 점수대의 예시(앵커)를 주고 다시 채점하거나, 이 항목은 사람에게 맡기십시오."
 change.judge_shifted:
-  - "Add anchors at the levels that it avoids, in a new rubric version, and run it again. The ratings can stay."
-  - "모델이 잘 주지 않는 점수대의 예시(앵커)를 더한 새 루브릭으로 다시 채점하십시오. 평가는 다시 받지 않아도 됩니다."
+  - "Rescale it, which needs no new rating: under judges in bundong.yaml, add “{judge}-rescaled: {{average: [{members}], rescale: true}}”, and calibrate that judge. It cannot mend a poor order."
+  - "새 평가 없이 점수를 재조정할 수 있습니다. bundong.yaml의 judges에 “{judge}-rescaled: {{average: [{members}], rescale: true}}”를 적고 그 이름으로 다시 보정하십시오. 순위가 틀린 것은 고쳐지지 않습니다."
 change.middle_pair:
   - "Require evidence for the middle levels, and describe the ends so that they can be reached."
   - "가운데 점수에도 근거를 요구하고, 양 끝 점수를 실제로 줄 수 있게 설명하십시오."
@@ -217,3 +217,21 @@ ready.disputes:
 ready.rationales:
   - "{count:,} rationale(s) are still wanted. Ask for them with `bundong sheets --follow-up`."
   - "필요한 근거 {count:,}개가 아직 없습니다. `bundong sheets --follow-up`으로 요청하십시오."
+
+ranking.none: [No run has a QWK with an interval yet., 구간까지 구한 QWK가 있는 채점 결과가 아직 없습니다.]
+ranking.best: ["The highest QWK is that of {run}.", "QWK가 가장 높은 것: {run}."]
+ranking.tied: ["These scripts cannot tell it from {runs}.", "이 대본들로는 그것과 우열을 가릴 수 없는 것: {runs}."]
+ranking.cheapest: ["Of those whose cost is known, the cheapest is {run}.", "비용을 아는 것 가운데 가장 싼 것: {run}."]
+ranking.unmetered: ["No cost is on record for {runs}.", "비용 기록이 없는 것: {runs}."]
+ranking.inflated:
+  - "Tries on these scripts: {count}. The best of many tries is inflated, since some of its lead is luck. Only the holdout measures it fairly."
+  - "같은 대본으로 {count}가지를 시험했습니다. 여럿 가운데 가장 좋은 결과에는 운이 섞여 있어 실제보다 높습니다. 공정한 수치는 홀드아웃으로만 얻을 수 있습니다."
+ranking.mark.best: [Highest, 가장 높음]
+ranking.mark.tied: [Cannot be told from the highest, 최고와 우열을 가릴 수 없음]
+ranking.mark.cheapest: [Cheapest of the best, 상위 가운데 가장 쌈]
+ranking.note.gate: [The human gate failed, 평가자 관문 미통과]
+ranking.note.overfit: [Failed its final check, 최종 점검 실패]
+ranking.note.changed: [The judge has changed since, 그 뒤에 모델이 바뀜]
+ranking.note.partial: [Too incomplete to rank, 채점이 많이 빠져 순위에서 뺌]
+ranking.note.unreadable: [Cannot be read; bundong leaderboard says why, 읽을 수 없음(bundong leaderboard로 원인 확인)]
+ranking.tokens: ["{tokens:,.0f} tokens", "{tokens:,.0f} 토큰"]

@@ -98,5 +98,5 @@ def same_model(judges: Iterable[str], writers: Iterable[str]) -> list[str]:
 
 def own_writing(study: Study) -> list[str]:
     columns = [name for name in study.golden.scripts if fold(name) in WRITER_COLUMNS]
-    judges = [study.judge, str(study.made_by.settings.get("model", "")), *study.made_by.models]
+    judges = [study.judge, *study.made_by.members, *study.made_by.model_names, *study.made_by.answered_as]
     return same_model(judges, {model for name in columns for model in study.golden.scripts[name]})

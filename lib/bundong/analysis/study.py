@@ -12,7 +12,7 @@ from bundong.data.golden import Golden
 from bundong.data.recipe import Recipe
 from bundong.data.rounds import CONSENSUS
 from bundong.data.rubric import OVERALL, Criterion, Rubric
-from bundong.data.runs import Run, no_run, run_rows
+from bundong.data.runs import RAW, Run, no_run, run_rows
 from bundong.data.settings import Bars, VerdictRule
 from bundong.messages import say
 
@@ -34,10 +34,35 @@ class Measure:
     samples: pd.DataFrame
     baseline: pd.Series | None
     asked: pd.Series
+    raw: pd.Series | None = None  # a rescaled judge's scores before rescaling
+    line: stats.Line | None = None  # and its map, as fitted to all of dev
 
     @cached_property
     def judge(self) -> pd.Series:
         return self.samples.median(axis=1)
+
+    @property
+    def unrescaled(self) -> pd.Series:
+        """For what rests on ties: mapping each script by the fit to the others breaks them."""
+        return self.judge if self.raw is None else self.raw.where(self.judge.notna())
+
+    @property
+    def qwk_under_full_fit(self) -> stats.Estimate:
+        """What compares with new scripts, which get the fit to all of dev."""
+        if self.line is None:
+            return self.of_judge["qwk"]
+        mapped = self.line.applied(self.unrescaled, self.criterion.scale)
+        return self._as_doubtful_as_raw(stats.qwk(mapped, self.reference.to_numpy()))
+
+    def _as_doubtful_as_raw(self, estimate: stats.Estimate) -> stats.Estimate:
+        if self.raw is None or estimate.low is None:
+            return estimate
+        ranks = stats.spearman(self.unrescaled.to_numpy(), self.reference.to_numpy())
+        return replace(estimate, low=None, high=None, note=ranks.note) if ranks.low is None else estimate
+
+    @cached_property
+    def qwk(self) -> stats.Estimate:
+        return self._as_doubtful_as_raw(stats.qwk(self.judge.to_numpy(), self.reference.to_numpy()))
 
     @property
     def error(self) -> pd.Series:
@@ -59,7 +84,12 @@ class Measure:
     @cached_property
     def of_judge(self) -> dict[str, stats.Estimate]:
         judge, reference, ratings = self.judge.to_numpy(), self.reference.to_numpy(), self.ratings.to_numpy()
-        figures = {name: getattr(stats, name)(judge, reference) for name in OF_PAIRS}
+        figures = {
+            "qwk": self.qwk,
+            "spearman": stats.spearman(self.unrescaled.to_numpy(), reference),
+            "judge_alpha": self._as_doubtful_as_raw(stats.judge_alpha(judge, reference)),
+        }
+        figures |= {name: getattr(stats, name)(judge, reference) for name in OF_PAIRS if name not in figures}
         figures |= {name: getattr(stats, name)(judge, ratings) for name in OF_JUDGE_AND_RATERS}
         figures |= {name: getattr(stats, name)(self.samples.to_numpy()) for name in OF_SAMPLES}
         if self.baseline is not None:
@@ -199,15 +229,23 @@ class Study:
         everyone = spread(self.golden.ratings, "rater")
         ratings = everyone.drop(columns=CONSENSUS, errors="ignore")
         consensus = everyone.reindex(columns=[CONSENSUS])[CONSENSUS]
+        name = measure_id(criterion.id, branch)
+        raw, line = None, None
+        if self.run and name in self.made_by.maps and RAW in self.run.rows:
+            before = self.run.rows.assign(score=self.run.rows[RAW])
+            raw = samples(replace(self.run, rows=before)).median(axis=1)
+            line = stats.Line(*self.made_by.maps[name])
         return Measure(
-            id=measure_id(criterion.id, branch),
-            label=self.labels[measure_id(criterion.id, branch)],
+            id=name,
+            label=self.labels[name],
             criterion=criterion,
             ratings=ratings,
             reference=consensus.fillna(ratings.mean(axis=1)),
             samples=samples(self.run),
             baseline=samples(self.baseline).median(axis=1) if self.baseline else None,
             asked=asked,
+            raw=raw,
+            line=line,
         )
 
 

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -12,32 +14,39 @@ from bundong.data.golden import Golden
 from bundong.data.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.data.rounds import newest_ratings
 from bundong.data.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
-from bundong.data.runs import read_run
+from bundong.data.runs import run_of
 from bundong.errors import InputError, refuse
-from bundong.tabular.scores import Names
+from bundong.tabular.reading import Row, Table, frame_tables, read_tables
+from bundong.tabular.scores import SCORE_KEYS, Names, parse_score
+from bundong.text import fold
+
+Source: TypeAlias = str | Path | pd.DataFrame
+JUDGE_HEADERS = ("judge", "채점모델")
 
 
 def agree(
-    ratings: str | Path | Sequence[str | Path],
-    scores: str | Path | None = None,
+    ratings: Source | Sequence[Source],
+    scores: Source | None = None,
     scale: str | tuple[int, int] | None = None,
     rubric: str | Path | None = None,
 ) -> pd.DataFrame:
-    """Make the agreement table for any files. It needs no workspace.
+    """Make the agreement table for any files or DataFrames. It needs no workspace.
 
     Args:
-        ratings: One file or several: CSV, TSV or xlsx, long or wide.
-        scores: A judge's scores, to measure against the raters.
+        ratings: One table or several, long or wide: CSV, TSV, xlsx or a DataFrame.
+        scores: A judge's scores, to measure against the raters. With a `judge` column, many judges'.
         scale: Such as `1-5`, or `0-1` for yes/no.
         rubric: A rubric file in place of `scale`, for names and differing scales.
 
     Returns:
-        The table of `analysis.agreement`.
+        The table of `analysis.agreement`. For many judges, their tables under a first column `judge`.
 
     Example:
         >>> bundong.agree("ratings.xlsx", "scores.csv", scale="1-5")
     """
-    paths = [Path(ratings)] if isinstance(ratings, str | Path) else [Path(path) for path in ratings]
+    sources = [ratings] if isinstance(ratings, Source) else list(ratings)
+    if not sources:
+        raise InputError("Give at least one table of ratings.")
     if not scale and not rubric:
         raise InputError("Give the scale, as in --scale 1-5, or a rubric file with --rubric.")
     try:
@@ -48,13 +57,13 @@ def agree(
         )
     except ValueError as error:
         raise InputError(f"--scale {scale}: {error}.") from None
-    table, problems = read_ratings(rating_tables(paths), known)
-    refuse(
-        problems or ([] if len(table) else [f"{paths[0]}: no ratings under the header. Fill in the scores."])
-    )
+    tables = [owned for number, source in enumerate(sources, 1) for owned in _rating_tables(source, number)]
+    first = tables[0][0].path
+    table, problems = read_ratings(tables, known)
+    refuse(problems or ([] if len(table) else [f"{first}: no ratings under the header. Fill in the scores."]))
     if OVERALL in set(table.criterion.str.lower()):
         raise InputError(
-            f"{paths[0]}: the name {OVERALL} is kept for the mean over criteria. Rename that criterion."
+            f"{first}: the name {OVERALL} is kept for the mean over criteria. Rename that criterion."
         )
     table = newest_ratings(table)
     criteria = tuple(
@@ -62,8 +71,65 @@ def agree(
     )
     used = known.rubrics[0] if known.rubrics else Rubric.model_construct(version="-", criteria=criteria)
     golden = Golden(pd.DataFrame({"script_id": sorted(set(table.script_id))}), table)
-    run = read_run(Path(scores), Vocabulary([used], Names(golden.ids))) if scores else None
-    study = Study(used.model_copy(update={"language": "en"}), golden, run)
+    raters = Study(used.model_copy(update={"language": "en"}), golden)
+    if scores is None or (isinstance(scores, str) and not scores):
+        return analysis.agreement(raters)
+    by_judge = {
+        judge: _against(raters, own, judge) for judge, own in _by_judge(_score_tables(scores)).items()
+    }
+    if "" in by_judge:
+        return by_judge[""]
+    return pd.concat(by_judge, names=["judge", None]).reset_index("judge").reset_index(drop=True)
+
+
+def _rating_tables(source: Source, number: int) -> list[tuple[Table, str]]:
+    if isinstance(source, pd.DataFrame):
+        name = f"ratings {number}"
+        return [(table, name) for table in frame_tables(source, name, SCORE_KEYS)]
+    return rating_tables([Path(source)])
+
+
+def _score_tables(source: Source) -> list[Table]:
+    if isinstance(source, pd.DataFrame):
+        return frame_tables(source, "scores", SCORE_KEYS)
+    return read_tables(Path(source), SCORE_KEYS)
+
+
+def _judge_column(table: Table) -> int | None:
+    """Unless that column holds the scores themselves."""
+    at = next((at for at, name in enumerate(table.header) if fold(name) in JUDGE_HEADERS), None)
+    if at is None or table.column("score") is not None:
+        return at
+    names = [cells[at] for _, cells in table.rows if cells[at]]
+    scores = [name for name in names if (parse_score(name), parse_score(name, (0, 1))) != (None, None)]
+    return at if 2 * len(scores) < len(names) else None
+
+
+def _by_judge(tables: list[Table]) -> dict[str, list[Table]]:
+    """With no judge column, all under an empty name."""
+    columns = [_judge_column(table) for table in tables]
+    if set(columns) == {None} or not any(table.rows for table in tables):
+        return {"": tables}
+    judges = Names()
+    parts: dict[str, list[Table]] = {}
+    for table, at in zip(tables, columns, strict=True):
+        if at is None:
+            raise InputError(f"{table.place(table.header_row, 0)}: this sheet has no judge column. Add one.")
+        rows: dict[str, list[Row]] = {}
+        judge = ""
+        for number, cells in table.rows:
+            judge = judges.adopt(cells[at]) or judge  # merged cells hold their value in the top row
+            if not judge:
+                raise InputError(f"{table.place(number, at)}: no judge. Write the judge's name.")
+            rows.setdefault(judge, []).append((number, cells))
+        for judge, own in rows.items():
+            parts.setdefault(judge, []).append(replace(table, rows=own))
+    return parts
+
+
+def _against(raters: Study, tables: list[Table], judge: str) -> pd.DataFrame:
+    study = replace(raters, run=run_of(tables, Vocabulary([raters.rubric], Names(raters.golden.ids))))
+    source = f"{tables[0].path}, judge {judge}" if judge else tables[0].path
     for lost in analysis.unscored_reasons(study).itertuples(index=False):
-        logging.getLogger("bundong").warning("%s: %s is unscored (%s) for %d script(s).", scores, *lost)
+        logging.getLogger("bundong").warning("%s: %s is unscored (%s) for %d script(s).", source, *lost)
     return analysis.agreement(study)

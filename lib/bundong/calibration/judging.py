@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from bundong.analysis import Study, unscored_cells
-from bundong.data.runs import CELL, read_recipe
+from bundong.data.runs import CELL
+from bundong.errors import InputError
 from bundong.files import locked
 from bundong.judges.choosing import judge_name, name_or_import, named_judge
-from bundong.judges.judge import Judge
 from bundong.judges.options import ModelOptions
 from bundong.judges.studies import with_stored_run
 from bundong.workspace.layout import Folder, open_workspace
@@ -99,7 +100,7 @@ def run_judge(
     path = space.run_path(study.rubric.version, scorer.name)
     # A second run of the same judge waits here, and then finds every reply in the store.
     with locked(path):
-        scorer.update_run(_with_override(study, scorer, override_gate, lift_override))
+        scorer.update_run(scorer.under_override(study, override_gate, lift_override))
     study = with_stored_run(space, study, scorer.name)
     space.mark_used(study.rubric)
     return Judged(scorer.name, path, study, scorer.calls, scorer.out_of_budget)
@@ -153,14 +154,45 @@ def dry_run(
     study = replace(dev_study(space, rubric, script_set, rating_round), stage=stage)
     options = ModelOptions(base_url, model, concurrency, reading, retry_unscored, budget, batch)
     scorer = named_judge(space, study.rubric, judge_name(space, study.rubric.version, judge), options)
-    rows = scorer.plan(_with_override(study, scorer, override_gate, lift_override))
+    rows = scorer.plan(scorer.under_override(study, override_gate, lift_override))
     return pd.DataFrame(rows, columns=PLAN_COLUMNS)
 
 
-def _with_override(study: Study, judge: Judge, reason: str, lift: bool) -> Study:
-    """A reason stays with its run until it is lifted, or until the judge or its scores are replaced."""
-    reason = reason.strip()
-    earlier = read_recipe(judge.space.run_path(study.rubric.version, judge.name))
-    if earlier.override_gate and not reason and not lift and judge.recipe.same_judge(earlier):
-        reason = judge.space.stored_run(study.rubric, judge.name).made_by.override_gate
-    return replace(study, override=reason) if reason else study
+def show_prompt(
+    workspace: Folder = None,
+    rubric: str | None = None,
+    judge: str | None = None,
+    *,
+    base_url: str | None = None,
+    model: str | None = None,
+    reading: str | None = None,
+    script_set: str = "",
+    stage: str = "final",
+) -> dict[str, Any]:
+    """Give one request as `run_judge` would send it: the first dev script's, on the first criterion.
+
+    It makes no call, and needs no key.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
+        judge: A profile. For a derived judge, its first model's request is given.
+        base_url: Any OpenAI-compatible address, in place of the profile's.
+        model: The model's name on that server.
+        reading: `whole`, or `digest` for long plays.
+        script_set: Take the script from this named set.
+        stage: `working` takes the first quick criterion.
+
+    Returns:
+        The request's body.
+
+    Example:
+        >>> bundong.show_prompt(judge="llamacpp")["messages"][0]["content"]
+    """
+    space = open_workspace(workspace)
+    study = replace(dev_study(space, rubric, script_set), stage=stage)
+    name = judge_name(space, study.rubric.version, judge)
+    scorer = named_judge(space, study.rubric, name, ModelOptions(base_url, model, reading=reading))
+    if not scorer.models:
+        raise InputError(f"{name} asks no model here, so it has no prompt. Name a profile, such as llamacpp.")
+    return scorer.models[0].first_request(study)

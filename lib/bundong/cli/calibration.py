@@ -1,5 +1,6 @@
 """Commands that start a workspace and measure a judge."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,6 +24,14 @@ def _plan(given: dict[str, Any], as_json: bool) -> None:
         f"{plan.calls.sum()} calls. Tokens are estimates, output is at its limit, and second asks are extra."
     )
     finish(as_json, plan, plan, total)
+
+
+def _show_request(given: dict[str, Any], as_json: bool) -> None:
+    shaping = ("workspace", "rubric", "judge", "base_url", "model", "reading", "script_set", "stage")
+    request = bundong.show_prompt(**{name: given[name] for name in shaping})
+    fields = {name: value for name, value in request.items() if name != "messages"}
+    sent_with = f"\nSent with: {json.dumps(fields, ensure_ascii=False)}"
+    finish(as_json, request, request["messages"][0]["content"], sent_with)
 
 
 @app.command(rich_help_panel=START)
@@ -94,9 +103,14 @@ def judge(
     stage: shell.Stage = "final",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
+    show_prompt: Annotated[
+        bool, Option("--show-prompt", help="Print one request, and make no call.")
+    ] = False,
 ) -> None:
     """Run the judge and write only its run file. Exits 1 if a cell stayed unscored."""
-    given = arguments(locals(), "dry_run")
+    given = arguments(locals(), "dry_run", "show_prompt")
+    if show_prompt:
+        return _show_request(given, as_json)
     if dry_run:
         return _plan(given, as_json)
     judged = bundong.run_judge(**given)
@@ -111,7 +125,9 @@ def judge(
 @app.command(rich_help_panel=MEASURE)
 def agree(
     ratings: Annotated[list[Path], Argument(help="CSV, TSV or xlsx; long or wide.")],
-    scores: Annotated[Path | None, Option(help="A judge's scores.")] = None,
+    scores: Annotated[
+        Path | None, Option(help="A judge's scores, or many judges' with a judge column.")
+    ] = None,
     scale: Annotated[str | None, Option(help="Such as 1-5, or 0-1 for yes/no.")] = None,
     rubric: Annotated[Path | None, Option(help="A rubric file, in place of --scale.")] = None,
     as_json: shell.Json = False,

@@ -71,3 +71,12 @@ def compare(
     for caution in done.cautions:
         print(shell.printable(caution), file=sys.stderr)
     finish(as_json, done.differences, bundong.analysis.outcomes(done.differences), done.outcome, done.path)
+
+
+@app.command(rich_help_panel=IMPROVE)
+def leaderboard(workspace: shell.Workspace = None, as_json: shell.Json = False) -> None:
+    """Every run on the golden set, and which cannot be told from the best."""
+    table = bundong.leaderboard(where(workspace))
+    shown = table.drop(columns=["best", "cheapest"]).assign(tied=table.tied.map({True: "yes", False: ""}))
+    shown = shown.assign(tokens=table.tokens.round().astype("Int64"))
+    finish(as_json, table, shown, bundong.analysis.ranking_in_words(table))

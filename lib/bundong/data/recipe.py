@@ -10,9 +10,24 @@ from bundong.errors import InputError
 
 MODEL = "model"
 BASELINE = "baseline"
+DERIVED = "derived"
 RECORDED = "recorded"  # the demo's run: made elsewhere, and described
 Setting = bool | int | float | str | None
 UsageByScript = dict[str, dict[str, int | float]]
+
+
+class Member(pydantic.BaseModel):
+    """One of the judges that a derived judge was made from, as it was then."""
+
+    scores: str  # the hash of its dev run
+    made_elsewhere: bool = False
+    model: str = ""
+    answered_as: list[str] = []
+
+
+class Derivation(pydantic.BaseModel):
+    members: dict[str, Member]
+    maps: dict[str, tuple[float, float]] = {}  # slope and intercept, by criterion or branch
 
 
 class Recipe(pydantic.BaseModel):
@@ -24,7 +39,10 @@ class Recipe(pydantic.BaseModel):
     # Which judge it is.
     kind: str = ""
     settings: dict[str, Setting] = {}
-    prompt: str = ""
+    prompt: str = ""  # a hash
+    prompt_name: str = ""
+    prompt_text: str = ""
+    derivation: Derivation | None = None
 
     # What happened in this run.
     answered: str = ""
@@ -53,6 +71,25 @@ class Recipe(pydantic.BaseModel):
     @property
     def made_elsewhere(self) -> bool:
         return self.kind in ("", RECORDED)
+
+    @property
+    def members(self) -> dict[str, Member]:
+        return self.derivation.members if self.derivation else {}
+
+    @property
+    def maps(self) -> dict[str, tuple[float, float]]:
+        return self.derivation.maps if self.derivation else {}
+
+    @property
+    def model_names(self) -> list[str]:
+        """The models that it asks for, its members' too."""
+        names = [str(self.settings.get("model", "")), *(member.model for member in self.members.values())]
+        return list(dict.fromkeys(filter(None, names)))
+
+    @property
+    def answered_as(self) -> set[str]:
+        """The names and fingerprints in the servers' replies, its members' too."""
+        return set(self.models).union(*(member.answered_as for member in self.members.values()))
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +15,7 @@ from bundong.data.recipe import Recipe
 from bundong.data.rubric import Scale
 from bundong.errors import refuse
 from bundong.files import read_json, write_json
-from bundong.tabular.reading import read_tables
+from bundong.tabular.reading import Table, read_tables
 from bundong.tabular.scores import SCORE_KEYS, Entry, Names, entries, parse_score
 from bundong.tabular.writing import write_csv
 from bundong.text import fingerprint, fold
@@ -24,6 +24,7 @@ OK = "ok"
 UNFINISHED = ("missing", "not_asked", "no_answer", "budget")
 CELL = ["script_id", "criterion"]
 COLUMNS = [*CELL, "sample", "score", "rationale", "quote", "status", "branch"]
+RAW = "raw"  # a further column of a rescaled run: each score before rescaling
 MAX_SAMPLES = 100
 MOST_STRANGERS_NAMED = 1000
 _MEANS_OK = {
@@ -63,12 +64,13 @@ class Run:
         )
         nearest = rows.assign(off=(rows.score - rows["median"]).abs()).sort_values("off", kind="stable")
         nearest = nearest.drop_duplicates(CELL).sort_index().assign(score=lambda cell: cell["median"])
-        return nearest[[*CELL, "score", "low", "high", "rationale", "quote", "status"]]
+        return nearest.filter([*CELL, "score", RAW, "low", "high", "rationale", "quote", "status"])
 
 
 def run_rows(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     blank = {"sample": "1", "score": math.nan, "rationale": "", "quote": "", "status": OK, "branch": ""}
-    table = pd.DataFrame([{**blank, **row} for row in rows], columns=COLUMNS)
+    filled = [{**blank, **row} for row in rows]
+    table = pd.DataFrame(filled, columns=[*COLUMNS, RAW] if any(RAW in row for row in filled) else COLUMNS)
     return table.astype(dict.fromkeys(COLUMNS, str) | {"score": float})
 
 
@@ -102,25 +104,44 @@ def file_time(path: Path) -> str:
 
 def read_run(path: Path, known: Vocabulary) -> Run:
     """The scores of the known scripts, and the recipe if it was written for these very scores."""
-    whole, strangers = _read_scores(path, known)
-    run = whole.of_scripts(set(whole.rows.script_id) - set(strangers))
-    if strangers:
-        place = next(iter(strangers.values())).place("script_id")
-        logging.getLogger("bundong").warning("%s: %d unknown script(s) left out.", place, len(strangers))
+    whole, strangers = _read_scores(read_tables(path, SCORE_KEYS), known)
+    run = _without(strangers, whole)
     described = read_json(path.with_suffix(".json")).get("scores")
     # The whole file's hash matches where a scored script has since left the set.
     if described == run.fingerprint or (strangers and described == whole.fingerprint):
         run = replace(run, made_by=read_recipe(path))
-    return replace(run, rows=run.rows.reset_index(drop=True))
+    return run
 
 
-def _read_scores(path: Path, known: Vocabulary) -> tuple[Run, dict[str, Entry]]:
-    """Every row of the file, and the first entry of each script that is not known."""
+def run_of(tables: list[Table], known: Vocabulary) -> Run:
+    """The scores of the known scripts."""
+    whole, strangers = _read_scores(tables, known)
+    return _without(strangers, whole)
+
+
+def _without(strangers: dict[str, Entry], whole: Run) -> Run:
+    if strangers:
+        place = next(iter(strangers.values())).place("script_id")
+        logging.getLogger("bundong").warning("%s: %d unknown script(s) left out.", place, len(strangers))
+    return replace(whole, rows=whole.rows[~whole.rows.script_id.isin(list(strangers))].reset_index(drop=True))
+
+
+def _scores_in(tables: list[Table], criteria: Names) -> Iterator[tuple[Entry, float | None]]:
+    """Each entry, with its score before rescaling if it has one."""
+    for table in tables:
+        at = table.header.index(RAW) if RAW in table.header and table.column("score") is not None else None
+        raw = {} if at is None else {number: parse_score(cells[at]) for number, cells in table.rows}
+        yield from ((entry, raw.get(entry.row)) for entry in entries(table, criteria))
+
+
+def _read_scores(tables: list[Table], known: Vocabulary) -> tuple[Run, dict[str, Entry]]:
+    """Every row, and the first entry of each script that is not known."""
+    path = tables[0].path
     criteria, scripts = known.criteria(), known.scripts or Names()
     rows: dict[tuple[str, str, str], dict[str, Any]] = {}
     problems: list[str] = []
     strangers: dict[str, Entry] = {}
-    for entry in (entry for table in read_tables(path, SCORE_KEYS) for entry in entries(table, criteria)):
+    for entry, raw in _scores_in(tables, criteria):
         script = known.script(entry["script_id"], scripts)
         criterion = criteria.find(entry["criterion"])
         sample = entry["sample"].removesuffix(".0") or entry["rater"] or "1"
@@ -138,7 +159,8 @@ def _read_scores(path: Path, known: Vocabulary) -> tuple[Run, dict[str, Entry]]:
             )
         if criterion:
             script = script or entry["script_id"]
-            cell = {"script_id": script, "criterion": criterion, "sample": sample}
+            cell: dict[str, Any] = {"script_id": script, "criterion": criterion, "sample": sample}
+            cell |= {} if raw is None else {RAW: raw}
             words = {"rationale": entry["rationale"], "quote": entry["quote"], "branch": entry["branch"]}
             rows[script, criterion, sample] = cell | words | _outcome(entry, known.scale_of(criterion, ""))
     none_known = all(script in strangers for script, _, _ in rows)

@@ -15,6 +15,7 @@ from bundong.script.intake import Limits
 
 FILE_NAME = "bundong.yaml"
 MAX_NOTEBOOKS = 50
+MAX_MEMBERS = 25
 VerdictRule = Literal["every_bar", "qwk"]
 
 
@@ -29,6 +30,25 @@ class Bars(Record):
     spot_correlation: float = Field(0.70, ge=-1, le=1)
     rouge1: float = Field(0.3, ge=0, le=1)
     spot_bias: float = Field(0.25, ge=0)
+
+
+class Derived(Record):
+    """A judge that is made from other judges."""
+
+    average: tuple[str, ...] = Field(min_length=1, max_length=MAX_MEMBERS)
+    rescale: bool = False
+
+    @field_validator("average", mode="before")
+    @classmethod
+    def _as_typed(cls, names: Any) -> Any:
+        return [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+
+    @field_validator("average")
+    @classmethod
+    def _each_once(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if len(set(names)) < len(names):
+            raise ValueError("name each judge once")
+        return names
 
 
 class Settings(Record):
@@ -79,12 +99,21 @@ class Settings(Record):
         """Spelt as a record reads them, so that `base-url` overlays `base_url`."""
         return {name: plain_keys(own) for name, own in judges.items()}
 
+    def derived(self, name: str) -> Derived | None:
+        """How this judge is made from others, if it is."""
+        own = self.judges.get(name, {})
+        if own.keys().isdisjoint(Derived.model_fields):
+            return None
+        return validate(Derived, own, f"The derived judge {name} ({FILE_NAME})")
+
     def profile(self, name: str, **given: Any) -> Profile:
         """A shipped profile, overlaid by the workspace's, overlaid by what was given for this run."""
         if name == "baseline":
             raise InputError(
                 "The baseline is no model, and this needs one. Name a profile from bundong.yaml."
             )
+        if self.derived(name):
+            raise InputError(f"{name} is made from other judges, and this needs one model. Name a profile.")
         own = dict(self.judges.get(name, {}))
         like = str(own.pop("like", name))
         if like != name and like not in PROFILES:

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from bundong.analysis import Study
-from bundong.data.recipe import BASELINE, MODEL
+from bundong.data.recipe import BASELINE, DERIVED, MODEL, Recipe
 from bundong.data.rubric import Rubric
 from bundong.data.runs import Run, read_recipe
+from bundong.data.settings import Derived
 from bundong.errors import InputError
 from bundong.judges.baseline import BaselineJudge
+from bundong.judges.derived import DerivedJudge
 from bundong.judges.imported import ImportedJudge, ScoresOf, import_run
 from bundong.judges.judge import Judge
 from bundong.judges.model import GIVEN_FOR_A_RUN, ModelJudge, named_model
@@ -42,6 +45,10 @@ def named_judge(
     space: Workspace, rubric: Rubric, name: str, options: ModelOptions, given: Run | None = None
 ) -> Judge:
     """The judge that this name stands for today. Scores that are `given` take the place of any other."""
+    if derived := space.settings.derived(name):
+        return _derived_judge(space, rubric, name, derived, options, given)
+    if name in space.judges(rubric.version) and _stored_recipe(space, rubric, name).kind == DERIVED:
+        raise InputError(f"{name} was made from other judges, but is no longer in bundong.yaml. Put it back.")
     if given:
         return ImportedJudge(space, name, lambda _: given)
     if name == BASELINE:
@@ -54,6 +61,51 @@ def named_judge(
             "Give --base-url and --model too."
         )
     return ImportedJudge(space, name)
+
+
+def _stored_recipe(space: Workspace, rubric: Rubric, name: str) -> Recipe:
+    return read_recipe(space.run_path(rubric.version, name))
+
+
+def _derived_judge(
+    space: Workspace, rubric: Rubric, name: str, derived: Derived, options: ModelOptions, given: Run | None
+) -> DerivedJudge:
+    """Scores that are `given` are those of its one member that is run elsewhere."""
+    if options.name_a_model or options.reading:
+        raise InputError(
+            f"{name} is made from other judges: give --base-url, --model and --reading to those."
+        )
+    members = [_member(space, rubric, name, member, options) for member in derived.average]
+    elsewhere = [member.name for member in members if member.scored_elsewhere]
+    if given and len(elsewhere) != 1:
+        raise InputError(
+            f"--scores stands for one member that is run elsewhere, and {name} has {len(elsewhere)} of those."
+        )
+    if given:
+        handed_over = ImportedJudge(space, elsewhere[0], lambda _: given)
+        members = [handed_over if member.scored_elsewhere else member for member in members]
+    return DerivedJudge(space, name, rubric, members, derived.rescale)
+
+
+def _member(space: Workspace, rubric: Rubric, parent: str, name: str, options: ModelOptions) -> Judge:
+    if space.settings.derived(name):
+        raise InputError(
+            f"bundong.yaml, at judges > {parent}: {name} is itself derived. Name its members instead."
+        )
+    stored = _stored_recipe(space, rubric, name)
+    if stored.kind == MODEL:
+        return named_judge(space, rubric, name, _as_given_before(space, name, stored, options))
+    return named_judge(
+        space, rubric, name, options if _names_a_profile(space, rubric, name) else ModelOptions()
+    )
+
+
+def _as_given_before(space: Workspace, name: str, stored: Recipe, options: ModelOptions) -> ModelOptions:
+    """With the settings that this run took from its command line."""
+    configured = space.settings.judges.get(name, {})
+    keys = [key for key in GIVEN_FOR_A_RUN if key not in configured or key in stored.overridden]
+    given: dict[str, Any] = {key: stored.settings.get(key) for key in keys}
+    return replace(options, **given)
 
 
 def _names_a_profile(space: Workspace, rubric: Rubric, name: str) -> bool:
@@ -84,31 +136,45 @@ def recorded_judge(
         replies: Where a model's replies go. Default: the workspace's store.
         scores_of: Where a judge that is run elsewhere finds its scores of new scripts.
     """
-    if study.made_by.kind == BASELINE:
-        return BaselineJudge(space, study.judge)
-    if study.made_by.kind != MODEL:
-        return ImportedJudge(space, study.judge, scores_of)
-    profile = space.settings.profile(
-        study.judge, **{key: study.made_by.settings[key] for key in GIVEN_FOR_A_RUN}
-    )
-    judge = ModelJudge(space, study.judge, profile, ModelOptions(retry_unscored=retry_unscored), replies)
-    if changed := study.made_by.difference(judge.recipe):
+    options = ModelOptions(retry_unscored=retry_unscored)
+
+    def as_recorded(name: str, stored: Recipe) -> Judge:
+        if stored.kind == BASELINE:
+            return BaselineJudge(space, name)
+        if stored.kind != MODEL:
+            return ImportedJudge(space, name, scores_of)
+        profile = space.settings.profile(name, **{key: stored.settings[key] for key in GIVEN_FOR_A_RUN})
+        judge = ModelJudge(space, name, profile, options, replies)
+        if changed := stored.difference(judge.recipe):
+            raise InputError(f"`{changed}` of {name} changed since its dev run. Run `bundong judge` again.")
+        return judge
+
+    if study.made_by.kind != DERIVED:
+        return as_recorded(study.judge, study.made_by)
+    if changed := what_changed(space, study):
         raise InputError(
-            f"`{changed}` of {study.judge} changed since its dev run. Run `bundong judge` again."
+            f"{changed} changed since the dev run of {study.judge}. "
+            f"Run `bundong calibrate --judge {study.judge}` again."
         )
-    return judge
+    members = [
+        as_recorded(name, space.stored_run(study.rubric, name).made_by) for name in study.made_by.members
+    ]
+    return DerivedJudge(space, study.judge, study.rubric, members, bool(study.made_by.settings["rescale"]))
 
 
-def has_changed(space: Workspace, study: Study) -> bool:
-    """Whether `bundong.yaml` now describes another judge than the one that made this study's run."""
-    configured = space.settings.judges.get(study.judge)
-    if configured is None or study.made_by.made_elsewhere:
-        return False
+def what_changed(space: Workspace, study: Study) -> str:
+    """The name of this study's judge, or of a member of it, if that is no longer what made the run."""
+    stored = study.made_by
+    if stored.made_elsewhere or (stored.kind != DERIVED and study.judge not in space.settings.judges):
+        return ""
     options = ModelOptions()
-    for key in GIVEN_FOR_A_RUN:
-        if key not in configured or key in study.made_by.overridden:
-            options = replace(options, **{key: study.made_by.settings.get(key)})  # type: ignore[arg-type]
+    if stored.kind == MODEL:
+        options = _as_given_before(space, study.judge, stored, options)
     try:
-        return not named_judge(space, study.rubric, study.judge, options).recipe.same_judge(study.made_by)
-    except InputError:  # the profile has since been broken
-        return True
+        judge = named_judge(space, study.rubric, study.judge, options)
+        difference = stored.difference(judge.recipe)
+        if isinstance(judge, DerivedJudge) and difference in ("", "members"):
+            return judge.changed_member() or (study.judge if difference else "")
+    except InputError:  # a profile has since been broken
+        return study.judge
+    return study.judge if difference else ""

@@ -8,7 +8,7 @@ from pathlib import Path
 from bundong.analysis import Study
 from bundong.data.golden import Golden
 from bundong.data.ratings import Vocabulary
-from bundong.data.recipe import Recipe
+from bundong.data.recipe import RECORDED, Recipe
 from bundong.data.rubric import Criterion, Rubric
 from bundong.data.runs import Run, file_time, no_run, read_run, write_recipe, write_run
 from bundong.errors import InputError
@@ -49,6 +49,11 @@ class ImportedJudge(Judge):
             run = replace(run, made_by=run.made_by.with_(override_gate=study.override))
             write_recipe(path, run)
         record_date(path, run)
+
+
+def ages(space: Workspace, kind: str) -> bool:
+    """The demo's own run illustrates as well in any year."""
+    return not (space.settings.demo and kind == RECORDED)
 
 
 def record_date(path: Path, run: Run) -> None:

@@ -10,7 +10,8 @@ from bundong.data.golden import Golden
 from bundong.data.recipe import Recipe
 from bundong.data.rubric import Criterion, Rubric
 from bundong.data.rule_scores import with_rule_rows
-from bundong.data.runs import Run, write_run
+from bundong.data.runs import Run, read_recipe, write_run
+from bundong.errors import InputError
 from bundong.files import now
 from bundong.workspace.layout import Workspace
 
@@ -55,6 +56,22 @@ class Judge(ABC):
         run = self.score_dev(study)
         made_by = run.made_by.with_(answered=now(), override_gate=study.override)
         write_run(self.space.run_path(study.rubric.version, self.name), replace(run, made_by=made_by))
+
+    def under_override(self, study: Study, reason: str, lift: bool = False) -> Study:
+        """A reason stays with its run until it is lifted, or until the judge or its scores are replaced."""
+        reason = reason.strip()
+        earlier = read_recipe(self.space.run_path(study.rubric.version, self.name))
+        if earlier.override_gate and not reason and not lift and self.recipe.same_judge(earlier):
+            reason = self.space.stored_run(study.rubric, self.name).made_by.override_gate
+        return replace(study, override=reason) if reason else study
+
+    def require_own_file(self, rubric: Rubric) -> Run | None:
+        """The earlier run, if there is one. Another kind of judge's run is never overwritten."""
+        path = self.space.run_path(rubric.version, self.name)
+        earlier = self.space.stored_run(rubric, self.name) if path.exists() else None
+        if earlier and earlier.made_by.kind != self.recipe.kind:
+            raise InputError(f"{path} was made elsewhere and would be lost. Give this judge another name.")
+        return earlier
 
     def plan(self, study: Study) -> list[dict[str, Any]]:
         """The calls that `update_run` would still make: a row for each model."""

@@ -13,7 +13,7 @@ from bundong.data.golden import Golden, joined, read_golden
 from bundong.data.ratings import Vocabulary
 from bundong.data.recipe import Recipe
 from bundong.data.runs import Run, read_recipe, read_run, run_rows
-from bundong.judges.choosing import has_changed
+from bundong.judges.choosing import what_changed
 from bundong.workspace.layout import Workspace
 from bundong.workspace.studies import rated_study
 
@@ -24,8 +24,11 @@ def reasons_due(space: Workspace, study: Study, today: date | None = None) -> It
     days = age_in_days(scored, today)
     if days > space.settings.recalibrate_days:
         yield "time", study.say("due.time", date=scored[:10], days=days)
-    if has_changed(space, study):
+    changed = what_changed(space, study)
+    if changed == study.judge:
         yield "settings", study.say("due.settings")
+    elif changed:
+        yield "member", study.say("due.member", member=changed)
     later = [recipe for recipe in _recipes(space) if recipe.answered >= scored]
     if words := new_models(study, later):
         yield "model", words
@@ -49,8 +52,8 @@ def _recipes(space: Workspace) -> Iterator[Recipe]:
 
 def new_models(study: Study, later: list[Recipe]) -> str:
     """In words, if the same judge has since answered as a model that the calibration did not meet."""
-    calibrated = set(study.made_by.models)
-    seen = {model for recipe in later if recipe.same_judge(study.made_by) for model in recipe.models}
+    calibrated = study.made_by.answered_as
+    seen = {model for recipe in later if recipe.same_judge(study.made_by) for model in recipe.answered_as}
     if not calibrated or seen <= calibrated:
         return ""
     return study.say("due.model", models="; ".join(sorted(seen | calibrated)))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 
 from bundong.data.golden import Golden
@@ -10,6 +10,7 @@ from bundong.data.recipe import MODEL, Recipe
 from bundong.data.rubric import Criterion, Rubric
 from bundong.data.runs import UNFINISHED, Run, run_rows
 from bundong.judges import digest, prompt
+from bundong.judges.prompt_files import PromptFile
 from bundong.llm import Answer, Asker, Profile, Question, Usage
 from bundong.messages import Language
 from bundong.text import fingerprint, squeeze
@@ -27,16 +28,18 @@ class Askers:
 
     judge: Asker
     digester: Asker | None = None
+    prompt: PromptFile = field(default_factory=PromptFile)
 
 
-def model_recipe(profile: Profile, digester: Profile | None) -> Recipe:
+def model_recipe(profile: Profile, digester: Profile | None, file: PromptFile) -> Recipe:
     """All that makes this judge the same judge another day."""
     settings = profile.model_dump(include=RECORDED_SETTINGS)
-    if not digester:
-        return Recipe(kind=MODEL, prompt=prompt.TEMPLATE_FINGERPRINT, settings=settings)
-    settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
-    templates = [prompt.TEMPLATE_FINGERPRINT, digest.REQUEST, digest.MATERIAL]
-    return Recipe(kind=MODEL, prompt=fingerprint(templates), settings=settings)
+    wording = prompt.prompt_fingerprint(file)
+    if digester:
+        settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
+        wording = fingerprint([wording, digest.REQUEST, digest.MATERIAL])
+    recipe = Recipe(kind=MODEL, prompt=wording, settings=settings)
+    return recipe.with_(prompt_name=file.name, prompt_text=file.text) if file.name else recipe
 
 
 def model_run(
@@ -71,7 +74,7 @@ def model_run(
             for general in () if script in failed else wanted[script]:
                 criterion = general.for_genre(genres[script])
                 material = digests[script].material(criterion, profile) if script in digests else whole
-                asked = prompt.judging_prompt(material, criterion, rubric.language)
+                asked = prompt.judging_prompt(askers.prompt, material, criterion, rubric.language)
                 check = partial(prompt.check_reply, criterion=criterion, squeezed_script=squeezed)
                 schema = prompt.reply_schema(criterion)
                 yield from (Question(asked, schema, check, sample, script) for sample in samples)
@@ -102,7 +105,7 @@ def _recipe(
 ) -> Recipe:
     profile = askers.judge.profile
     everything = [answer for answers in score_answers.values() for answer in answers]
-    return model_recipe(profile, askers.digester.profile if askers.digester else None).with_(
+    return model_recipe(profile, askers.digester.profile if askers.digester else None, askers.prompt).with_(
         models=dict(Counter(answer.model for answer in everything if answer.model)),
         answered=max((answer.received for answer in everything), default=""),
         digest_usage=_usage({script: made.answers for script, made in digests.items()}),

@@ -19,6 +19,7 @@ from bundong.errors import InputError
 from bundong.judges.judge import Judge
 from bundong.judges.live import Askers, model_recipe, model_run
 from bundong.judges.options import ModelOptions
+from bundong.judges.prompt_files import read_prompt
 from bundong.llm import Asker, BatchAsker, Budget, Planner, Profile, Replies, ReplyStore
 from bundong.text import fingerprint
 from bundong.workspace.layout import Workspace
@@ -42,6 +43,7 @@ class ModelJudge(Judge):
         super().__init__(space, name)
         self.profile = profile
         self.digester = space.settings.digest_profile(profile)
+        self.prompt = read_prompt(space, profile.prompt)
         self.options = options
         self.budget = Budget(options.budget)
         self.calls_made = 0
@@ -49,7 +51,7 @@ class ModelJudge(Judge):
 
     @property
     def recipe(self) -> Recipe:
-        return model_recipe(self.profile, self.digester)
+        return model_recipe(self.profile, self.digester, self.prompt)
 
     @property
     def models(self) -> list["ModelJudge"]:
@@ -74,9 +76,7 @@ class ModelJudge(Judge):
 
     def update_run(self, study: Study) -> None:
         path = self.space.run_path(study.rubric.version, self.name)
-        earlier = self.space.stored_run(study.rubric, self.name) if path.exists() else None
-        if earlier and earlier.made_by.kind != self.recipe.kind:
-            raise InputError(f"{path} was made elsewhere and would be lost. Give this judge another name.")
+        earlier = self.require_own_file(study.rubric)
         run = self.score_dev(study)
         self._tell_of_surprises(run, earlier)
         write_run(path, _joined(earlier, run) if earlier else run)
@@ -86,6 +86,19 @@ class ModelJudge(Judge):
             self._tell_of_surprises(self._ask_behind_the_gate(study, askers), None)
         layers = {4: askers.digester, 5: askers.judge}
         return [self._planned(layer, asker) for layer, asker in layers.items() if isinstance(asker, Planner)]
+
+    def first_request(self, study: Study) -> dict[str, Any]:
+        """About the first script and criterion, whatever the gate says. No call is made."""
+        scripts = study.golden.only(sorted(study.golden.texts)[:1])
+        criteria = [
+            criterion for criterion in study.rubric.at_stage(study.stage) if criterion.method == "llm"
+        ]
+        require_descriptions(study.rubric, criteria[:1])
+        with self.askers(dry=True) as askers:
+            model_run(self.name, scripts, study.rubric, criteria[:1], askers)
+        if not isinstance(askers.judge, Planner) or not (question := askers.judge.last_question):
+            raise InputError("There is no request to show: it needs a dev script's text, and a criterion.")
+        return self.profile.request(question.prompt, question.schema)
 
     def _planned(self, layer: int, planner: Planner) -> dict[str, Any]:
         profile = planner.profile
@@ -110,7 +123,7 @@ class ModelJudge(Judge):
             if kind is Asker and isinstance(store, ReplyStore):
                 _require_no_open_batch(store, each)
             try:
-                yield Askers(*each)
+                yield Askers(each[0], each[1] if self.digester else None, self.prompt)
             finally:
                 self.calls_made += sum(asker.calls for asker in each)
 

@@ -8,13 +8,11 @@ import pandas as pd
 from bundong.analysis import Study, surface
 from bundong.analysis.holdout import GAP_COLUMNS
 from bundong.analysis.tables import tabulate
-from bundong.data.recipe import BASELINE, RECORDED
-from bundong.data.rule_scores import with_rule_rows
-from bundong.data.runs import OK, Run, file_time
-from bundong.errors import InputError
+from bundong.data.recipe import BASELINE
 from bundong.judges.choosing import judge_name
+from bundong.judges.imported import ages
 from bundong.judges.lapses import reasons_due
-from bundong.judges.model import text_fingerprints
+from bundong.judges.runs import checked_run
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 from bundong.workspace.sharing import loaded_once
 from bundong.workspace.studies import dev_study
@@ -52,14 +50,7 @@ def load_study(
 
 
 def with_stored_run(space: Workspace, study: Study, judge: str, override_gate: str = "") -> Study:
-    run = space.stored_run(study.rubric, judge)
-    _check_scripts(study, run)
-    answered = run.made_by.answered or file_time(space.run_path(study.rubric.version, judge))
-    run = Run(
-        judge=run.judge,
-        rows=with_rule_rows(run.rows, study.rubric, study.golden.texts),
-        made_by=run.made_by.with_(answered=answered),
-    )
+    run = checked_run(space, study, judge)
     baseline = None
     if study.golden.texts and run.made_by.kind != BASELINE:
         baseline = surface.baseline_run(study.golden.texts, surface.references(study))
@@ -81,11 +72,6 @@ def with_checks(space: Workspace, study: Study) -> Study:
     return replace(study, holdout_gaps=gaps, due=due)
 
 
-def ages(space: Workspace, kind: str) -> bool:
-    """The demo's own run illustrates as well in any year."""
-    return not (space.settings.demo and kind == RECORDED)
-
-
 def last_check(space: Workspace, study: Study) -> dict[str, Any]:
     scores_hash = study.run.fingerprint if study.run else ""
     return space.holdout.last_result(study.rubric.fingerprint, study.judge, scores_hash)
@@ -93,18 +79,3 @@ def last_check(space: Workspace, study: Study) -> dict[str, Any]:
 
 def checked_gaps(result: dict[str, Any]) -> pd.DataFrame:
     return tabulate(result.get("gaps", []), GAP_COLUMNS)
-
-
-def _check_scripts(study: Study, run: Run) -> None:
-    """A model's run knows which texts it read, and under which genre's wording."""
-    if not (scored := run.made_by.texts):
-        return
-    for script, text in text_fingerprints(study.golden).items():
-        if scored.get(script, text) != text:
-            raise InputError(f"The script {script} changed after {run.judge} scored it. Run the judge again.")
-    genres = study.golden.column("genre")
-    branched = {criterion.id: criterion for criterion in study.rubric.criteria if criterion.branches}
-    for row in run.rows[run.rows.criterion.isin(branched) & (run.rows.status == OK)].itertuples():
-        script = row.script_id
-        if script in genres and row.branch != branched[row.criterion].branch_for(genres[script]):
-            raise InputError(f"The genre of {script} changed after it was scored. Run the judge again.")

@@ -220,8 +220,10 @@ class Planner(Asker):
     """Counts the first asks that a run would make, and makes none."""
 
     planned = Usage()
+    last_question: Question | None = None
 
     def ask(self, question: Question) -> Answer:
+        self.last_question = question
         answer = self.recall(question, self.key(question))
         if not self.asks_left(answer):
             return answer

@@ -37,6 +37,7 @@ class Profile(Record):
     asks: int = Field(2, ge=1, le=10)
     retries: int = Field(4, ge=0, le=20)
     reading: Literal["whole", "digest"] = "whole"
+    prompt: str = ""  # the name of a file in prompts/
     epoch: str = ""
     digest_profile: str = ""
     passage_tokens: int = Field(9_000, ge=300)

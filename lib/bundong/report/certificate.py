@@ -40,7 +40,7 @@ def write_certificate(
     height = FIXED_HEIGHT + LINE_HEIGHT * lines + WARNING_HEIGHT * len(warnings)
     content = {
         "subject": {"rubric": study.rubric.version, "judge": study.judge},
-        "model": study.made_by.settings.get("model", ""),
+        "model": ", ".join(study.made_by.model_names),
         "measured": _measured(facts),
         "headline": facts.headline,
         "warnings": warnings,
@@ -49,7 +49,8 @@ def write_certificate(
         "check": _check(facts),
         "issuer": facts.space.settings.issuer,
         "every_bar": study.verdict_rule == "every_bar",
-        "imported": study.made_by.made_elsewhere,
+        "imported": study.made_by.made_elsewhere
+        or any(member.made_elsewhere for member in study.made_by.members.values()),
         "issued": record["created"][:10],
         "scored": scored,
         "expires": scored

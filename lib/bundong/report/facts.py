@@ -103,7 +103,8 @@ class Facts:
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """Those that the first screen and the closing sections rest on."""
-        return {
+        of_a_map = {"rescaling": analysis.rescaling(self.study)} if self.study.made_by.maps else {}
+        return of_a_map | {
             "summary": analysis.summary(self.study),
             "gate": analysis.gate(self.study),
             "agreement": analysis.agreement(self.study),

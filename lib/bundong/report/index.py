@@ -8,18 +8,21 @@ import pandas as pd
 
 from bundong.analysis.comparison import outcome_in_words, outcomes
 from bundong.analysis.holdout import check_outcome
+from bundong.analysis.ranking import ranking_in_words
 from bundong.analysis.study import labels_of
 from bundong.analysis.tables import tabulate
 from bundong.analysis.trust import after_checks, overfitted_criteria
 from bundong.data.rubric import Rubric
 from bundong.data.runs import read_recipe
 from bundong.files import locked, read_json
+from bundong.judges.imported import ages
 from bundong.judges.lapses import age_in_days
-from bundong.judges.studies import ages, checked_gaps
+from bundong.judges.studies import checked_gaps
 from bundong.messages import say
 from bundong.report import parts
 from bundong.report.certificate import CERTIFICATE
 from bundong.report.facts import holdout_facts
+from bundong.report.leaderboard import ranked_runs
 from bundong.report.pages import write_page
 from bundong.report.record import PAGE, RATERS_ALONE, Scope, reported_scopes
 from bundong.workspace.layout import Workspace
@@ -31,13 +34,16 @@ COLUMNS += ["page", "certificate", "rule", "verdicts", "check", "check_page"]
 def write_index(space: Workspace) -> Path:
     """Every rubric version and judge that has a run, so that no try is forgotten."""
     with locked(space.index_page):
-        rows = [row for rubric in space.rubrics for row in _tries(space, rubric)]
+        ranked = ranked_runs(space)
+        changed = {(run.rubric, run.judge) for run in ranked.itertuples() if "changed" in run.note.split()}
+        rows = [row for rubric in space.rubrics for row in _tries(space, rubric, changed)]
         tries = tabulate(rows, COLUMNS)
         tries["trend"] = tries.groupby(["judge", "scope", "scripts"]).estimate.diff()
         content = {
             "tries": tries,
-            "count": len(tries[["rubric", "judge"]].drop_duplicates()),
-            "plot": _plot(space, tries),
+            "ranked": ranked.rename(columns={"qwk": "estimate"}),
+            "ranking": ranking_in_words(ranked, space.language),
+            "plot": _plot(space, ranked),
             "holdout": holdout_facts(space),
             "raters": list(_raters_reports(space)),
             "comparisons": list(_comparisons(space)),
@@ -46,23 +52,22 @@ def write_index(space: Workspace) -> Path:
         return write_page(space.index_page, "index", space.language, content, settings=space.settings)
 
 
-def _plot(space: Workspace, tries: pd.DataFrame) -> str:
-    whole = tries[tries.scope == ""].dropna(subset="estimate")
-    if len(whole) < 2:
+def _plot(space: Workspace, ranked: pd.DataFrame) -> str:
+    if ranked.qwk.count() < 2:
         return ""
     from bundong import plots
 
-    plot = plots.intervals(whole, None, ["rubric", "judge"], space.settings.bars.qwk)
+    plot = plots.leaderboard(ranked, space.settings.bars.qwk)
     return parts.picture(plot, say(space.language, "index.caption"))
 
 
-def _tries(space: Workspace, rubric: Rubric) -> Iterator[dict[str, Any]]:
+def _tries(space: Workspace, rubric: Rubric, changed: set[tuple[str, str]]) -> Iterator[dict[str, Any]]:
     for judge in space.judges(rubric.version):
         for scope in list(reported_scopes(space, rubric.version, judge)) or [Scope()]:
-            yield _try(space, rubric, judge, scope)
+            yield _try(space, rubric, judge, scope, (rubric.version, judge) in changed)
 
 
-def _try(space: Workspace, rubric: Rubric, judge: str, scope: Scope) -> dict[str, Any]:
+def _try(space: Workspace, rubric: Rubric, judge: str, scope: Scope, has_changed: bool) -> dict[str, Any]:
     """The verdicts of its report, lowered by whatever has happened since that was written."""
     folder = scope.folder(space, rubric.version, judge)
     record = read_json(folder / "run.json")
@@ -70,6 +75,7 @@ def _try(space: Workspace, rubric: Rubric, judge: str, scope: Scope) -> dict[str
     overfitted = overfitted_criteria(gaps, space.settings.bars.gap)
     is_old = age_in_days(record.get("answered", "")) > space.settings.recalibrate_days
     due = ["time"] if is_old and ages(space, read_recipe(space.run_path(rubric.version, judge)).kind) else []
+    due += ["settings"] if has_changed else []
     labels = labels_of(rubric)
     check_page = space.final_folder(rubric.version, judge) / PAGE
     return {

@@ -196,11 +196,19 @@ holdout.public_key:
   - 시연용 열쇠는 일부러 공개해 두었으므로 누구나 이 홀드아웃을 열 수 있습니다.
 
 index.title: [Every version tried, 지금까지 시험한 버전]
-index.inflated:
-  - "Tries on these scripts: {count}. The best of many tries is inflated, since some of its lead is luck. Only the holdout measures it fairly."
-  - "같은 대본으로 {count}가지를 시험했습니다. 여럿 가운데 가장 좋은 결과에는 운이 섞여 있어 실제보다 높습니다. 공정한 수치는 홀드아웃으로만 얻을 수 있습니다."
+index.leaderboard: [All runs, 모든 채점 결과]
+index.reports: [Reports, 보고서]
+index.leaderboard_key:
+  - QWK and bias are means over the criteria. A bias above zero is lenient. A high place is no verdict; the reports below give those.
+  - QWK와 편향은 항목 평균이며, 편향이 양수이면 후하다는 뜻입니다. 순위는 판정이 아닙니다. 판정은 아래 보고서에 있습니다.
+page.raw: ["(raw {raw:.1f})", "(재조정 전 {raw:.1f})"]
+report.derived: [How this judge was made, 이 채점 모델을 만든 방법]
+report.derived_average: ["Its score comes from {members}: their mean, where each gave one.", "다음 모델이 모두 채점한 곳에서 그 평균을 점수로 삼았습니다: {members}."]
+report.derived_rescaled:
+  - The score is then multiplied by the slope and added to the intercept, to give it the raters' mean and spread. In this report, each script is mapped by a fit to the other scripts, so its own rating never helps it. The holdout and new scripts get the map below. Spearman is taken before rescaling.
+  - 그 점수에 기울기를 곱하고 절편을 더해 평가자의 평균과 퍼짐에 맞췄습니다(재조정). 이 보고서에서는 대본마다 그 대본을 뺀 나머지로 맞춘 식을 썼으므로 자기 평가의 덕을 보지 않습니다. 홀드아웃과 새 대본에는 아래 식을 씁니다. 순위 상관은 재조정 전 점수로 쟀습니다.
 index.no_report: ["No report yet: run bundong calibrate", "보고서 없음: bundong calibrate로 만듭니다"]
-index.caption: [Mean QWK with its 95% interval. The dashed line is the bar., 평균 QWK와 95% 구간입니다. 점선이 기준입니다.]
+index.caption: [Mean QWK with its 95% interval. The dashed line is the bar. Blue runs cannot be told from the highest., 평균 QWK와 95% 구간입니다. 점선이 기준이고 파란색은 최고와 우열을 가릴 수 없는 것입니다.]
 index.trend:
   - The trend is the change from the same judge's previous version on the same scripts. Whether it is more than chance, only a comparison can say.
   - 추이는 같은 모델, 같은 대본에서 바로 앞 버전과의 차이입니다. 우연 이상의 차이인지는 비교를 해 보아야 압니다.
@@ -230,6 +238,7 @@ item.golden_hash: ["Hash of the scripts and ratings", "대본과 평가의 해�
 item.rounds: [Rated under, 평가에 쓴 루브릭]
 item.judge: [Judge, 채점 모델]
 item.scores_hash: [Scores' hash, 점수 해시]
+item.prompt_name: [Prompt, 프롬프트]
 item.prompt_hash: [Prompt's hash, 프롬프트 해시]
 item.models: [Replies by model, 모델별 응답 수]
 item.settings: [Settings, 설정]

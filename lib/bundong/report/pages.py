@@ -101,6 +101,7 @@ def write_page(
         "address": partial(address, page=path),
         "badge": worded.badge,
         "table": worded.table,
+        "before_rescaling": worded.before_rescaling,
         "estimate": parts.estimate,
         "picture": parts.picture,
     }

@@ -99,6 +99,9 @@ class Parts:
     def name(self, criterion: Any) -> Markup:
         return Markup("<b>{}</b>").format(self.labels.get(criterion, criterion))
 
+    def before_rescaling(self, raw: Any) -> str:
+        return say(self.language, "page.raw", raw=raw) if is_given(raw) else ""
+
     def table(
         self,
         frame: pd.DataFrame,
@@ -165,9 +168,10 @@ class Parts:
         shown = []
         for cell in cells.itertuples():
             subject = f"{cell.script_id} · {self.labels.get(cell.criterion, cell.criterion)}"
+            raw = self.before_rescaling(getattr(cell, "raw", None))
             heads = (
                 f"{subject} · {raters} {number(cell.reference, '.1f')}",
-                f"{judge} {number(cell.judge, '.1f')}",
+                f"{judge} {number(cell.judge, '.1f')} {raw}".strip(),
             )
             words = Markup('<div class="words">{}</div>')
             quote = Markup("<blockquote>{}</blockquote>").format(cell.quote) if cell.quote else Markup()

@@ -94,7 +94,11 @@ def provenance(study: Study) -> dict[str, Any]:
         "judge": study.judge,
         "scores_hash": study.run.fingerprint if study.run else "",
         "prompt_hash": study.made_by.prompt,
-        **{key: recipe[key] for key in ("models", "settings", "answered", "made") if recipe.get(key)},
+        **{
+            key: recipe[key]
+            for key in ("prompt_name", "models", "settings", "answered", "made")
+            if recipe.get(key)
+        },
         "override_gate": study.override,
         "verdict_rule": study.verdict_rule,
         "bars": study.bars.model_dump(),

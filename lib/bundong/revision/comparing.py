@@ -8,8 +8,10 @@ import pandas as pd
 from bundong import analysis
 from bundong.analysis import Comparison, Study
 from bundong.analysis.comparison import outcome_in_words
+from bundong.data.recipe import MODEL
 from bundong.errors import InputError
 from bundong.files import write_json
+from bundong.judges.prompt_files import DEFAULT_TEXT
 from bundong.judges.studies import load_study
 from bundong.report.facts import holdout_facts
 from bundong.report.index import write_index
@@ -31,6 +33,19 @@ class Compared:
 def _sets(study: Study) -> set[str]:
     scored = set(study.cells.index.get_level_values("script_id"))
     return {name for script, name in study.golden.sets.items() if script in scored}
+
+
+def _prompts(both: Comparison) -> list[tuple[str, str]]:
+    """Each run's name and its prompt as it was then. Nothing unless both are models."""
+    if {both.a.made_by.kind, both.b.made_by.kind} != {MODEL}:
+        return []
+    return [
+        (
+            f"{study.name} · {study.made_by.prompt_name or 'default'}",
+            study.made_by.prompt_text or DEFAULT_TEXT,
+        )
+        for study in (both.a, both.b)
+    ]
 
 
 def load_comparison(
@@ -123,6 +138,7 @@ def compare(
         "outcomes": outcomes,
         "plot": plots.intervals(outcomes, both.b, "criterion"),
         "holdout": holdout_facts(space),
+        "prompts": _prompts(both),
         **tables,
     }
     write_tables(folder, tables)

@@ -20,3 +20,8 @@ compare.other_ratings:
   - "Each version is measured against its own ratings on {criteria}, so the difference includes the change in those."
   - "버전마다 다른 평가와 비교한 항목: {criteria}. 차이에는 평가가 달라진 몫도 들어 있습니다."
 compare.unmatched: ["In only one version, and so not compared: {criteria}.", "한쪽 버전에만 있어 비교하지 않은 항목: {criteria}."]
+compare.other_fit:
+  - The two were fitted to different scripts, which by itself moves their scores. Run the older one again.
+  - 두 결과는 서로 다른 대본에 맞춘 것이어서 그것만으로도 점수가 달라집니다. 오래된 쪽을 다시 채점하십시오.
+compare.prompts: [The prompts, 프롬프트]
+compare.same_prompt: [The prompt is the same., 프롬프트는 같습니다.]

@@ -30,12 +30,14 @@ from .agreement import (
 from .decide import Bar, Verdict, group_test, holm, most_share, scripts_to_settle, shift_test, verdict
 from .estimate import Estimate, average, difference, gap, projected
 from .panel import alpha_with_another_rater, coefficient_with_another_rater
+from .rescaling import Line, rescale
 from .severity import alpha_without_severity, rater_effects, reliability_of_mean
 from .swap import swap_test
 
 __all__ = [
     "Bar",
     "Estimate",
+    "Line",
     "Verdict",
     "adjacent",
     "alpha_with_another_rater",
@@ -67,6 +69,7 @@ __all__ = [
     "reliability_of_mean",
     "repeat_agreement",
     "repeat_range",
+    "rescale",
     "round_half_up",
     "scripts_to_settle",
     "shift_test",

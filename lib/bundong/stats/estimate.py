@@ -272,3 +272,11 @@ def projected(estimate: Estimate, n: int) -> Estimate:
         return Estimate(value, value - (value - low) * shrink, value + (high - value) * shrink, n)
     basis = replace(basis, se=basis.se * shrink, rise=basis.rise * min(shrink**2, 1))
     return Estimate(value, *_limits(value, n, basis), n, estimate.note, recipe=basis)
+
+
+def lower_limit(estimate: Estimate, comparisons: int) -> float | None:
+    """The lower end of a difference's interval, where so many comparisons share its error rate."""
+    if estimate.value is None or estimate.low is None:
+        return None
+    widening = float(stdtrit(estimate.n - 1, 1 - TAIL / comparisons)) / _t(estimate.n)
+    return estimate.value - widening * (estimate.value - estimate.low)

@@ -33,7 +33,7 @@ def mean(x: Floats) -> Floats:
     return _ratio(_sums(x), _sums(np.ones(len(x))))
 
 
-def _covariance(x: Floats, y: Floats) -> Floats:
+def covariance(x: Floats, y: Floats) -> Floats:
     x, y = x - x.mean(), y - y.mean()  # centred, or the subtraction below would lose digits
     return mean(x * y) - mean(x) * mean(y)
 
@@ -41,18 +41,18 @@ def _covariance(x: Floats, y: Floats) -> Floats:
 def qwk(x: Floats, y: Floats) -> Floats:
     if len(x) < 2:
         return np.full(2, np.nan)
-    covariance = _covariance(x, y)
-    covariance[np.abs(covariance) < NOISE**1.5] = 0  # a constant judge scores exactly 0
-    return _ratio(2 * covariance, _covariance(x, x) + _covariance(y, y) + mean(x - y) ** 2)
+    joint = covariance(x, y)
+    joint[np.abs(joint) < NOISE**1.5] = 0  # a constant judge scores exactly 0
+    return _ratio(2 * joint, covariance(x, x) + covariance(y, y) + mean(x - y) ** 2)
 
 
 def _deviation(x: Floats) -> Floats:
-    variance = _covariance(x, x)
+    variance = covariance(x, x)
     return np.sqrt(np.where(variance > NOISE, variance, np.nan))
 
 
 def pearson(x: Floats, y: Floats) -> Floats:
-    return _covariance(x, y) / (_deviation(x) * _deviation(y))
+    return covariance(x, y) / (_deviation(x) * _deviation(y))
 
 
 def smd(x: Floats, y: Floats) -> Floats:

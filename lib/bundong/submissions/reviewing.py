@@ -13,7 +13,7 @@ from bundong.archive.archiving import open_archive
 from bundong.data.consent import consent_of
 from bundong.data.rubric import Criterion, Rubric
 from bundong.data.rule_scores import apply_rules, vetoed
-from bundong.data.runs import Run, no_run
+from bundong.data.runs import RAW, Run, no_run
 from bundong.data.submission_list import Paths, as_golden, read_submissions
 from bundong.errors import InputError
 from bundong.files import append_entry, file_name, locked, read_entries, safe_name
@@ -105,7 +105,8 @@ def review(
             scorer = named_judge(space, chosen, judge, options if judge else ModelOptions(), given)
             if judge and passed.ids and scorer.scored_elsewhere:
                 logging.getLogger("bundong").warning(
-                    "%s cannot read new scripts: name a profile, or give --scores.", judge
+                    "%s cannot read new scripts: name a profile, or give --scores.",
+                    scorer.scored_elsewhere[0],
                 )
             scored = layers.score(scorer, chosen, stage, passed, entries)
             calibration = calibration_of(space, chosen, scored.run, passed)
@@ -178,7 +179,8 @@ def _score_table(
                 row |= standing._asdict() | {"mark": standing.mark}
             results = apply_rules(criterion, entry.text, rubric.language)
             rows.append(row | {"flagged": vetoed(results)})
-    return pd.DataFrame(rows, columns=SCORE_COLUMNS).astype({"score": float, "flagged": bool})
+    columns = [*SCORE_COLUMNS, RAW] if run.made_by.maps else SCORE_COLUMNS
+    return pd.DataFrame(rows, columns=columns).astype({"score": float, "flagged": bool})
 
 
 def _funnel(entries: list[Entry], scored: Scored) -> pd.DataFrame:
@@ -212,7 +214,7 @@ def _record(
         "rubric": rubric.version,
         "rubric_hash": rubric.fingerprint,
         "judge": run.judge,
-        "models": "; ".join(run.made_by.models),
+        "models": "; ".join(sorted(run.made_by.answered_as)),
         "calibration_report": "",
         **calibration.report,
     }

@@ -7,9 +7,11 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import pandas as pd
 
 from bundong.errors import InputError
 from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes, read_text, unpacked_size
@@ -60,6 +62,25 @@ def read_tables(path: Path, keys: Sequence[str] = SCRIPT_KEYS) -> list[Table]:
         raise InputError(f"{path}: this kind of workbook cannot be read. Save it as .xlsx or .csv.")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     sheets = _workbook_sheets(path) if is_workbook else {"": _delimited_rows(path, keys)}
+    return _tables(path, sheets, keys)
+
+
+def frame_tables(frame: pd.DataFrame, name: str, keys: Sequence[str] = SCRIPT_KEYS) -> list[Table]:
+    """A DataFrame, read as the file would be that it is saved to. `name` stands for it in messages."""
+    named_levels = [level for level in frame.index.names if level and level not in frame.columns]
+    flat = frame.reset_index(named_levels) if named_levels else frame
+    header = [" ".join(map(str, column)) if isinstance(column, tuple) else str(column) for column in flat]
+    body = ([_frame_text(value) for value in row] for row in flat.itertuples(index=False))
+    return _tables(Path(name), {"": _kept(chain([header], body), Path(name))}, keys)
+
+
+def _frame_text(value: Any) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else tidy(str(value))
+
+
+def _tables(path: Path, sheets: dict[str, list[Row]], keys: Sequence[str]) -> list[Table]:
     tables = {name: _table(path, name, rows, keys) for name, rows in sheets.items() if rows}
     if not any(tables.values()):
         raise InputError(

@@ -28,6 +28,7 @@ PARTS: tuple[Part, ...] = get_args(Part)
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the demo inside the package; a checkout is the demo.
 SHIPPED = _PACKAGE / "demo" if (_PACKAGE / "demo").is_dir() else _PACKAGE.parents[1]
+STARTER = Path(__file__).parent / "starter"
 USED_RUBRIC = "rubric.yaml"
 
 

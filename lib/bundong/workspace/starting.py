@@ -7,16 +7,15 @@ from pathlib import Path
 from bundong.data.settings import FILE_NAME
 from bundong.errors import InputError
 from bundong.files import now, read_json, write_file, write_json
-from bundong.workspace.layout import SHIPPED, USED_RUBRIC
+from bundong.workspace.layout import SHIPPED, STARTER, USED_RUBRIC
 
-STARTER = Path(__file__).parent / "starter"
 FIRST_RUBRIC = "rubrics/v1.0.yaml"
 OF_THE_PLAYS = (FIRST_RUBRIC, "golden/dev/scripts/*", "golden/holdout/demo-key.txt", "examples/**/*.*")
 OF_A_STUDY = ("golden/*.*", "golden/dev/*.*", "golden/holdout/**/*.*", f"runs/*/{USED_RUBRIC}")
 
 
 def init(folder: str | Path, demo: bool = False, simulated: bool = False) -> Path:
-    """Make a workspace, with a rubric to start from and the notebooks. Nothing is overwritten.
+    """Make a workspace, with a rubric and prompts to start from, and the notebooks. Nothing is overwritten.
 
     Args:
         folder: A new or empty folder.
@@ -40,6 +39,7 @@ def init(folder: str | Path, demo: bool = False, simulated: bool = False) -> Pat
         copies = _files(SHIPPED, FILE_NAME, "rubrics/*.yaml", "runs/*/recorded.*", *OF_THE_PLAYS, *OF_A_STUDY)
     else:
         copies = _files(STARTER, FILE_NAME) | _files(SHIPPED, FIRST_RUBRIC)
+    copies |= _files(STARTER, "prompts/*.md")
     notebooks = {path.relative_to(SHIPPED): path for path in SHIPPED.glob("notebooks/*.ipynb")}
     if taken := [name for name in [*copies, *notebooks] if (root / name).exists()]:
         raise InputError(f"{root / taken[0]} exists already. Choose a new or empty folder.")

@@ -7,3 +7,5 @@ verdict_rule: qwk           # QWK decides a verdict, and the other bars can only
 #     like: openai          # openai, ollama, llamacpp or vllm
 #     model: MODEL-NAME
 #     api_key_env: OPENAI_API_KEY   # the variable's name, never the key
+#     prompt: korean        # prompts/korean.md
+#   rescaled: {average: [mine], rescale: true}

@@ -1,0 +1,27 @@
+"""Which of the judges and rubric versions tried so far is best."""
+
+import pandas as pd
+
+from bundong.report.index import write_index
+from bundong.report.leaderboard import ranked_runs
+from bundong.workspace.layout import Folder, open_workspace
+
+
+def leaderboard(workspace: Folder = None) -> pd.DataFrame:
+    """List every run on the golden set by its mean QWK, and refresh `reports/index.html`. It calls no model.
+
+    Args:
+        workspace: Its folder. Default: the one that the current folder is in.
+
+    Returns:
+        A row a run: `rubric`, `judge`, `qwk` with `ci_low` and `ci_high`, `bias`, the `unscored` share, and
+        the `cost` and `tokens` for a script. `tied` marks the `best` and those that cannot be told from it,
+        and `cheapest` one of them.
+
+    Example:
+        >>> bundong.leaderboard().query("tied")
+    """
+    space = open_workspace(workspace)
+    table = ranked_runs(space, tell=True)
+    write_index(space)
+    return table
