@@ -42,3 +42,13 @@ def test_a_column_named_judge_may_hold_the_scores(simulated, ratings):
     ]
     renamed = bundong.agree(ratings, scores.rename(columns={"score": "judge"}), "1-5")
     pd.testing.assert_frame_equal(renamed, bundong.agree(ratings, scores, "1-5"))
+
+
+def test_under_the_workspaces_rule_it_gives_the_reports_verdicts(simulated, ratings):
+    table = bundong.agree(
+        ratings, simulated / "runs/v1.0/good.csv", rubric=simulated / "rubrics/v1.0.yaml", verdict_rule="qwk"
+    )
+    reported = bundong.analysis.agreement(bundong.load_study(simulated))
+    assert list(table.query("statistic == 'qwk'").verdict) == list(
+        reported.query("statistic == 'qwk'").verdict
+    )

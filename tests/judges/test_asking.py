@@ -106,7 +106,8 @@ def test_calls_run_as_many_at_once_as_asked_and_land_in_their_own_rows(judge, se
     together = threading.Barrier(4, timeout=30)
 
     def when_four_wait(body):
-        together.wait()
+        if 1 < len(server.requests) <= 5:  # the first goes alone
+            together.wait()
         return fair(body)
 
     server.reply = when_four_wait

@@ -95,6 +95,9 @@ def test_a_member_with_other_scores_makes_it_stale(rescaled, monkeypatch):
     bundong.write_report(bundong.load_study(rescaled, judge="fair"), rescaled)
     edit(rescaled / "runs/v1.0/lenient.csv", "A-001,dialogue,1,4", "A-001,dialogue,1,1")
     assert list(bundong.drift(workspace=rescaled, judge="fair").due.reason) == ["member"]
+    assert "badge met" not in read(rescaled / "reports/v1.0/fair/certificate.html")
+    assert "재보정" in read(rescaled / "reports/v1.0/fair/report.html").split('<nav class="contents')[0]
+    assert "lenient" in bundong.compare("v1.0/good", "v1.0/fair", rescaled).cautions[0]
     assert "changed" in bundong.leaderboard(rescaled).set_index("judge").note["fair"]
     assert "badge met" not in read(rescaled / "reports/index.html")
     monkeypatch.setenv("BUNDONG_HOLDOUT_KEY", read(rescaled / KEY))
@@ -173,7 +176,7 @@ def test_a_member_made_from_the_command_line_is_asked_again_as_it_was(small, ser
 @pytest.mark.parametrize(
     ("definition", "message"),
     [
-        ({"average": ["nobody"]}, "nobody.csv: no such run"),
+        ({"average": ["nobody"]}, "nobody is no profile"),
         ({"average": ["made"]}, "itself derived"),
         ({"average": ["good", "good"]}, "each judge once"),
         ({"rescale": True}, "at average"),

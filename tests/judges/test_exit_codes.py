@@ -29,11 +29,11 @@ def test_an_unscored_cell_exits_1_with_its_reason(command, server):
         (error(401), "api_key_env", 1),
         (error(429, code="insufficient_quota"), "quota is spent", 1),
         (error(429, retry_after="3600"), "3600 seconds", 1),
-        (error(400, "Unsupported value: 'temperature'"), "temperature: null", 1),
-        (error(400, "Unsupported parameter: 'max_tokens'"), "output_parameter", 1),
-        (error(400, "response_format is not supported"), "json_schema: false", 1),
+        (error(400, "Unsupported parameter: 'max_tokens'"), "output_parameter", 2),
+        (error(400, "Odd request"), "Odd request", 3),
+        (error(429, "Slow down"), "Slow down", 9),
         (error(404, "model not found"), "check `model`", 1),
-        (error(503), "keeps failing", 13 * 5),
+        (error(503), "keeps failing", 3 * 5),
     ],
 )
 def test_a_failure_that_will_not_pass_exits_2_with_its_fix(command, server, small, reply, fix, most_requests):

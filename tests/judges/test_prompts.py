@@ -79,7 +79,9 @@ def test_show_prompt_prints_the_very_request_and_makes_no_call(judge, small, ser
 def test_compare_shows_both_prompts_as_they_were_used(small, server):
     write(small / "prompts/strict.md", "<b>Be strict.</b> {script} {criterion}")
     profile = {"base_url": server.url, "model": "m", "samples": 1}
-    write(small / "bundong.yaml", json.dumps({"judges": {"a": profile, "b": profile | {"prompt": "strict"}}}))
+    write(
+        small / "bundong.yaml", json.dumps({"judges": {"a": profile, "b": {"like": "a", "prompt": "strict"}}})
+    )
     for name in "ab":
         bundong.run_judge(small, judge=name)
     edit(small / "prompts/strict.md", "strict", "kind")

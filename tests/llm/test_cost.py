@@ -11,6 +11,7 @@ from bundong import write_report
 from support.batch_api import BatchApi
 from support.judging import CELLS, by_cell, clean_run, judge_process, set_profile
 from support.loopback import DROP, Raw, completion, error, prompt_of, script_of, tokens
+from support.services import current_openai
 
 PRICES = {"input": 1000, "cached": 100, "output": 4000}
 
@@ -202,7 +203,7 @@ def test_a_script_that_fails_in_every_batch_stays_unscored(judge, server, reply,
 def test_a_refused_setting_in_the_error_file_stops_the_run_with_its_fix(judge, server):
     server.reply = lambda body: error(400, "Unsupported value: 'temperature'")
     with pytest.raises(bundong.InputError, match="temperature: null"):
-        judge(batch=True)
+        judge({"adapt": False}, batch=True)
     assert sizes(server) == [CELLS]
 
 
@@ -227,3 +228,50 @@ def test_a_misquote_is_asked_again_in_a_second_batch_with_the_reason(judge, serv
     )
     assert judge(batch=True).unscored.empty
     assert [reason in prompt_of(line["body"]) for line in server.submitted[1]] == [True] * 2
+
+
+def test_hidden_thinking_and_cache_writes_are_paid_for_and_count_against_the_budget(judge, server):
+    usage = {"prompt_tokens": 400, "completion_tokens": 10, "total_tokens": 450}
+    usage["prompt_tokens_details"] = {"cached_tokens": 100, "cache_write_tokens": 200}
+    server.reply = lambda body: completion(body, by_cell(body), usage=usage)
+    each = (100 * 1000 + 100 * 100 + 200 * 1250 + 50 * 4000) / 1e6
+    judged = judge(budget=6)
+    assert (
+        judged.out_of_budget
+        and 0 < spent(judged) == pytest.approx(judged.calls * each)
+        and spent(judged) <= 6
+    )
+
+
+def test_batches_stay_under_the_cap_and_go_one_after_another(judge, server):
+    def only_when_none_is_open(route, serve):
+        if route == "POST /batches":
+            assert {batch["status"] for batch in server.batches.values()} <= {"completed"}
+        return serve()
+
+    server.intercept = only_when_none_is_open
+    assert judge({"batch_tokens": 1_000}, batch=True).unscored.empty
+    enqueued = [sum(tokens(prompt_of(line["body"])) for line in lines) for lines in server.submitted]
+    assert len(enqueued) > 3 and max(enqueued) <= 1_000 and sum(sizes(server)) == CELLS
+
+
+def test_a_batch_over_the_accounts_cap_is_halved_until_it_fits(judge, server):
+    def refuse_large(route, serve):
+        reply = serve()
+        if route == "POST /batches" and sizes(server)[-1] > 4:
+            reply.body.update(status="failed", errors={"data": [{"code": "token_limit_exceeded"}]})
+        return reply
+
+    server.intercept = refuse_large
+    judged = judge(batch=True)
+    assert (
+        judged.unscored.empty and judged.calls == CELLS and "batch_tokens" in judged.study.recipe["adapted"]
+    )
+
+
+@pytest.mark.parametrize("samples", [1, 3], ids=["from the error file", "by a first direct call"])
+def test_a_batch_adapts_too(judge, server, samples):
+    server.reply = current_openai
+    judged = judge({"samples": samples}, batch=True)
+    assert set(judged.study.run.rows.status) == {"ok"}
+    assert samples == 1 or sizes(server) == [3 * CELLS - 1]

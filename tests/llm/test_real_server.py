@@ -10,9 +10,13 @@ import pytest
 import yaml
 
 import bundong
-from bundong.llm import strict_object
+from bundong.judges.choosing import named_judge
+from bundong.judges.options import ModelOptions
+from bundong.judges.prompt import fenced, judging_prompt, reply_schema
+from bundong.llm import Question, strict_object
 from bundong.llm.server import Server
 from bundong.text import occurs, squeeze
+from bundong.workspace.layout import open_workspace
 from support.plays import play, workspace
 
 BASE_URL = os.environ.get("BUNDONG_TEST_SERVER", "")
@@ -33,6 +37,7 @@ def make_workspace(root):
     levels = {1: "Flat.", 2: "Plain.", 3: "Alive."}
     rubric = {"version": "v1.0", "criteria": [{"id": "dialogue", "scale": [1, 3], "levels": levels}]}
     profile = {"like": "llamacpp", "base_url": BASE_URL, "samples": SAMPLES, "output_tokens": 96}
+    profile["adapt"] = False  # it repeats itself up to any limit
     ratings = [f"{one},dialogue,{rater},{score}\n" for one, (_, score) in SCRIPTS.items() for rater in "ab"]
     files = {f"golden/dev/scripts/{script}.txt": text for script, (text, _) in SCRIPTS.items()} | {
         "golden/dev/ratings.csv": "script_id,criterion,rater,score\n" + "".join(ratings),
@@ -49,6 +54,32 @@ def stored_replies(root):
         return [json.loads(body) for (body,) in store.execute("SELECT body FROM replies")]
 
 
+def stored_histories(root):
+    """For each script's text, the replies to each of its samples."""
+    space = open_workspace(root)
+    judge = named_judge(space, space.rubric(), "tiny", ModelOptions())
+    criterion = space.rubric().criteria[0]
+    histories = {}
+    with judge.askers(dry=True) as askers:
+        for text, _ in SCRIPTS.values():
+            asked, _ = judging_prompt(judge.prompt, [fenced(text)], criterion, space.language)
+            questions = [
+                Question(asked, reply_schema(criterion), dict, sample + 1) for sample in range(SAMPLES)
+            ]
+            found = [askers.judge.store.history(askers.judge.reader.key(question)) for question in questions]
+            histories[text] = [[json.loads(body) for _, body in history] for history in found]
+    return histories
+
+
+def class_of(reply, text):
+    """The server enforces the schema, so a reply can fail only by its length or its quotes."""
+    (choice,) = reply["choices"]
+    if choice["finish_reason"] == "length":
+        return "truncated"
+    quotes = json.loads(choice["message"]["content"])["quotes"]
+    return "ok" if all(occurs(quote, squeeze(text)) for quote in quotes) else "misquoted"
+
+
 @pytest.mark.kernel
 def test_calibrate_and_then_again_without_a_call(tmp_path, cli, monkeypatch):
     make_workspace(tmp_path)
@@ -58,10 +89,13 @@ def test_calibrate_and_then_again_without_a_call(tmp_path, cli, monkeypatch):
     replies, scores, rows = stored_replies(tmp_path), run.read_bytes(), pd.read_csv(run)
     assert report.exists()
     assert len(rows) == len(SCRIPTS) * SAMPLES
-    assert len(rows) <= len(replies) <= 2 * len(rows)
     assert all(reply["usage"]["prompt_tokens"] > 100 for reply in replies)
-    # The server enforces the schema, so a reply can fail only by its quotes or its length.
-    assert set(rows.status) <= {"ok", "misquoted", "truncated"}
+    histories = stored_histories(tmp_path)
+    for row in rows.itertuples():
+        text, _ = SCRIPTS[row.script_id]
+        classes = [class_of(reply, text) for reply in histories[text][row.sample - 1]]
+        assert classes in (["ok"], [classes[0], row.status]) and classes[-1] == row.status
+        assert len(classes) == 1 or classes[0] != "ok"
     assert list(rows.score.notna()) == list(rows.status == "ok")
 
     sent = []
@@ -79,6 +113,7 @@ def judge_one(root, text, criteria=("dialogue",), **settings):
     listed = [{"id": one, "scale": [1, 3], "levels": levels} for one in criteria]
     workspace(root, {"S-1": text}, yaml.safe_dump({"version": "v1.0", "criteria": listed}))
     profile = {"like": "llamacpp", "base_url": BASE_URL, "samples": 1, "asks": 1, "output_tokens": 8}
+    profile["adapt"] = False
     (root / "bundong.yaml").write_text(yaml.safe_dump({"judges": {"tiny": profile | settings}}))
     return pd.read_csv(bundong.run_judge(root, judge="tiny").path)
 
@@ -123,9 +158,19 @@ def test_a_further_criterion_takes_the_script_from_the_prefix_cache(tmp_path):
     assert recipe["score_usage"]["S-1"]["cached_tokens"] >= cached
 
 
-def test_two_prompts_give_two_runs_that_compare_and_a_repeat_makes_no_call(tmp_path):
+def test_two_prompts_give_two_runs_that_compare_and_a_repeat_makes_no_call(tmp_path, monkeypatch):
+    def with_a_sure_quote(**properties):
+        """The tiny model can hardly quote, so its grammar leaves it no choice."""
+        quotes = {"type": "array", "items": {"enum": ["Lights up."]}, "minItems": 1, "maxItems": 1}
+        return strict_object(
+            **properties | {"quotes": quotes, "reasoning": {"type": "string", "maxLength": 20}}
+        )
+
+    monkeypatch.setattr("bundong.judges.prompt.strict_object", with_a_sure_quote)
     make_workspace(tmp_path)
-    profile = {"like": "llamacpp", "base_url": BASE_URL, "samples": 1, "output_tokens": 300, "asks": 3}
+    for script, (text, _) in SCRIPTS.items():
+        (tmp_path / f"golden/dev/scripts/{script}.txt").write_text(f"(Lights up.)\n{text}", encoding="utf-8")
+    profile = {"like": "llamacpp", "base_url": BASE_URL, "samples": 1, "output_tokens": 96, "adapt": False}
     judges = {"plain": profile, "terse": profile | {"prompt": "terse"}}
     (tmp_path / "bundong.yaml").write_text(yaml.safe_dump({"judges": judges}))
     (tmp_path / "prompts").mkdir()

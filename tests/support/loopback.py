@@ -50,7 +50,10 @@ class Request:
 
 
 def prompt_of(body: Body) -> str:
-    return "\n".join(message["content"] for message in body["messages"])
+    contents = [message["content"] for message in body["messages"]]
+    return "\n".join(
+        text if isinstance(text, str) else "".join(part["text"] for part in text) for text in contents
+    )
 
 
 def script_of(body: Body) -> str:

@@ -161,6 +161,9 @@ def wording_changes(comparison: Comparison) -> pd.DataFrame:
 def cautions(comparison: Comparison) -> Iterator[str]:
     """What weakens this comparison, in sentences."""
     a, b = comparison.a, comparison.b
+    for study in (a, b):
+        if study.due:
+            yield f"{study.name}: {b.say('report.due', reasons=' '.join(study.due))}"
     if failed := [
         measure.label for study in (a, b) for measure in study.judged if fails_gate(study, measure)
     ]:

@@ -26,6 +26,7 @@ def holdout_gaps(dev: Study, holdout: Study) -> pd.DataFrame:
     on_dev[OVERALL] = stats.average(on_dev[name] for name in defined)
     on_holdout[OVERALL] = stats.average(on_holdout[name] for name in defined)
     blocked[OVERALL] = any(blocked[name] for name in defined)
+    full_fit = dev.say("note.full_fit") if dev.made_by.maps else ""
     rows = []
     for criterion, before in on_dev.items():
         after = on_holdout[criterion]
@@ -41,7 +42,7 @@ def holdout_gaps(dev: Study, holdout: Study) -> pd.DataFrame:
                 "n": after.n,
                 "detectable": None if arm is None else dev.bars.gap + ARMS_FOR_POWER * arm,
                 "verdict": verdict,
-                "note": explain(dev, gap),
+                "note": f"{explain(dev, gap)} {full_fit if criterion == OVERALL else ''}".strip(),
             }
         )
     return tabulate(rows, GAP_COLUMNS)

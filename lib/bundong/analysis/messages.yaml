@@ -235,3 +235,6 @@ ranking.note.changed: [The judge has changed since, 그 뒤에 모델이 바뀜]
 ranking.note.partial: [Too incomplete to rank, 채점이 많이 빠져 순위에서 뺌]
 ranking.note.unreadable: [Cannot be read; bundong leaderboard says why, 읽을 수 없음(bundong leaderboard로 원인 확인)]
 ranking.tokens: ["{tokens:,.0f} tokens", "{tokens:,.0f} 토큰"]
+note.full_fit:
+  - For this comparison, dev is rescaled by the fit to all of it, as the holdout is. Its QWK is therefore a little higher than in the report.
+  - 이 비교에서는 개발 세트도 홀드아웃처럼 전체에 맞춘 식으로 재조정했으므로 보고서의 QWK보다 조금 높습니다.

@@ -107,6 +107,9 @@ def ranking_in_words(table: pd.DataFrame, language: Language = "en") -> str:
         unmetered = names[table.tied & table.tokens.isna() & table.cost.isna()]
         sentences += [say(language, "ranking.cheapest", run=name) for name in names[table.cheapest]]
         sentences += [say(language, "ranking.unmetered", runs=", ".join(unmetered))] * bool(len(unmetered))
+    for code in ("overfit", "changed", "gate"):
+        if (noted := table.tied & table.note.str.contains(code)).any():
+            sentences.append(f"{say(language, f'ranking.note.{code}')}: {', '.join(names[noted])}.")
     if len(table) > 1:
         sentences.append(say(language, "ranking.inflated", count=len(table)))
     return " ".join(sentences)

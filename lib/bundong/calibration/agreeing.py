@@ -15,7 +15,9 @@ from bundong.data.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.data.rounds import newest_ratings
 from bundong.data.rubric import OVERALL, Criterion, Rubric, parse_scale, read_rubric
 from bundong.data.runs import run_of
+from bundong.data.settings import Settings
 from bundong.errors import InputError, refuse
+from bundong.files import validate
 from bundong.tabular.reading import Row, Table, frame_tables, read_tables
 from bundong.tabular.scores import SCORE_KEYS, Names, parse_score
 from bundong.text import fold
@@ -29,6 +31,8 @@ def agree(
     scores: Source | None = None,
     scale: str | tuple[int, int] | None = None,
     rubric: str | Path | None = None,
+    *,
+    verdict_rule: str = "every_bar",
 ) -> pd.DataFrame:
     """Make the agreement table for any files or DataFrames. It needs no workspace.
 
@@ -37,6 +41,7 @@ def agree(
         scores: A judge's scores, to measure against the raters. With a `judge` column, many judges'.
         scale: Such as `1-5`, or `0-1` for yes/no.
         rubric: A rubric file in place of `scale`, for names and differing scales.
+        verdict_rule: `every_bar` or `qwk`, which blocks fewer criteria. New workspaces use `qwk`.
 
     Returns:
         The table of `analysis.agreement`. For many judges, their tables under a first column `judge`.
@@ -57,6 +62,7 @@ def agree(
         )
     except ValueError as error:
         raise InputError(f"--scale {scale}: {error}.") from None
+    rule = validate(Settings, {"verdict_rule": verdict_rule}, "The options").verdict_rule
     tables = [owned for number, source in enumerate(sources, 1) for owned in _rating_tables(source, number)]
     first = tables[0][0].path
     table, problems = read_ratings(tables, known)
@@ -71,7 +77,7 @@ def agree(
     )
     used = known.rubrics[0] if known.rubrics else Rubric.model_construct(version="-", criteria=criteria)
     golden = Golden(pd.DataFrame({"script_id": sorted(set(table.script_id))}), table)
-    raters = Study(used.model_copy(update={"language": "en"}), golden)
+    raters = Study(used.model_copy(update={"language": "en"}), golden, verdict_rule=rule)
     if scores is None or (isinstance(scores, str) and not scores):
         return analysis.agreement(raters)
     by_judge = {
@@ -130,6 +136,8 @@ def _by_judge(tables: list[Table]) -> dict[str, list[Table]]:
 def _against(raters: Study, tables: list[Table], judge: str) -> pd.DataFrame:
     study = replace(raters, run=run_of(tables, Vocabulary([raters.rubric], Names(raters.golden.ids))))
     source = f"{tables[0].path}, judge {judge}" if judge else tables[0].path
-    for lost in analysis.unscored_reasons(study).itertuples(index=False):
+    for lost in (
+        analysis.unscored_reasons(study).replace({"status": {"gate": "missing"}}).itertuples(index=False)
+    ):
         logging.getLogger("bundong").warning("%s: %s is unscored (%s) for %d script(s).", source, *lost)
     return analysis.agreement(study)

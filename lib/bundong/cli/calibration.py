@@ -27,11 +27,13 @@ def _plan(given: dict[str, Any], as_json: bool) -> None:
 
 
 def _show_request(given: dict[str, Any], as_json: bool) -> None:
+    from bundong.llm.profile import prompt_of
+
     shaping = ("workspace", "rubric", "judge", "base_url", "model", "reading", "script_set", "stage")
     request = bundong.show_prompt(**{name: given[name] for name in shaping})
     fields = {name: value for name, value in request.items() if name != "messages"}
     sent_with = f"\nSent with: {json.dumps(fields, ensure_ascii=False)}"
-    finish(as_json, request, request["messages"][0]["content"], sent_with)
+    finish(as_json, request, prompt_of(request), sent_with)
 
 
 @app.command(rich_help_panel=START)
@@ -130,8 +132,9 @@ def agree(
     ] = None,
     scale: Annotated[str | None, Option(help="Such as 1-5, or 0-1 for yes/no.")] = None,
     rubric: Annotated[Path | None, Option(help="A rubric file, in place of --scale.")] = None,
+    verdict_rule: Annotated[str, Option(help="every_bar, or qwk as in a new workspace.")] = "every_bar",
     as_json: shell.Json = False,
 ) -> None:
     """The agreement table for any files. Needs no workspace."""
-    table = bundong.agree(ratings, scores, scale, rubric)
+    table = bundong.agree(ratings, scores, scale, rubric, verdict_rule=verdict_rule)
     finish(as_json, table, table)

@@ -77,6 +77,8 @@ def compare(
 def leaderboard(workspace: shell.Workspace = None, as_json: shell.Json = False) -> None:
     """Every run on the golden set, and which cannot be told from the best."""
     table = bundong.leaderboard(where(workspace))
-    shown = table.drop(columns=["best", "cheapest"]).assign(tied=table.tied.map({True: "yes", False: ""}))
+    shown = table.assign(
+        **{mark: table[mark].map({True: "yes", False: ""}) for mark in ("best", "tied", "cheapest")}
+    )
     shown = shown.assign(tokens=table.tokens.round().astype("Int64"))
     finish(as_json, table, shown, bundong.analysis.ranking_in_words(table))

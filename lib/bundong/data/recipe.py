@@ -49,6 +49,8 @@ class Recipe(pydantic.BaseModel):
     made: str = ""
     override_gate: str = ""
     overridden: list[str] = []  # settings that the command line gave in place of the profile's
+    adapted: dict[str, Setting] = {}  # settings that were changed to suit the server
+    digest_adapted: dict[str, Setting] = {}
     models: dict[str, int] = {}
     texts: dict[str, str] = {}
     digest_usage: UsageByScript = {}

@@ -155,7 +155,8 @@ def _read_scores(tables: list[Table], known: Vocabulary) -> tuple[Run, dict[str,
         elif (script, criterion, sample) in rows:
             problems.append(
                 f"{entry.place()}: a second score for {script} on {criterion}. "
-                "Remove it, or number the samples in a column named sample."
+                "Remove it, or number the samples in a column named sample. "
+                "`agree` tells several judges apart by a column named judge."
             )
         if criterion:
             script = script or entry["script_id"]

@@ -114,12 +114,8 @@ class Settings(Record):
             )
         if self.derived(name):
             raise InputError(f"{name} is made from other judges, and this needs one model. Name a profile.")
-        own = dict(self.judges.get(name, {}))
-        like = str(own.pop("like", name))
-        if like != name and like not in PROFILES:
-            raise InputError(f"{FILE_NAME}, at judges > {name}: `like` is one of {', '.join(PROFILES)}.")
-        fields = dict(PROFILES.get(like, {}))
-        for layer in (own, {key: value for key, value in given.items() if value is not None}):
+        fields: dict[str, Any] = {}
+        for layer in (*self._layers(name), {key: value for key, value in given.items() if value is not None}):
             if len({str(one["base_url"]).rstrip("/") for one in (fields, layer) if "base_url" in one}) > 1:
                 fields.pop("api_key_env", None)  # a key never follows a change of address unasked
             fields |= layer
@@ -127,6 +123,17 @@ class Settings(Record):
         if not profile.model:
             raise InputError(f"The profile {name} names no model. Give --model, or set it in {FILE_NAME}.")
         return profile
+
+    def _layers(self, name: str, *users: str) -> list[dict[str, Any]]:
+        """The profiles that this one is like, and then its own settings."""
+        own = dict(self.judges.get(name, {}))
+        like = str(own.pop("like", name))
+        if like == name or like in PROFILES:
+            return [PROFILES.get(like, {}), own]
+        if like not in self.judges or like in users:
+            known = ", ".join([*PROFILES, *(other for other in self.judges if other not in (name, *users))])
+            raise InputError(f"{FILE_NAME}, at judges > {name}: `like` is one of {known}.")
+        return [*self._layers(like, name, *users), own]
 
     def digest_profile(self, profile: Profile) -> Profile | None:
         """The model that makes this judge's digests, where it reads any."""

@@ -145,6 +145,7 @@ def recorded_judge(
             return ImportedJudge(space, name, scores_of)
         profile = space.settings.profile(name, **{key: stored.settings[key] for key in GIVEN_FOR_A_RUN})
         judge = ModelJudge(space, name, profile, options, replies)
+        judge.keep_to(stored)
         if changed := stored.difference(judge.recipe):
             raise InputError(f"`{changed}` of {name} changed since its dev run. Run `bundong judge` again.")
         return judge

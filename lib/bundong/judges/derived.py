@@ -94,12 +94,26 @@ class DerivedJudge(Judge):
         ):
             raise InputError(f"bundong.yaml: give the `prices` of {self.name}'s members in one currency.")
         for member in self.members:
+            path = self.space.run_path(study.rubric.version, member.name)
+            if isinstance(member, ImportedJudge) and not path.exists():
+                raise InputError(
+                    f"bundong.yaml, at judges > {self.name}: {member.name} is no profile, and {path} holds "
+                    "no scores made elsewhere. Correct the name, or put its scores there."
+                )
+        for member in self.members:
             if not isinstance(member, ImportedJudge):
                 with locked(self.space.run_path(study.rubric.version, member.name)):
-                    member.update_run(member.under_override(study, study.override))
+                    self._update(member, study)
         run = self.score_dev(study)
         self._fitted = run.made_by.with_(override_gate=study.override)
         write_run(self.space.run_path(study.rubric.version, self.name), replace(run, made_by=self._fitted))
+
+    def _update(self, member: Judge, study: Study) -> None:
+        try:
+            member.update_run(member.under_override(study, study.override))
+        except InputError as error:
+            error.args = (f"{member.name}, a member of {self.name}: {error}",)
+            raise
 
     def score_dev(self, study: Study) -> Run:
         """From the members' stored runs on all of dev, whichever set is being looked at."""

@@ -58,8 +58,8 @@ class Digest:
             return Answer("malformed", reason="the parser found nothing to be played")
         return next((answer for answer in self.answers if answer.status not in ("ok", "planned")), None)
 
-    def material(self, criterion: Criterion, profile: Profile) -> str:
-        """The digest comes first and is the same for every criterion, so that a server can cache it."""
+    def material(self, criterion: Criterion, profile: Profile) -> list[str]:
+        """The digest, which is the same for every criterion, and then this criterion's passages."""
         counts = ", ".join(f"{name} {count}" for name, count in self.speeches.items())
         lines = [f"Speeches by each character: {counts}"]
         if self.outside:
@@ -71,11 +71,8 @@ class Digest:
         passages = "\n\n".join(
             f"[{number}] {self.parts[number - 1].label} ({extent})\n{text}" for number, extent, text in chosen
         )
-        return MATERIAL.format(
-            size=self.size,
-            digest=fenced("\n".join(lines), "digest"),
-            passages=fenced(passages, "choice of passages"),
-        )
+        shared = MATERIAL.format(size=self.size, digest=fenced("\n".join(lines), "digest"), passages="")
+        return [shared, fenced(passages, "choice of passages")]
 
 
 def _room(profile: Profile) -> int:
@@ -137,7 +134,8 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
 
 
 def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Iterator[tuple[str, Digest]]:
-    fitting = (_room(asker.profile) - FENCE_TOKENS) / max(1, asker.profile.tokens_per_character)
+    profile = asker.adaptation.configured  # a limit that was raised since must not change the pieces
+    fitting = (_room(profile) - FENCE_TOKENS) / max(1, profile.tokens_per_character)
     longest = min(LONGEST_SECTION, int(fitting))
     speeches = {}
     outside = {}
@@ -148,7 +146,7 @@ def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Itera
         outside[name] = sum(len(passage.text) for passage in script.passages if passage.kind == "other")
         # Each third of the play needs a section of its own to give passages from.
         parts = sections(script, min(longest, (len(text) - outside[name]) // 3))
-        pieces[name] = _pieces(parts, asker.profile)
+        pieces[name] = _pieces(parts, profile)
 
     def questions() -> Iterator[Question]:
         return (_question(name, piece, language) for name in texts for piece in pieces[name])

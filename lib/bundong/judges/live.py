@@ -8,10 +8,10 @@ from functools import partial
 from bundong.data.golden import Golden
 from bundong.data.recipe import MODEL, Recipe
 from bundong.data.rubric import Criterion, Rubric
-from bundong.data.runs import UNFINISHED, Run, run_rows
+from bundong.data.runs import OK, UNFINISHED, Run, run_rows
 from bundong.judges import digest, prompt
 from bundong.judges.prompt_files import PromptFile
-from bundong.llm import Answer, Asker, Profile, Question, Usage
+from bundong.llm import NEEDLESS, Answer, Asker, Profile, Question, Usage
 from bundong.messages import Language
 from bundong.text import fingerprint, squeeze
 
@@ -29,11 +29,18 @@ class Askers:
     judge: Asker
     digester: Asker | None = None
     prompt: PromptFile = field(default_factory=PromptFile)
+    only_needed_samples: bool = False
 
 
 def model_recipe(profile: Profile, digester: Profile | None, file: PromptFile) -> Recipe:
     """All that makes this judge the same judge another day."""
     settings = profile.model_dump(include=RECORDED_SETTINGS)
+    if profile.reasoning_effort:
+        settings["reasoning_effort"] = profile.reasoning_effort
+    if profile.extra_body:  # without its values, which may be secret
+        settings["extra_body"] = (
+            f"{', '.join(sorted(profile.extra_body))} {fingerprint(profile.extra_body)[:12]}"
+        )
     wording = prompt.prompt_fingerprint(file)
     if digester:
         settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
@@ -58,6 +65,7 @@ def model_run(
     }
     profile = askers.judge.profile
     samples = range(1, profile.samples + 1)
+    majority = profile.samples // 2 + 1
     read = {script: text for script, text in golden.texts.items() if wanted[script]}
     digests = _digests(read, rubric.language, askers)
     failed = {script: made.failure for script, made in digests.items() if made.failure}
@@ -73,11 +81,14 @@ def model_run(
             whole, squeezed = prompt.fenced(text), squeeze(text)
             for general in () if script in failed else wanted[script]:
                 criterion = general.for_genre(genres[script])
-                material = digests[script].material(criterion, profile) if script in digests else whole
-                asked = prompt.judging_prompt(askers.prompt, material, criterion, rubric.language)
+                shared = digests[script].material(criterion, profile) if script in digests else [whole]
+                asked, breaks = prompt.judging_prompt(askers.prompt, shared, criterion, rubric.language)
                 check = partial(prompt.check_reply, criterion=criterion, squeezed_script=squeezed)
                 schema = prompt.reply_schema(criterion)
-                yield from (Question(asked, schema, check, sample, script) for sample in samples)
+                for sample in samples:
+                    is_spare = askers.only_needed_samples and sample > majority
+                    needless_after = partial(_agree, majority) if is_spare else None
+                    yield Question(asked, schema, check, sample, script, breaks, needless_after)
 
     asked = iter(askers.judge.ask_all(questions, sum(cell[0] not in failed for cell in cells), "Judging"))
     rows = []
@@ -86,8 +97,15 @@ def model_run(
         answer = _without_digest(failed[script]) if script in failed else next(asked)
         score_answers.setdefault(script, []).append(answer)
         branch = criterion.branch_for(genres[script])
-        rows.append(prompt.run_row(script, criterion, sample, answer) | {"branch": branch})
+        if answer.status != NEEDLESS:
+            rows.append(prompt.run_row(script, criterion, sample, answer) | {"branch": branch})
     return Run(name, run_rows(rows), _recipe(askers, digests, score_answers))
+
+
+def _agree(majority: int, answers: Sequence[Answer]) -> bool:
+    """Once more than half of a cell's samples give one score, that is its median."""
+    scores = Counter(answer.value["score"] for answer in answers if answer.status == OK)
+    return max(scores.values(), default=0) >= majority
 
 
 def _digests(texts: dict[str, str], language: Language, askers: Askers) -> dict[str, digest.Digest]:
@@ -104,8 +122,14 @@ def _recipe(
     askers: Askers, digests: dict[str, digest.Digest], score_answers: dict[str, list[Answer]]
 ) -> Recipe:
     profile = askers.judge.profile
+    each = {"adapted": askers.judge, "digest_adapted": askers.digester}
     everything = [answer for answers in score_answers.values() for answer in answers]
     return model_recipe(profile, askers.digester.profile if askers.digester else None, askers.prompt).with_(
+        **{
+            name: asker.adaptation.changes
+            for name, asker in each.items()
+            if asker and asker.adaptation.changes
+        },
         models=dict(Counter(answer.model for answer in everything if answer.model)),
         answered=max((answer.received for answer in everything), default=""),
         digest_usage=_usage({script: made.answers for script, made in digests.items()}),

@@ -14,13 +14,13 @@ from bundong.data.golden import Golden
 from bundong.data.recipe import Recipe
 from bundong.data.rubric import Criterion, Rubric, require_descriptions
 from bundong.data.rule_scores import with_rule_rows
-from bundong.data.runs import CELL, Run, run_rows, write_run
+from bundong.data.runs import CELL, Run, read_recipe, run_rows, write_run
 from bundong.errors import InputError
 from bundong.judges.judge import Judge
 from bundong.judges.live import Askers, model_recipe, model_run
 from bundong.judges.options import ModelOptions
 from bundong.judges.prompt_files import read_prompt
-from bundong.llm import Asker, BatchAsker, Budget, Planner, Profile, Replies, ReplyStore
+from bundong.llm import Adaptation, Asker, BatchAsker, Budget, Planner, Profile, Replies, ReplyStore
 from bundong.text import fingerprint
 from bundong.workspace.layout import Workspace
 
@@ -41,13 +41,35 @@ class ModelJudge(Judge):
         replies: Replies | None = None,
     ) -> None:
         super().__init__(space, name)
-        self.profile = profile
-        self.digester = space.settings.digest_profile(profile)
+        self.adaptation = Adaptation(profile, space.adaptations_path)
+        digester = space.settings.digest_profile(profile)
+        self._adaptations = [self.adaptation]  # the judge's, then the digester's
+        if digester:
+            is_itself = digester is profile
+            self._adaptations.append(
+                self.adaptation if is_itself else Adaptation(digester, space.adaptations_path)
+            )
         self.prompt = read_prompt(space, profile.prompt)
         self.options = options
         self.budget = Budget(options.budget)
         self.calls_made = 0
         self._replies = replies
+
+    @property
+    def profile(self) -> Profile:
+        return self.adaptation.profile
+
+    @property
+    def digester(self) -> Profile | None:
+        return self.profiles[1] if len(self.profiles) > 1 else None
+
+    def keep_to(self, stored: Recipe) -> None:
+        """Ask exactly as that run did in the end, whatever the server now says."""
+        for adaptation, changes in zip(
+            self._adaptations, (stored.adapted, stored.digest_adapted), strict=False
+        ):
+            adaptation.keep_to(changes)
+            adaptation.may_adapt = False
 
     @property
     def recipe(self) -> Recipe:
@@ -59,10 +81,10 @@ class ModelJudge(Judge):
 
     @property
     def profiles(self) -> list[Profile]:
-        return [self.profile, self.digester] if self.digester else [self.profile]
+        return [adaptation.profile for adaptation in self._adaptations]
 
     def with_samples(self, least: int) -> "ModelJudge":
-        profile = self.profile.model_copy(update={"samples": max(least, self.profile.samples)})
+        profile = self.adaptation.configured.model_copy(update={"samples": max(least, self.profile.samples)})
         return ModelJudge(self.space, self.name, profile, self.options, self._replies)
 
     def read(self, scripts: Golden, rubric: Rubric, criteria: Sequence[Criterion]) -> Run:
@@ -98,7 +120,7 @@ class ModelJudge(Judge):
             model_run(self.name, scripts, study.rubric, criteria[:1], askers)
         if not isinstance(askers.judge, Planner) or not (question := askers.judge.last_question):
             raise InputError("There is no request to show: it needs a dev script's text, and a criterion.")
-        return self.profile.request(question.prompt, question.schema)
+        return self.profile.request(question.prompt, question.schema, question.breaks)
 
     def _planned(self, layer: int, planner: Planner) -> dict[str, Any]:
         profile = planner.profile
@@ -115,17 +137,24 @@ class ModelJudge(Judge):
     def askers(self, dry: bool = False) -> Iterator[Askers]:
         """The connections to its models. They share one budget, however often they are opened."""
         self._check_prices()
+        self.adaptation.has_replies |= self._was_calibrated()
         kind = Planner if dry else BatchAsker if self.options.batch else Asker
         with nullcontext(self._replies) if self._replies else closing(self._open_store(dry)) as store:
-            each = [
-                kind(profile, store, self.options.retry_unscored, self.budget) for profile in self.profiles
-            ]
+            each = [kind(own, store, self.options.retry_unscored, self.budget) for own in self._adaptations]
             if kind is Asker and isinstance(store, ReplyStore):
                 _require_no_open_batch(store, each)
             try:
-                yield Askers(each[0], each[1] if self.digester else None, self.prompt)
+                yield Askers(
+                    each[0], each[1] if self.digester else None, self.prompt, self.options.only_needed_samples
+                )
             finally:
                 self.calls_made += sum(asker.calls for asker in each)
+
+    def _was_calibrated(self) -> bool:
+        recipes = (
+            read_recipe(path) for path in self.space.root.glob("runs/*/*.csv") if path.stem == self.name
+        )
+        return any(recipe.models and recipe.same_judge(self.recipe) for recipe in recipes)
 
     def _open_store(self, dry: bool) -> ReplyStore:
         """A dry run creates no store."""

@@ -20,6 +20,7 @@ class ModelOptions:
     retry_unscored: bool = False
     budget: float | None = None
     batch: bool = False
+    only_needed_samples: bool = False  # skip those that cannot change the median
 
     @property
     def name_a_model(self) -> bool:

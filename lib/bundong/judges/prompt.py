@@ -1,5 +1,6 @@
 """What a model judge is asked, and what makes its reply usable."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bundong.data.rubric import Criterion
@@ -69,8 +70,13 @@ def task(criterion: Criterion, language: Language) -> str:
     return _described(criterion) + _reply_form(criterion, language)
 
 
-def judging_prompt(file: PromptFile, material: str, criterion: Criterion, language: Language) -> str:
-    return "".join(file.filled(material, _described(criterion))) + _reply_form(criterion, language)
+def judging_prompt(
+    file: PromptFile, material: Sequence[str], criterion: Criterion, language: Language
+) -> tuple[str, tuple[int, ...]]:
+    """The prompt, and where in it each part of the material ends: a server can cache it up to there."""
+    with_script, rest = file.filled("".join(material), _described(criterion))
+    ends = tuple(len(with_script) - sum(map(len, material[after:])) for after in range(1, len(material) + 1))
+    return with_script + rest + _reply_form(criterion, language), ends
 
 
 def reply_schema(criterion: Criterion) -> dict[str, Any]:

@@ -2,56 +2,32 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from bundong.llm import replies
+from bundong.llm.adapting import OF_THE_JUDGE, Adaptation, for_refusal, more_room
 from bundong.llm.budget import Budget
-from bundong.llm.profile import Profile
-from bundong.llm.replies import SHORTEN, Unusable, Usage, content_of, dig, model_of, parse, usage_of
+from bundong.llm.profile import Profile, prompt_of
+from bundong.llm.questions import NEEDLESS, Answer, Question
+from bundong.llm.recalling import CUT_AT, Reader
+from bundong.llm.replies import SHORTEN, Refusal, Unusable, Usage
+from bundong.llm.scheduling import Job, Schedule
 from bundong.llm.store import Replies
-from bundong.text import fingerprint, one_line
+from bundong.llm.trial import ANY_OTHER_FIX, FIXES, Trial
 
 if TYPE_CHECKING:
     from bundong.llm.server import Server
 
 ASK_AGAIN = "\n\nYour last reply could not be used: {reason}. Reply again."
 OVER_BUDGET = "budget", "the budget ran out; run again to go on"
-GRACE_SECONDS = 2
+FINAL = ("prompt_cut",)  # telling the model would not help
 UNANSWERED_SUBJECTS_IN_A_ROW = 3
-
-
-def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
-    """A schema that strict servers accept. They generate the keys in this order."""
-    required = list(properties)
-    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
-
-
-@dataclass(frozen=True)
-class Question:
-    prompt: str
-    schema: dict[str, Any]
-    check: Callable[[dict[str, Any]], Any]
-    sample: int = 1
-    subject: str = ""  # shared by questions that may fail together, such as those on one script
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a question's replies come to: the checked value, or the reason that there is none."""
-
-    status: str = "not_asked"
-    value: Any = None
-    reason: str = ""
-    usage: Usage = field(default_factory=Usage)
-    model: str = ""
-    received: str = ""
-
-    def failed(self, failure: Unusable) -> "Answer":
-        return replace(self, status=failure.status, reason=failure.reason)
+Questions = Callable[[], Iterable[Question]]
 
 
 def _progress() -> Progress:
@@ -69,18 +45,28 @@ class Asker:
     """Owns the connection, which is opened only when a reply is missing from the store."""
 
     def __init__(
-        self, profile: Profile, store: Replies, retry_unscored: bool = False, budget: Budget | None = None
+        self,
+        adaptation: Adaptation,
+        store: Replies,
+        retry_unscored: bool = False,
+        budget: Budget | None = None,
     ) -> None:
-        self.profile = profile
+        self.adaptation = adaptation
         self.store = store
         self.retry_unscored = retry_unscored
         self.budget = budget or Budget()
-        self.account = f"{profile.base_url} {profile.model}"
+        self.account = f"{self.profile.base_url} {self.profile.model}"
         self.calls = 0
+        self.reader = Reader(adaptation, store)
         self._server: Server | None = None
+        self._reached: set[str] = set()  # the subjects that have been sent in this run
         self._unanswered: set[str] = set()
         self._turn = threading.Lock()
         self._stopped = threading.Event()
+
+    @property
+    def profile(self) -> Profile:
+        return self.adaptation.profile
 
     @property
     def server(self) -> "Server":
@@ -90,130 +76,165 @@ class Asker:
             self._server = self._server or Server(self.profile, self._stopped)
             return self._server
 
-    def key(self, question: Question) -> str:
-        request = self.profile.request(question.prompt, question.schema)
-        # A higher output limit is how a truncated reply is mended; it must not discard the good ones.
-        del request[self.profile.output_parameter]
-        return fingerprint([self.profile.base_url, request, question.sample, self.profile.epoch])
-
-    def usage(self, body: Any, tokens_sent: int) -> Usage:
-        """As the server counted it. Where it gave no count, the cost is the most that it could be."""
-        usage = usage_of(body)
-        if usage.prompt_tokens:
-            cost = self.profile.cost(usage.prompt_tokens, usage.output_tokens, usage.cached_tokens)
-        else:
-            cost = self.profile.cost(tokens_sent, self.profile.output_tokens)
-        return replace(usage, cost=cost * (self.profile.batch_price_share if dig(body, "batch") else 1))
-
-    def recall(self, question: Question, key: str) -> Answer:
-        """The first usable stored reply, or else the last failure."""
-        answer = Answer()
-        for received, raw in self.store.history(key):
-            body = parse(raw)
-            sent = self.profile.tokens(one_line(question.prompt))
-            usage = answer.usage + self.usage(body, sent)
-            answer = Answer("ok", usage=usage, model=model_of(body), received=received)
-            try:
-                return replace(answer, value=question.check(content_of(body, sent)))
-            except Unusable as failure:
-                answer = answer.failed(failure)
-        return answer
-
     def asks_left(self, answer: Answer) -> int:
-        used = 0 if self.retry_unscored else answer.usage.calls
+        used = 0 if self.retry_unscored else answer.asks
+        if used and answer.status in FINAL:
+            return 0
         return 0 if answer.status == "ok" else max(0, self.profile.asks - used)
 
     def most_cost(self, request: dict[str, Any]) -> float:
         """A bound, where `Profile.tokens` is an estimate: no token is shorter than a byte."""
+        if not self.profile.prices:
+            return 0
         tokens = len(json.dumps(request, ensure_ascii=False).encode(errors="replace"))
-        return self.profile.cost(tokens, self.profile.output_tokens)
+        output = self.profile.output_tokens
+        return max(self.profile.cost(tokens, output), self.profile.cost(tokens, output, written=tokens))
 
-    def ask(self, question: Question) -> Answer:
-        key = self.key(question)
-        answer = self.recall(question, key)
-        for _ in range(self.asks_left(answer)):
-            if answer.status == "ok" or self._stopped.is_set():
-                break
+    def request(self, question: Question, last: Answer, profile: Profile) -> dict[str, Any]:
+        prompt = question.prompt + (ASK_AGAIN.format(reason=last.reason) if last.reason else "")
+        sent = profile.tokens(prompt)
+        least_output = min(profile.output_tokens, self.adaptation.configured.output_tokens)
+        room = profile.context_tokens
+        if sent + least_output > room:
+            needed = f"it needs about {sent + least_output:,} tokens and `context_tokens` is {room:,}"
+            raise Unusable("too_long", f"{needed}. {SHORTEN}")
+        request = profile.request(prompt, question.schema, question.breaks)
+        # A limit that we raised must not push out a script that did fit.
+        return request | {profile.output_parameter: min(profile.output_tokens, room - sent)}
+
+    def ask(self, question: Question, answer: Answer) -> Answer:
+        """`answer` is what the store holds."""
+        left = self.asks_left(answer)
+        while left and answer.status != "ok" and not self._stopped.is_set():
+            profile = self.profile
             try:
-                answer = self._ask_once(question, key, answer)
+                answer = self._ask_once(question, answer, profile)
             except Unusable as failure:
                 if failure.status == "no_answer":
-                    self._count_silence(question.subject or key, failure.reason)
+                    self._count_silence(question.subject or question.prompt, failure.reason)
                 return answer.failed(failure)
+            left = 0 if answer.status in FINAL else left - (profile is self.profile)
         self._unanswered.clear()
         return answer
 
-    def _ask_once(self, question: Question, key: str, last: Answer) -> Answer:
-        request = self.request(question, last)
+    def _ask_once(self, question: Question, last: Answer, profile: Profile) -> Answer:
+        key = self.reader.key(question)
+        request = self.request(question, last, profile)
         most = self.most_cost(request)
         if not self.budget.reserve(most):
             raise Unusable(*OVER_BUDGET)
-        answer = last  # so that a call that fails is settled at no cost
+        cost = 0.0  # of a call that fails
         try:
-            self.store.add(key, self.server.complete(request))
+            raw = self.server.complete(request)
+            body = replies.parse(raw)
+            self.store.add(key, json.dumps(noted(body, profile)) if replies.is_truncated(body) else raw)
+            cost = self.reader.usage(body, profile.tokens(question.prompt)).cost
             with self._turn:
                 self.calls += 1
-            answer = self.recall(question, key)
+            self.adapt_to_reply(body, profile)
+        except Refusal as refusal:
+            self.adapt_to_refusal(refusal, profile)
         finally:
-            self.budget.settle(most, answer.usage.cost - last.usage.cost)
-        return answer
+            self.budget.settle(most, cost)
+            self._reached.add(question.subject)
+        return self.reader.recall(question, key if profile is self.profile else "")
+
+    def adapt_to_reply(self, body: Any, used: Profile) -> None:
+        if replies.is_truncated(body):
+            self.adaptation.adapt(more_room(used, replies.was_thinking(body)), used)
+
+    def adapt_to_refusal(self, refusal: Refusal, used: Profile) -> None:
+        """Returns if the question is worth asking again; raises for one script, or for the whole run."""
+        change = for_refusal(refusal, used)
+        if change and self.adaptation.adapt(change, used):
+            return
+        if change and change.cause == "thinking":
+            raise Unusable("truncated", refusal.reason)
+        named = [
+            name for name in ("model", "reasoning_effort", *used.extra_body) if name in refusal.named.lower()
+        ]
+        if change:
+            is_another = not OF_THE_JUDGE.isdisjoint(change.settings) and self.adaptation.has_replies
+            fix = f"set {change.in_words}" + (", which makes it another judge" if is_another else "")
+        elif named:
+            fix = f"check `{'extra_body' if named[-1] in used.extra_body else named[-1]}`"
+        else:
+            raise refusal
+        raise self.server.stop(f"refused the request: {refusal.reason}", f"In the judge's profile, {fix}")
 
     def _count_silence(self, subject: str, trouble: str) -> None:
         """Ends the run when the server fails on everything, but not when it fails on one script."""
         self._unanswered.add(subject)
-        if len(self._unanswered) >= UNANSWERED_SUBJECTS_IN_A_ROW:
-            raise self.server.stop(f"keeps failing ({trouble})", "Check `base_url`, or run again later")
+        if len(self._unanswered) >= UNANSWERED_SUBJECTS_IN_A_ROW and not self._stopped.is_set():
+            raise self.server.stop(f"keeps failing: {trouble}", FIXES["no_answer"])
 
-    def request(self, question: Question, last: Answer) -> dict[str, Any]:
-        prompt = question.prompt + (ASK_AGAIN.format(reason=last.reason) if last.reason else "")
-        needed = self.profile.tokens(prompt) + self.profile.output_tokens
-        room = self.profile.context_tokens
-        if needed > room:
-            raise Unusable(
-                "too_long", f"it needs about {needed:,} tokens and `context_tokens` is {room:,}. {SHORTEN}"
-            )
-        return self.profile.request(prompt, question.schema)
+    def stored(self, index: int, question: Question, answers: dict[int, Answer]) -> Answer:
+        """What is known without a call, given the `answers` to the earlier questions."""
+        answer = self.reader.recall(question)
+        earlier = [answers.get(at, Answer()) for at in range(index - question.sample + 1, index)]
+        if answer.status != "ok" and question.needless_after and question.needless_after(earlier):
+            return replace(answer, status=NEEDLESS)
+        return answer
 
-    def ask_all(self, questions: Callable[[], Iterable[Question]], total: int, label: str) -> list[Answer]:
-        """Answers in the order of the questions, which are made one at a time to bound memory."""
+    def is_open(self, answer: Answer) -> bool:
+        return answer.status != NEEDLESS and self.asks_left(answer) > 0
+
+    def try_first(self, questions: Questions, answers: dict[int, Answer]) -> None:
+        """Ask one question at a time until one is answered. Stop the run if none will be."""
+        trial = Trial(self.reader.cuts)
+        has_asked = True
+        while has_asked and not trial.is_over:
+            asked: set[str] = set()
+            for index, question in enumerate(questions()):
+                subject = question.subject or str(index)
+                if index in answers or subject in asked:
+                    continue
+                before = answers[index] = self.stored(index, question, answers)
+                trial.has_stored_scores |= before.status == "ok"
+                if self.is_open(before):
+                    attempts = self._attempts
+                    answers[index] = self.ask(question, before)
+                    if self._attempts > attempts:
+                        asked.add(subject)
+                        trial.note(subject, answers[index], self._attempts - attempts, before.asks > 0)
+                if trial.is_over:
+                    break
+            has_asked = bool(asked)
+        if failure := trial.hopeless():
+            what = f"gave nothing usable in {trial.calls} calls ({failure.status}: {failure.reason})"
+            what += f". It sent {failure.said}" if failure.said else ""
+            raise self.server.stop(what, FIXES.get(failure.status, ANY_OTHER_FIX))
+
+    @property
+    def _attempts(self) -> int:
+        return self._server.attempts if self._server else 0
+
+    def ask_all(self, questions: Questions, total: int, label: str) -> list[Answer]:
+        """Answers in the order of the questions, which are made a script at a time to bound memory."""
         answers: dict[int, Answer] = {}
-        failures: list[BaseException] = []
-        queue: Iterator[tuple[int, Question]] = enumerate(questions())
-        next_in_queue = threading.Lock()
-        progress = _progress()
-        bar = progress.add_task(label, total=total)
+        if self.retry_unscored:
+            self.reader.survey(questions())
+        schedule = Schedule(questions(), self._stopped)
 
-        def work() -> None:
-            try:
-                while not self._stopped.is_set():
-                    with next_in_queue:
-                        item = next(queue, None)
-                    if item is None:
-                        return
-                    index, question = item
-                    answers[index] = self.ask(question)
-                    progress.advance(bar)
-            except BaseException as failure:
-                failures.append(failure)
-                self._stopped.set()
+        def do(job: Job) -> None:
+            for index, question in job.questions:
+                if index not in answers and not self._stopped.is_set():
+                    answer = self.stored(index, question, answers)
+                    answers[index] = self.ask(question, answer) if self.is_open(answer) else answer
+                if question.subject in self._reached:
+                    schedule.release(job, landed=True)
+                progress.advance(bar)
 
-        # Daemon threads, so that Ctrl-C does not wait for a server that hangs.
-        workers = [threading.Thread(target=work, daemon=True) for _ in range(self.profile.concurrency)]
-        with progress:
-            try:
-                for worker in workers:
-                    worker.start()
-                for worker in workers:
-                    while worker.is_alive() and not self._stopped.is_set():
-                        worker.join(0.1)
-            except KeyboardInterrupt as interrupt:
-                failures.append(interrupt)
-                self._stopped.set()
-            for worker in workers:
-                worker.join(GRACE_SECONDS / len(workers))
-        if failures:
-            raise failures[0]
-        return [answers[index] for index in sorted(answers)]
+        with _progress() as progress:
+            bar = progress.add_task(label, total=total)
+            self.try_first(questions, answers)
+            if len(answers) < total:
+                schedule.work_through(do, self.profile.concurrency)
+        return [answers[index].unless_cut(self.reader.cuts) for index in sorted(answers)]
+
+
+def noted(body: dict[str, Any], profile: Profile) -> dict[str, Any]:
+    return body | {CUT_AT: profile.output_tokens} if replies.is_truncated(body) else body
 
 
 class Planner(Asker):
@@ -222,18 +243,17 @@ class Planner(Asker):
     planned = Usage()
     last_question: Question | None = None
 
-    def ask(self, question: Question) -> Answer:
+    def stored(self, index: int, question: Question, answers: dict[int, Answer]) -> Answer:
         self.last_question = question
-        answer = self.recall(question, self.key(question))
-        if not self.asks_left(answer):
-            return answer
+        return super().stored(index, question, answers)
+
+    def ask(self, question: Question, answer: Answer) -> Answer:
         try:
-            request = self.request(question, answer)
+            request = self.request(question, answer, self.profile)
         except Unusable as failure:
             return answer.failed(failure)
-        tokens = self.profile.tokens(request["messages"][0]["content"])
-        output = self.profile.output_tokens
+        tokens = self.profile.tokens(prompt_of(request))
+        output = request[self.profile.output_parameter]
         cost = self.profile.cost(tokens, output)
-        with self._turn:
-            self.planned += Usage(calls=1, prompt_tokens=tokens, output_tokens=output, cost=cost)
+        self.planned += Usage(calls=1, prompt_tokens=tokens, output_tokens=output, cost=cost)
         return Answer("planned")

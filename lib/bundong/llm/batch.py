@@ -6,12 +6,17 @@ Its replies enter the same store and meet the same gates.
 import json
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from bundong.llm.asking import OVER_BUDGET, Answer, Asker, Question
-from bundong.llm.replies import Unusable, dig, is_answer, parse, usage_of
+from bundong.llm.adapting import Change
+from bundong.llm.asking import OVER_BUDGET, Asker, Questions, noted
+from bundong.llm.profile import Profile, prompt_of
+from bundong.llm.questions import NEEDLESS, Answer, Question
+from bundong.llm.replies import Refusal, Unusable, dig, is_answer, parse, usage_of
 from bundong.llm.store import ReplyStore
+from bundong.llm.trial import MOST_CALLS
 
 ENDPOINT = "/v1/chat/completions"
 MOST_REQUESTS = 50_000
@@ -20,63 +25,100 @@ ENDED = ("completed", "expired", "cancelled", "failed")
 NOT_RETURNED = Unusable("no_answer", "the batch ended without it")
 
 
+@dataclass
+class Load:
+    """The requests of one batch, and what was set aside for each."""
+
+    lines: list[bytes] = field(default_factory=list)
+    reserved: dict[str, float] = field(default_factory=dict)
+    size: int = 0
+    tokens: int = 0
+
+    def has_room(self, size: int, tokens: int, most_tokens: int) -> bool:
+        fits = self.size + size <= MOST_BYTES and self.tokens + tokens <= most_tokens
+        return not self.lines or (fits and len(self.lines) < MOST_REQUESTS)
+
+
 class BatchAsker(Asker):
     store: ReplyStore
 
-    def ask_all(self, questions: Callable[[], Iterable[Question]], total: int, label: str) -> list[Answer]:
+    def ask_all(self, questions: Questions, total: int, label: str) -> list[Answer]:
         """One round of batches for each ask; a later round holds only what failed or never came back."""
         failures: dict[str, Unusable] = {}
         self._collect(label, failures)
-        for _ in range(self.profile.asks):
-            reserved = self._submit(questions(), failures)
-            costs = self._collect(label, failures)
-            for key, most in reserved.items():
-                self.budget.settle(most, costs.get(key, most))
-            if not reserved:
-                break
+        self.reader.survey(questions())
+        if total > MOST_CALLS and not self.adaptation.has_replies:
+            self.try_first(questions, {})  # directly, so that a wrong setting does not cost a batch and a day
+        has_spares = any(question.needless_after for question in questions())
+        for with_spares in (False, True) if has_spares else (True,):
+            rounds = 0
+            while rounds < self.profile.asks:
+                profile = self.profile
+                if not self._round(self._open(questions(), with_spares), label, failures):
+                    break
+                rounds += profile is self.profile
         answers = []
-        for question in questions():
-            key = self.key(question)
-            answer = self.recall(question, key)
-            failure = failures.get(key, NOT_RETURNED if answer.status == "not_asked" else None)
-            if failure and answer.status != "ok":
-                answer = answer.failed(failure)
-            answers.append(answer)
-        return answers
+        for question, answer in self._known(questions()):
+            unanswered = NOT_RETURNED if answer.status == "not_asked" else None
+            failure = failures.get(self.reader.key(question), unanswered)
+            answers.append(
+                answer.failed(failure) if failure and answer.status not in ("ok", NEEDLESS) else answer
+            )
+        return [answer.unless_cut(self.reader.cuts) for answer in answers]
 
-    def _submit(self, questions: Iterable[Question], failures: dict[str, Unusable]) -> dict[str, float]:
-        """Uploads what is still to be asked, and gives what was set aside for each question."""
-        reserved: dict[str, float] = {}
-        lines: list[bytes] = []
-        size = 0
-        for question in questions:
-            key = self.key(question)
-            answer = self.recall(question, key)
-            too_long = key in failures and failures[key].status == "too_long"
-            if key in reserved or too_long or not self.asks_left(answer):
+    def _known(self, questions: Iterable[Question]) -> Iterator[tuple[Question, Answer]]:
+        answers: dict[int, Answer] = {}
+        for index, question in enumerate(questions):
+            answers[index] = self.stored(index, question, answers)
+            yield question, answers[index]
+
+    def _open(self, questions: Iterable[Question], with_spares: bool) -> Iterator[tuple[Question, Answer]]:
+        for question, answer in self._known(questions):
+            if self.is_open(answer) and (with_spares or not question.needless_after):
+                yield question, answer
+
+    def _round(
+        self, wanted: Iterable[tuple[Question, Answer]], label: str, failures: dict[str, Unusable]
+    ) -> bool:
+        """Sends batches one after another, as an account may enqueue only so much. False if it sent none."""
+        profile, load = self.profile, Load()
+        sent: set[str] = set()
+        for question, answer in wanted:
+            key = self.reader.key(question)
+            if key in sent or (key in failures and failures[key].status == "too_long"):
                 continue
             failures.pop(key, None)
             try:
-                request = self.request(question, answer)
-                most = self.most_cost(request) * self.profile.batch_price_share
+                request = self.request(question, answer, profile)
+                line = {"custom_id": key, "method": "POST", "url": ENDPOINT, "body": request}
+                encoded = json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n"
+                tokens = profile.tokens(prompt_of(request))
+                if not load.has_room(len(encoded), tokens, profile.batch_tokens):
+                    self._send(load, label, failures)
+                    load = Load()
+                if profile is not self.profile:
+                    return True
+                most = self.most_cost(request) * profile.batch_price_share
                 if not self.budget.reserve(most, wait=False):
                     raise Unusable(*OVER_BUDGET)
             except Unusable as failure:
                 # A copy without the frames, which hold the prompt.
                 failures[key] = Unusable(failure.status, failure.reason)
                 continue
-            line = {"custom_id": key, "method": "POST", "url": ENDPOINT, "body": request}
-            encoded = json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n"
-            if lines and (len(lines) == MOST_REQUESTS or size + len(encoded) > MOST_BYTES):
-                self._upload(lines)
-                lines = []
-                size = 0
-            lines.append(encoded)
-            size += len(encoded)
-            reserved[key] = most
-        if lines:
-            self._upload(lines)
-        return reserved
+            load.lines.append(encoded)
+            load.reserved[key] = most
+            load.size += len(encoded)
+            load.tokens += tokens
+            sent.add(key)
+        if load.lines:
+            self._send(load, label, failures)
+        return bool(sent)
+
+    def _send(self, load: Load, label: str, failures: dict[str, Unusable]) -> None:
+        self._upload(load.lines)
+        costs = self._collect(label, failures, load)
+        for key, most in load.reserved.items():
+            self.budget.settle(most, costs.get(key, most))
 
     def _api(self, send: Callable[[Any], Any], is_whole: Callable[[Any], bool] = lambda body: True) -> str:
         try:
@@ -113,39 +155,61 @@ class BatchAsker(Asker):
         self.store.note_batch(self.account, file, batch)
         return batch
 
-    def _collect(self, label: str, failures: dict[str, Unusable]) -> dict[str, float]:
+    def _collect(
+        self, label: str, failures: dict[str, Unusable], load: Load | None = None
+    ) -> dict[str, float]:
         """Waits for every open batch, stores its replies, notes its failures, and gives each known cost."""
         started = {file: batch or self._start(file) for file, batch in self.store.open_batches(self.account)}
         costs: dict[str, float] = {}
+        used = self.profile
         for file, batch in started.items():
             state = self._wait_for(batch, label)
             results = self._results(state)
             bodies = {key: dig(line, "response", "body") for key, line in results.items()}
-            replies = {key: body | {"batch": batch} for key, body in bodies.items() if is_answer(body)}
+            replies = {
+                key: noted(body, used) | {"batch": batch} for key, body in bodies.items() if is_answer(body)
+            }
             # Escaped, since SQLite refuses half of a surrogate pair.
             self.store.close_batch(file, {key: json.dumps(body) for key, body in replies.items()})
             self.calls += len(replies)
             costs |= {
-                key: self.usage(body, 0).cost for key, body in replies.items() if usage_of(body).prompt_tokens
+                key: self.reader.usage(body, 0).cost
+                for key, body in replies.items()
+                if usage_of(body).prompt_tokens
             }
-            if state["status"] in ("failed", "cancelled"):
+            for body in replies.values():
+                self.adapt_to_reply(body, used)
+            if dig(state, "errors", "data", 0, "code") == "token_limit_exceeded" and self._halved(load):
+                costs |= dict.fromkeys(load.reserved if load else (), 0)
+            elif state["status"] in ("failed", "cancelled"):
                 why = dig(state, "errors", "data", 0, "message") or "no reason given"
                 raise self.server.stop(
                     f"ended {batch} as {state['status']} ({why})", "Mend that, and run again"
                 )
             for key in results.keys() - replies.keys():
-                failures[key] = self._failure(results[key])
+                failures[key] = self._failure(results[key], used)
                 costs[key] = 0
         return costs
 
-    def _failure(self, line: dict[str, Any]) -> Unusable:
+    def _halved(self, load: Load | None) -> bool:
+        """A batch that is refused costs nothing, so this may be tried until one fits."""
+        if not load:  # an earlier run sent it
+            return True
+        change = Change("", {"batch_tokens": load.tokens // 2}, "has a lower cap on enqueued tokens")
+        return len(load.lines) > 1 and self.adaptation.adapt(change, self.profile)
+
+    def _failure(self, line: dict[str, Any], used: Profile) -> Unusable:
         """A line of the error file means what the same response to a single call would."""
         status = dig(line, "response", "status_code")
         body = dig(line, "response", "body")
         if not isinstance(status, int) or status == 200:
             return NOT_RETURNED
         try:
-            return Unusable("no_answer", self.server.passing_trouble(status, json.dumps(body)))
+            try:
+                return Unusable("no_answer", self.server.passing_trouble(status, json.dumps(body)))
+            except Refusal as refusal:
+                self.adapt_to_refusal(refusal, used)
+                return refusal
         except Unusable as failure:
             return failure
 

@@ -1,5 +1,6 @@
 """Vectors for text: from any OpenAI-compatible endpoint, or from sentence-transformers on this computer."""
 
+import logging
 import textwrap
 import threading
 from functools import cached_property
@@ -11,10 +12,7 @@ from pydantic import Field
 from bundong.errors import InputError
 from bundong.files import Record, validate
 from bundong.llm.profile import Profile
-from bundong.llm.replies import Unusable, dig, parse
-
-# Far inside the API's 2,048 inputs and 300,000 tokens a request.
-INPUTS_A_REQUEST = 32
+from bundong.llm.replies import Refusal, Unusable, dig, parse
 
 
 class Embeddings(Record):
@@ -24,6 +22,7 @@ class Embeddings(Record):
     base_url: str = ""
     api_key_env: str = ""
     piece_characters: int = Field(400, ge=50, le=4_000)
+    batch_size: int = Field(32, ge=1, le=64)  # far inside 2,048 inputs and 300,000 tokens a request
 
 
 class Embedder:
@@ -32,6 +31,7 @@ class Embedder:
     def __init__(self, settings: Embeddings) -> None:
         self.settings = settings
         self.name = f"{settings.model} {settings.piece_characters}"
+        self._batch_size = settings.batch_size
 
     @cached_property
     def _local(self) -> Any:
@@ -50,7 +50,7 @@ class Embedder:
     def _server(self) -> Any:
         from bundong.llm.server import Server
 
-        fields = self.settings.model_dump(exclude={"piece_characters"})
+        fields = self.settings.model_dump(exclude={"piece_characters", "batch_size"})
         return Server(validate(Profile, fields, "bundong.yaml, at embeddings"), threading.Event())
 
     def pieces(self, text: str) -> list[str]:
@@ -69,7 +69,8 @@ class Embedder:
 
     def vectors(self, pieces: list[str]) -> np.ndarray:
         if self.settings.base_url:
-            batches = (pieces[at : at + INPUTS_A_REQUEST] for at in range(0, len(pieces), INPUTS_A_REQUEST))
+            size = self._batch_size
+            batches = (pieces[at : at + size] for at in range(0, len(pieces), size))
             vectors = np.concatenate([self._fetch(batch) for batch in batches])
         else:
             vectors = self._local.encode(pieces, show_progress_bar=False)
@@ -79,7 +80,7 @@ class Embedder:
         def table(body: Any) -> np.ndarray | None:
             """None unless the reply has a usable vector for each piece."""
             try:
-                rows = sorted(dig(body, "data"), key=lambda row: row["index"])
+                rows = sorted(dig(body, "data"), key=lambda row: dig(row, "index") or 0)  # Gemini omits a 0
                 vectors = np.array([row["embedding"] for row in rows], float)
             except (TypeError, KeyError, ValueError):
                 return None
@@ -90,8 +91,16 @@ class Embedder:
         create = self._server.client.embeddings.with_raw_response.create
         request = {"model": self.settings.model, "input": batch, "encoding_format": "float"}
         try:
+            if len(batch) > self._batch_size:
+                return np.concatenate([self._fetch([piece]) for piece in batch])
             raw = self._server.call(lambda: create(**request).text, lambda body: table(body) is not None)
         except Unusable as failure:
+            if len(batch) > 1 and (isinstance(failure, Refusal) or failure.status == "too_long"):
+                logging.getLogger("bundong").warning(
+                    "The server refuses several texts at once: `batch_size: 1`."
+                )
+                self._batch_size = 1
+                return self._fetch(batch)
             raise self._server.stop(f"gave no embeddings ({failure.reason})", "Check `embeddings`") from None
         vectors = table(parse(raw))
         if vectors is None:

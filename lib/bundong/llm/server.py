@@ -11,25 +11,38 @@ from typing import Any
 import openai
 
 from bundong.errors import InputError
+from bundong.llm.pausing import Pause, asked_wait
 from bundong.llm.profile import Profile
-from bundong.llm.replies import SHORTEN, ServerStopped, Unusable, dig, is_answer, parse
+from bundong.llm.replies import SHORTEN, Refusal, ServerStopped, Unusable, dig, error_of, is_answer, parse
+from bundong.llm.transport import BoundedClient, ReplyTooLarge
 from bundong.text import one_line
 
 CONNECT_SECONDS = 3
 FIRST_WAIT_SECONDS = 0.25
 LONGEST_WAIT_SECONDS = 120
-_TOO_LONG = re.compile(r"context[_ ](size|length|window)|maximum context|too many tokens", re.IGNORECASE)
-_SETTING_FOR = {
-    "temperature": "set `temperature: null` (this is recorded with the run)",
-    "max_tokens|max_completion_tokens": "change `output_parameter` or lower `output_tokens`",
-    "response_format|json_schema": "set `json_schema: false`",
-}
+_TOO_LONG = re.compile(
+    r"(?i)context[_ ](size|length|window)|maximum context|too many tokens|(prompt|input) is too long"
+    r"|input token count.*exceeds"
+)
+_BAD_KEY = re.compile(r"(?i)api[_ ]key[_ ](is )?(not valid|invalid|expired)|(valid|incorrect) api[_ ]key")
+_SPENT = re.compile(r"(?i)insufficient_quota|credit balance is too low")
+_PART_OF_A_KEY = re.compile(r"\S*\*{3,}\S*")
+
+
+def _said(raw: str) -> str:
+    """The server's own words."""
+    error = error_of(parse(raw))
+    # OpenRouter's own message is only "Provider returned error".
+    words = f"{dig(error, 'message') or raw} {dig(error, 'metadata', 'raw') or ''}"
+    return _PART_OF_A_KEY.sub("[key]", one_line(words[:1_000]))
 
 
 class Server:
     def __init__(self, profile: Profile, stopped: threading.Event) -> None:
         self.profile = profile
+        self.attempts = 0  # those that a rate limit turned away do not count
         self._stopped = stopped
+        self._pause = Pause(stopped)
         self._key = os.environ.get(profile.api_key_env, "").strip() if profile.api_key_env else ""
         if profile.api_key_env and not re.fullmatch(r"[!-~]+", self._key):
             raise InputError(
@@ -42,6 +55,7 @@ class Server:
             api_key=self._key or "none",
             max_retries=0,
             timeout=openai.Timeout(profile.timeout, connect=CONNECT_SECONDS),
+            http_client=BoundedClient(profile.base_url, profile.timeout),
         )
         weakref.finalize(self, self.client.close)  # a notebook's kernel outlives many runs
         if profile.api_key_env != "OPENAI_API_KEY":  # the account's ids go only where its key goes
@@ -62,45 +76,74 @@ class Server:
         for attempt in range(self.profile.retries + 1):
             wait = FIRST_WAIT_SECONDS * 2**attempt * random.uniform(0.75, 1.25)
             try:
-                raw = self._without_key(send())
+                raw = self._without_key(self._within_the_rate(send))
                 if is_whole(parse(raw)):
+                    self._pause.succeeded()
                     return raw
-                trouble = "status 200 without a reply in it"
+                trouble = f"status 200 without a reply in it ({_said(raw)[:300]})"
             except openai.APIStatusError as error:
                 raw = self._without_key(error.response.text)
                 if is_answer(parse(raw)):
                     return raw
                 trouble = self.passing_trouble(error.status_code, raw)
-                asked = error.response.headers.get("retry-after", "")
-                wait = float(asked) if re.fullmatch(r"\d+(\.\d+)?", asked) else wait
+                wait = asked_wait(error.response.headers, raw) or wait
             except openai.APIConnectionError as error:
                 trouble = "a time-out" if isinstance(error, openai.APITimeoutError) else "a lost connection"
+                if isinstance(error.__cause__, ReplyTooLarge):
+                    raise Unusable("no_answer", str(error.__cause__)) from None
                 refused_connections += type(error.__cause__).__name__.startswith("Connect")
                 if refused_connections > min(1, self.profile.retries):
                     raise self.stop("cannot be reached", "Start it, or correct `base_url`") from None
-            if wait > LONGEST_WAIT_SECONDS and trouble.startswith("status 429"):
-                raise self.stop(f"asks for a pause of {wait:.0f} seconds", "Run again after that")
+            except ReplyTooLarge as error:
+                raise Unusable("no_answer", str(error)) from None
             if attempt == self.profile.retries or self._stopped.wait(min(wait, LONGEST_WAIT_SECONDS)):
                 break
         raise Unusable("no_answer", trouble)
 
+    def _within_the_rate(self, send: Callable[[], str]) -> str:
+        """A limit for each minute is waited out, and uses up none of the `retries`."""
+        self.attempts += 1
+        while True:
+            sent = self._pause.wait()
+            if self._stopped.is_set():
+                raise Unusable("no_answer", "the run was stopped")
+            try:
+                return send()
+            except openai.RateLimitError as error:
+                raw = self._without_key(error.response.text)
+                trouble = self.passing_trouble(error.status_code, raw)
+                wait = asked_wait(error.response.headers, raw) or 0
+            if wait > LONGEST_WAIT_SECONDS:
+                raise self.stop(f"asks for a pause of {wait:.0f} seconds: {trouble}", "Run again after that")
+            if not self._pause.begin(sent, wait, FIRST_WAIT_SECONDS):
+                raise self.stop(
+                    f"keeps limiting the rate: {trouble}", "Lower `concurrency`, or run again later"
+                )
+
     def passing_trouble(self, status: int, raw: str) -> str:
         """Describes a failure that may pass, and raises for one that will not."""
-        said = one_line(str(dig(parse(raw), "error", "message") or raw))[:300]
-        if status in (401, 403):
+        said = _said(raw)
+        trouble = f"status {status} ({said[:300]})"
+        if status in (401, 403) or (status == 400 and _BAD_KEY.search(raw)):
             variable = self.profile.api_key_env or "a variable, and set `api_key_env` and `base_url` together"
-            raise self.stop(f"refused the key (status {status})", f"Put a valid key in {variable}")
-        if status == 402 or "insufficient_quota" in raw:
-            raise self.stop("says that the quota is spent", "Add credit to the account, then run again")
-        if status == 413 or (status in (400, 500) and _TOO_LONG.search(raw)):
-            raise Unusable("too_long", f"the prompt does not fit the server's context ({said}). {SHORTEN}")
+            raise self.stop(f"refused the key: {trouble}", f"Put a valid key in {variable}")
+        if status == 402 or _SPENT.search(raw):
+            raise self.stop(
+                f"says that the quota is spent: {trouble}", "Add credit to the account, then run again"
+            )
+        if status == 429 and re.search("(?i)per.?day", raw):
+            raise self.stop(f"says that the day's quota is spent: {trouble}", "Run again tomorrow")
+        is_over_the_rate = status == 429 and "request too large" in said.lower()  # so no wait would do
+        if status == 413 or is_over_the_rate or (status in (400, 422, 500) and _TOO_LONG.search(raw)):
+            reason = f"the prompt does not fit the server's context ({said[:300]}). {SHORTEN}"
+            raise Unusable("too_long", reason)
         if status in (408, 409, 429) or status >= 500:
-            return f"status {status}"
-        fixes = [fix for names, fix in _SETTING_FOR.items() if re.search(names, raw)]
-        if status == 400 and not fixes and "model" not in said.lower():
-            raise Unusable("no_answer", f"status 400 ({said})")
-        fix = fixes[0] if fixes else "check `model` and `base_url`"
-        raise self.stop(f"refused the request (status {status}: {said})", f"In the judge's profile, {fix}")
+            return trouble
+        if status in (400, 422):
+            raise Refusal(status, said, f"{dig(error_of(parse(raw)), 'param') or ''} {said}")
+        raise self.stop(
+            f"refused the request: {trouble}", "In the judge's profile, check `model` and `base_url`"
+        )
 
     def stop(self, what: str, fix: str) -> ServerStopped:
         return ServerStopped(

@@ -11,13 +11,14 @@ import yaml
 
 Language = Literal["en", "ko"]
 LANGUAGE_NAMES = {"en": "English", "ko": "Korean"}
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # every command reads these files
 
 
 @cache
 def catalogue() -> dict[str, list[str]]:
     here = Path(__file__).parent
     files = [*sorted(here.glob("*.yaml")), *sorted(here.parent.glob("*/messages.yaml"))]
-    return {key: pair for file in files for key, pair in yaml.safe_load(file.read_bytes()).items()}
+    return {key: pair for file in files for key, pair in yaml.load(file.read_bytes(), _LOADER).items()}
 
 
 def say(language: Language, key: str, /, **values: object) -> str:

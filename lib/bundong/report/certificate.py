@@ -127,4 +127,5 @@ def _check(facts: Facts) -> str:
     ]
     for mean in gaps[gaps.criterion == OVERALL].dropna(subset=["dev", "holdout"]).itertuples():
         sentences.append(study.say("certificate.check.figures", dev=mean.dev, holdout=mean.holdout))
+        sentences += [study.say("note.full_fit")] if study.made_by.maps else []
     return " ".join([*sentences, study.say(f"certificate.check.{outcome}"), looks])

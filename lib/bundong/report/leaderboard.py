@@ -21,7 +21,7 @@ from bundong.text import fingerprint
 from bundong.workspace.layout import Workspace
 from bundong.workspace.studies import dev_study
 
-INPUTS = ("runs/*/[!.]*.csv", "runs/*/[!.]*.json", "prompts/*.md", "golden/holdout/ledger.jsonl")
+INPUTS = ("runs/*/[!.]*.csv", "runs/**/[!.]*.json", "prompts/*.md", "golden/holdout/ledger.jsonl")
 
 
 def ranked_runs(space: Workspace, tell: bool = False) -> pd.DataFrame:

@@ -199,8 +199,8 @@ index.title: [Every version tried, 지금까지 시험한 버전]
 index.leaderboard: [All runs, 모든 채점 결과]
 index.reports: [Reports, 보고서]
 index.leaderboard_key:
-  - QWK and bias are means over the criteria. A bias above zero is lenient. A high place is no verdict; the reports below give those.
-  - QWK와 편향은 항목 평균이며, 편향이 양수이면 후하다는 뜻입니다. 순위는 판정이 아닙니다. 판정은 아래 보고서에 있습니다.
+  - QWK and bias are means over the criteria. A bias above zero is lenient. Runs are held against the highest script by script, so a lower one may tie where a higher one does not. A high place is no verdict; the reports below give those.
+  - QWK와 편향은 항목 평균이며, 편향이 양수이면 후하다는 뜻입니다. 우열은 대본별로 짝지어 따지므로, QWK가 더 낮아도 우열을 못 가리는 경우가 있습니다. 순위는 판정이 아닙니다. 판정은 아래 보고서에 있습니다.
 page.raw: ["(raw {raw:.1f})", "(재조정 전 {raw:.1f})"]
 report.derived: [How this judge was made, 이 채점 모델을 만든 방법]
 report.derived_average: ["Its score comes from {members}: their mean, where each gave one.", "다음 모델이 모두 채점한 곳에서 그 평균을 점수로 삼았습니다: {members}."]
@@ -238,6 +238,7 @@ item.golden_hash: ["Hash of the scripts and ratings", "대본과 평가의 해�
 item.rounds: [Rated under, 평가에 쓴 루브릭]
 item.judge: [Judge, 채점 모델]
 item.scores_hash: [Scores' hash, 점수 해시]
+item.adapted: [Changed to suit the server, 서버에 맞춰 바꾼 설정]
 item.prompt_name: [Prompt, 프롬프트]
 item.prompt_hash: [Prompt's hash, 프롬프트 해시]
 item.models: [Replies by model, 모델별 응답 수]

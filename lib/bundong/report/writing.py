@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -98,6 +99,14 @@ def refresh_reports(space: Workspace, version: str, judge: str) -> None:
         else:
             refresh_report(space, study, scope)
     write_index(space)
+
+
+def refresh_if_lapsed(space: Workspace, version: str, judge: str) -> None:
+    """Where its report was written with other reasons to recalibrate than there are now."""
+    record = read_json(Scope().folder(space, version, judge) / "run.json")
+    with suppress(InputError):  # the run can no longer be read, which the caller tells
+        if record and record.get("due", []) != list(load_study(space.root, version, judge).due):
+            refresh_reports(space, version, judge)
 
 
 def refresh_every_report(space: Workspace) -> None:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from bundong.report.index import write_index
 from bundong.report.leaderboard import ranked_runs
+from bundong.report.writing import refresh_if_lapsed
 from bundong.workspace.layout import Folder, open_workspace
 
 
@@ -23,5 +24,7 @@ def leaderboard(workspace: Folder = None) -> pd.DataFrame:
     """
     space = open_workspace(workspace)
     table = ranked_runs(space, tell=True)
+    for run in table[table.note.str.contains("changed")].itertuples():
+        refresh_if_lapsed(space, run.rubric, run.judge)
     write_index(space)
     return table

@@ -12,6 +12,7 @@ from bundong.data.submission_list import Paths, read_submissions
 from bundong.judges.imported import record_date
 from bundong.judges.lapses import reasons_due, spot_check_table, spot_checks
 from bundong.judges.studies import load_study
+from bundong.report.writing import refresh_if_lapsed
 from bundong.spotchecks.checking import accepted
 from bundong.workspace.layout import Folder, open_workspace
 
@@ -54,6 +55,7 @@ def drift(
     space = open_workspace(workspace)
     dev = load_study(space.root, rubric, judge)
     record_date(space.run_path(dev.rubric.version, dev.judge), space.stored_run(dev.rubric, dev.judge))
+    refresh_if_lapsed(space, dev.rubric.version, dev.judge)
     outside = analysis.outside_coverage(dev.golden, accepted(space, read_submissions(submissions or ())))
     due = dict(reasons_due(space, dev, today))
     if len(dev.made_by.models) > 1:

@@ -82,7 +82,9 @@ def review(
     space = open_workspace(workspace)
     chosen = space.rubric(rubric)
     folder = space.root / "reviews" / file_name(name, "a review")
-    options = ModelOptions(base_url, model, concurrency, reading, retry_unscored, budget, batch)
+    options = ModelOptions(
+        base_url, model, concurrency, reading, retry_unscored, budget, batch, only_needed_samples=True
+    )
     judge = judge or (Path(scores).stem if scores else space.settings.judge) or ("judge" if base_url else "")
     criteria = chosen.at_stage(stage)
     weights = {purpose: _weights(space, chosen, purpose) for purpose in one_or_many(purposes)}

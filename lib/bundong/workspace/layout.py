@@ -168,6 +168,10 @@ class Workspace:
     def store_path(self) -> Path:
         return self.root / "runs" / "replies.sqlite"
 
+    @property
+    def adaptations_path(self) -> Path:
+        return self.root / "runs" / "adaptations.json"
+
     def runs_folder(self, version: str) -> Path:
         return self.root / "runs" / file_name(version, "a rubric version")
 

@@ -4,7 +4,7 @@ verdict_rule: qwk           # QWK decides a verdict, and the other bars can only
 # judge: mine
 # judges:
 #   mine:
-#     like: openai          # openai, ollama, llamacpp or vllm
+#     like: openai          # or anthropic, gemini, openrouter, upstage, ollama, llamacpp, vllm
 #     model: MODEL-NAME
 #     api_key_env: OPENAI_API_KEY   # the variable's name, never the key
 #     prompt: korean        # prompts/korean.md
