@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # what an editor and a type checker see
     from bundong.calibration.judging import dry_run, run_judge, show_prompt
     from bundong.errors import BundongError, CheckFailed, InputError
     from bundong.holdout.checking import check_holdout, final_check
-    from bundong.holdout.sealing import freeze, keygen, seal_pool, seal_run
+    from bundong.holdout.sealing import freeze, keygen, retire, seal_pool, seal_run
     from bundong.judges.studies import load_study
     from bundong.panel.adding import add
     from bundong.panel.collecting import collect
@@ -32,7 +32,8 @@ if TYPE_CHECKING:  # what an editor and a type checker see
     from bundong.revision.suggesting import suggest
     from bundong.spotchecks.checking import collect_spot_check, draw_spot_check
     from bundong.spotchecks.drifting import drift
-    from bundong.submissions.decisions import admit, decide
+    from bundong.submissions.admitting import admit
+    from bundong.submissions.decisions import decide, decide_from
     from bundong.submissions.intake import parse, parse_folder
     from bundong.submissions.reviewing import review
     from bundong.workspace.layout import workspace_root
@@ -59,6 +60,7 @@ __all__ = [
     "collect_spot_check",
     "compare",
     "decide",
+    "decide_from",
     "draw_spot_check",
     "drift",
     "dry_run",
@@ -80,6 +82,7 @@ __all__ = [
     "plots",
     "probe",
     "readiness",
+    "retire",
     "review",
     "run_judge",
     "seal_pool",
@@ -111,7 +114,7 @@ _NAMES_BY_MODULE = {
     "panel.sending": ["sheets"],
     "panel.collecting": ["collect"],
     "panel.meetings": ["meeting"],
-    "holdout.sealing": ["freeze", "keygen", "seal_pool", "seal_run"],
+    "holdout.sealing": ["freeze", "keygen", "retire", "seal_pool", "seal_run"],
     "holdout.checking": ["check_holdout", "final_check"],
     "revision.comparing": ["compare", "load_comparison"],
     "revision.linting": ["lint", "readiness"],
@@ -125,7 +128,8 @@ _NAMES_BY_MODULE = {
     "archive.archiving": ["archive_add", "archive_list", "archive_remove", "archive_search", "overlap"],
     "submissions.intake": ["parse", "parse_folder"],
     "submissions.reviewing": ["review"],
-    "submissions.decisions": ["admit", "decide"],
+    "submissions.decisions": ["decide", "decide_from"],
+    "submissions.admitting": ["admit"],
 }
 
 

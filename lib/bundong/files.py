@@ -6,7 +6,7 @@ import os
 import re
 import uuid
 import zipfile
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -140,12 +140,19 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def append_entry(path: Path, content: Mapping[str, Any]) -> dict[str, Any]:
     """One more dated line in a journal that only grows."""
-    entry = {"format": FORMAT, "at": now(), **content}
-    with locked(path), path.open("ab") as journal:
-        journal.write(json.dumps(entry, ensure_ascii=False).encode(errors="replace") + b"\n")
-        journal.flush()
-        os.fsync(journal.fileno())
-    return entry
+    return append_entries(path, [content])[0]
+
+
+def append_entries(path: Path, contents: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """All of them or none: the journal is replaced whole, so no crash can tear a line."""
+    entries = [{"format": FORMAT, "at": now(), **content} for content in contents]
+    if entries:
+        lines = "".join(json.dumps(entry, ensure_ascii=False) + "\n" for entry in entries)
+        with locked(path):
+            earlier = path.read_bytes() if path.exists() else b""
+            ending = b"\n" if earlier and not earlier.endswith(b"\n") else b""
+            write_file(path, earlier + ending + lines.encode(errors="replace"))
+    return entries
 
 
 def read_entries(path: Path) -> list[dict[str, Any]]:

@@ -277,3 +277,22 @@ def test_review_asks_for_a_third_sample_only_where_two_differ(demo, server, is_s
     for _ in range(2):
         done = bundong.review(demo / "examples/submissions", demo, "v1.0", **given)
         assert set(done.scores.score) == {3} and set(asked.values()) == {2 if is_steady else 3}
+
+
+def test_a_raised_limit_is_fitted_to_the_room_that_the_server_states(judge, server):
+    def small_vllm(body):
+        sent = tokens(prompt_of(body))
+        if sent + body["max_tokens"] > 4_000:
+            return error(
+                400, f"This model's maximum context length is 4000 tokens and you have {sent} input tokens"
+            )
+        return services.thinking(body)
+
+    server.reply = small_vllm
+    assert judge().unscored.empty
+
+
+def test_a_reasoning_effort_that_we_added_is_taken_back_if_it_is_refused(judge, server):
+    refused = services.refusal("Unsupported value: 'reasoning_effort' does not support 'none'")
+    server.reply = lambda body: refused if "reasoning_effort" in body else services.thinking(body)
+    assert judge({"like": "ollama"}).unscored.empty

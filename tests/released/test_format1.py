@@ -312,3 +312,18 @@ def test_a_spot_check_that_was_out_is_collected(workspace, server):
     found = command(workspace, "drift", "--collect", workspace / RELEASED["workbooks"]["spot_check_waiting"])
     assert found["waiting"] == []
     assert max(row["n"] for row in found["spot_check"]) == max(row["n"] for row in RELEASED["spot_check"]) + 3
+
+
+def test_a_decision_on_a_released_review_keeps_its_scores_and_letters(workspace):
+    folder = workspace / "reviews/submissions"
+    letter = (folder / "writers/B-001.html").read_bytes()
+    command(workspace, "decide", "B-002", "--outcome", "shortlist", "--by", "juror_b", "--reason", "Lively")
+    scores = [(row["script_id"], row["criterion"], row["score"]) for row in read_rows(folder / "scores.csv")]
+    released = [row for row in RELEASED["review_scores"] if row["score"] is not None]
+    assert [row for row in scores if row[2]] == [
+        (row["script_id"], row["criterion"], f"{row['score']:g}") for row in released
+    ]
+    statuses = [row["status"] for row in read_rows(folder / "record.csv")]
+    assert statuses == [row["status"] for row in RELEASED["review_record"]]
+    assert (folder / "writers/B-001.html").read_bytes() == letter
+    assert "Fits the small stage" in text_of(folder / "jurors/B-001.html")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from bundong.archive import similar
 from bundong.archive.similar import Neighbour
+from bundong.data.sealed import known_by
 from bundong.data.submission_list import Paths, read_submissions
 from bundong.errors import InputError
 from bundong.llm.embedding import Embedder
@@ -140,7 +141,7 @@ def archive_add(
         workspace: Its folder. Default: the one that the current folder is in.
         author: For those whose row in the list names none.
         listing: The submission list. Default: `submissions.csv` among the files.
-        replace: Replace another text under the same id.
+        replace: Replace another text, or another author, under the same id.
 
     Returns:
         A row a file: its `id`, its `status`, and the `reason` if it failed.
@@ -149,11 +150,15 @@ def archive_add(
         >>> bundong.archive_add("golden/dev/scripts")
     """
     rows = []
-    with open_archive(open_workspace(workspace)) as archive:
+    space = open_workspace(workspace)
+    sealed = space.holdout.marks()
+    with open_archive(space) as archive:
         for submission in read_submissions(files, listing):
             try:
                 letters = _letters(submission.path)
                 written_by = submission["author"] or author
+                if sealed and sealed & known_by(letters.script.text, written_by, submission.path.stem):
+                    raise InputError("This script is sealed in the holdout, and the archive is not locked.")
                 status = index.add(
                     archive.store, submission.id, letters, submission["title"], written_by, replace
                 )

@@ -36,18 +36,26 @@ def seal(
     run: Annotated[Path | None, Option(help="Seal another tool's scores of the holdout instead.")] = None,
     rubric: shell.Rubric = None,
     judge: Annotated[str | None, Option(help="With --run: its name. Default: the file's.")] = None,
+    retire: Annotated[str, Option(metavar="SET", help="Put this sealed set aside for good instead.")] = "",
+    reason: Annotated[str, Option(help="With --retire: why. Reports print it.")] = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
     """Split the pool into dev and a sealed holdout."""
+    if retire:
+        entry = bundong.retire(retire, reason, where(workspace))
+        finish(as_json, entry, f"{retire} is retired, and no final check will open it. Seal a new set.")
+        return
     if run:
         path = bundong.seal_run(run, where(workspace), rubric, judge)
         finish(as_json, {"path": path, "plain_copies": [run]}, f"Sealed as {path}. Now delete {run}.")
         return
     done = bundong.seal_pool(where(workspace), holdout, seed, script_set)
     lines = [f"{done.dev} scripts went to dev, and {done.holdout} are sealed in {done.path}."]
-    lines += ["Delete or lock away the plain copies: the files that writers and raters sent, and these:"]
-    finish(as_json, vars(done), *lines, *done.plain_copies, BROWSERS)
+    lines += ["Plain copies remain: the files that writers and raters sent, and these."]
+    for fix in dict.fromkeys(done.how_to_remove.values()):
+        lines += [fix, *(f"  {path}" for path in done.plain_copies if done.how_to_remove[path] == fix)]
+    finish(as_json, vars(done), *lines, BROWSERS)
 
 
 @app.command(rich_help_panel=GOLDEN)

@@ -9,6 +9,8 @@ import bundong
 from bundong.cli import shell
 from bundong.cli.shell import GOLDEN, WORK, app, arguments, finish
 
+Review = Annotated[str, Option("--name", help="The review, where several have this id.")]
+
 
 @app.command(rich_help_panel=WORK)
 def parse(
@@ -32,13 +34,16 @@ def parse(
 
 @app.command(rich_help_panel=WORK)
 def review(
-    files: Annotated[list[Path], Argument(help="Scripts, or folders of them.")],
+    files: Annotated[
+        list[Path] | None, Argument(help="Scripts or folders. With none, it only goes on.")
+    ] = None,
     rubric: shell.Rubric = None,
     judge: shell.Judge = None,
     name: Annotated[str, Option(help="The folder under reviews/.")] = "submissions",
     listing: shell.Listing = None,
     purposes: Annotated[list[str] | None, Option("--purpose", help="Also rank by these weights.")] = None,
     scores: Annotated[Path | None, Option(help="The scores of a judge that is run elsewhere.")] = None,
+    finalists: Annotated[Path | None, Option(help="Past finalists, to mark what lies below them.")] = None,
     stage: shell.Stage = "final",
     base_url: shell.BaseUrl = None,
     model: shell.Model = None,
@@ -50,32 +55,48 @@ def review(
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
-    """Take submissions through the layers. Exits 1 while calls are left to make."""
-    purposes = purposes or []
+    """Add submissions to a competition, and take them through the layers. Exits 1 while calls are left."""
+    files, purposes = files or [], purposes or []
     done = bundong.review(**arguments(locals()))
     data = {"overview": done.path, "funnel": done.funnel, "scripts": done.record, "scores": done.scores}
     stopped = done.record.query("status != 'passed'")[["script_id", "status"]]
-    rest = "" if done.finished else "Some calls are left. The same command goes on from here."
+    rest = "" if done.finished else "Some scores or letters are lacking. The same command goes on from here."
     finish(as_json, data, stopped, done.funnel, rest, done.path, ok=done.finished)
 
 
 @app.command(rich_help_panel=WORK)
 def decide(
-    script: str,
-    outcome: Annotated[str, Option(help="release, shortlist, select or decline.")],
-    by: Annotated[str, Option(help="Who decides.")],
-    reason: Annotated[str, Option()],
+    script: Annotated[str, Argument(help="The entry's id.")] = "",
+    outcome: Annotated[str, Option(help="release, shortlist, select, decline or withdraw.")] = "",
+    by: Annotated[str, Option(help="Who decides.")] = "",
+    reason: Annotated[str, Option()] = "",
     stageable: Annotated[str, Option(help="yes, with-changes or no.")] = "",
+    name: Review = "",
+    file: Annotated[Path | None, Option("--from", help="A workbook with decisions typed in.")] = None,
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
-    """Record a person's decision on a reviewed script."""
-    decision = bundong.decide(**arguments(locals()))
-    finish(as_json, decision, "Recorded. Run `bundong review` again to bring the pages up to date.")
+    """Record a person's decision on an entry, or those typed in a workbook."""
+    if bool(script) == bool(file) or (file and (outcome or reason or stageable)):
+        raise bundong.InputError("Give an entry's id with --outcome, --by and --reason; or else --from FILE.")
+    if file:
+        decisions = bundong.decide_from(file, shell.where(workspace), name=name, by=by)
+    else:
+        decisions = [bundong.decide(**arguments(locals(), "file"))]
+    lines = ["{outcome}: {script_id} {title} (review {review})".format(**decision) for decision in decisions]
+    lines.append(f"{len(decisions)} new decision(s) recorded. The pages are up to date.")
+    if any(
+        decision["outcome"] in ("release", "shortlist", "select") and decision["overlaps"]
+        for decision in decisions
+    ):
+        lines.append(f"`bundong review --name {decisions[0]['review']}` scores what was held.")
+    finish(as_json, decisions if file else decisions[0], *lines)
 
 
 @app.command(rich_help_panel=GOLDEN)
-def admit(scripts: list[str], workspace: shell.Workspace = None, as_json: shell.Json = False) -> None:
-    """Copy reviewed submissions into the pool, if their authors consented."""
+def admit(
+    scripts: list[str], name: Review = "", workspace: shell.Workspace = None, as_json: shell.Json = False
+) -> None:
+    """Copy entries into the pool, if their authors consented."""
     paths = bundong.admit(**arguments(locals()))
     finish(as_json, paths, *paths)

@@ -16,7 +16,7 @@ from bundong.script.model import Script
 from bundong.script.parsing import parse_text
 from bundong.script.reading import read_document
 from bundong.tabular.headers import role_of
-from bundong.tabular.reading import read_tables
+from bundong.tabular.reading import Table, read_tables
 from bundong.tabular.scores import SCORE_KEYS, YES_NO, Names, parse_score
 from bundong.tabular.writing import write_csv
 from bundong.text import fingerprint, fold, tidy
@@ -123,7 +123,13 @@ def script_files(folder: Path) -> dict[str, Path]:
 def read_script_list(path: Path) -> pd.DataFrame:
     table = read_tables(path)[0]
     names = [role_of(name) if role_of(name) in METADATA else name for name in table.header]
-    names[table.key] = "script_id"
+    return script_rows(table, names)
+
+
+def script_rows(table: Table, names: list[str], fix: str = "") -> pd.DataFrame:
+    """Under these column names, with the key column as `script_id`. `fix` is for a key that is repeated."""
+    path = table.path
+    names = [*names[: table.key], "script_id", *names[table.key + 1 :]]
     problems = [
         f"{table.place(table.header_row, at)}: a second column named {name}. Rename or remove it."
         for at, name in enumerate(names)
@@ -137,7 +143,7 @@ def read_script_list(path: Path) -> pd.DataFrame:
         row = {name: cell for name, cell in zip(names, cells, strict=True) if name}
         row |= {name: _tidied(name, cell, spellings[name]) for name, cell in row.items() if name != "title"}
         if not row["script_id"] or row["script_id"] in rows:
-            problems.append(f"{table.place(number, table.key)}: each row needs a script id of its own.")
+            problems.append(f"{table.place(number, table.key)}: each row needs a script id of its own.{fix}")
         width = max(map(names.index, row)) + 1
         if not table.sheet and any(cells[width:]):
             problems.append(

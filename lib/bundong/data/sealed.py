@@ -8,7 +8,8 @@ from typing import Any
 from bundong.data.locking import DEMO_RECIPIENT, check_recipient
 from bundong.errors import InputError
 from bundong.files import append_entry, file_name, read_entries, read_json, read_text
-from bundong.text import fingerprint, fold
+from bundong.script.byline import without_byline
+from bundong.text import fingerprint, fold, tidy
 
 
 def file_hash(path: Path) -> str:
@@ -22,6 +23,11 @@ def id_hash(script: str) -> str:
 def text_hash(text: str) -> str:
     """Of a whole text, which cannot be rebuilt from it, unlike hashes of its parts."""
     return fingerprint(fold(text))[:16]
+
+
+def known_by(text: str, author: str = "", file_stem: str = "") -> set[str]:
+    """The hashes of a writer's text, as it came and without its byline."""
+    return {text_hash(text), text_hash(without_byline(text, author, file_stem).text)}
 
 
 @dataclass(frozen=True)
@@ -52,9 +58,15 @@ class Holdout:
         folder = self.folder / "runs" / file_name(version, "a rubric version")
         return folder / f"{file_name(judge, 'a judge')}.age"
 
-    def manifests(self) -> dict[str, dict[str, Any]]:
+    def manifests(self, retired_too: bool = False) -> dict[str, dict[str, Any]]:
         """What is known of each sealed set without opening it."""
-        return {path.stem: read_json(path) for path in sorted(self.folder.glob("[!.]*.json"))}
+        left_out = set() if retired_too else self.retired
+        paths = sorted(self.folder.glob("[!.]*.json"))
+        return {tidy(path.stem): read_json(path) for path in paths if tidy(path.stem) not in left_out}
+
+    @property
+    def retired(self) -> set[str]:
+        return {entry["set"] for entry in self.ledger("retire")}
 
     def marks(self) -> set[str]:
         return {mark for manifest in self.manifests().values() for mark in manifest["marks"]}
@@ -74,5 +86,5 @@ class Holdout:
         renamed = [result for result in results if result.get("scores_hash") == scores_hash]
         return (own or renamed or [{}])[-1]
 
-    def record(self, event: str, **details: Any) -> None:
-        append_entry(self.folder / "ledger.jsonl", {"event": event, **details})
+    def record(self, event: str, **details: Any) -> dict[str, Any]:
+        return append_entry(self.folder / "ledger.jsonl", {"event": event, **details})

@@ -1,6 +1,7 @@
 """New scripts, with what the submission list says of each."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,14 +9,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from bundong.data.golden import Golden, is_document, read_script_list
+from bundong.data.golden import Golden, is_document
 from bundong.data.ratings import no_ratings
-from bundong.errors import InputError, refuse
-from bundong.tabular.scores import Names
-from bundong.text import one_line, tidy
+from bundong.data.submission_rows import SubmissionList
+from bundong.errors import InputError
+from bundong.text import fold, one_line, tidy
 
 Paths = str | Path | Iterable[str | Path]
-LIST_NAMES = ("submissions", "접수목록", "접수 목록", "scripts")
+LIST_NAMES = ("submissions", "접수목록", "scripts")
+_LIKE_A_LIST = re.compile(
+    r"(접수|응모|출품|지원)[자작]?(명단|목록|리스트|현황|대장)|^submissions?(list)?\d*$|^명단$"
+)
+PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".heic", ".webp", ".bmp", ".tif", ".tiff")
 TABLES = (".csv", ".tsv", ".xlsx")
 
 
@@ -24,6 +29,8 @@ class Submission:
     id: str
     path: Path
     listed: dict[str, str]
+    listed_id: str = ""
+    is_left_off: bool = False  # a list that records consent has no row for it
 
     def __getitem__(self, column: str) -> str:
         return self.listed.get(column, "")
@@ -51,61 +58,66 @@ def _files_beside(paths: list[Path]) -> list[Path]:
     return [file for folder in folders for file in folder.iterdir()]
 
 
-def _list_beside(files: list[Path]) -> Path | None:
-    tables = [file for file in _files_beside(files) if file.suffix.lower() in TABLES]
-    lists = sorted(table for table in tables if tidy(table.stem).lower() in LIST_NAMES)
-    if len(lists) > 1:
-        raise InputError(f"{lists[0]} and {lists[1]} are both submission lists. Choose one with --list.")
-    return lists[0] if lists else None
+def _lists_beside(files: list[Path]) -> list[Path]:
+    """At most one for each folder."""
+    lists = []
+    for folder in sorted({file.parent for file in files}):
+        tables = [
+            file for file in sorted(folder.iterdir()) if file.suffix.lower() in TABLES and is_document(file)
+        ]
+        named = [table for table in tables if fold(table.stem) in LIST_NAMES]
+        named = named or [table for table in tables if _LIKE_A_LIST.search(fold(table.stem))]
+        if len(named) > 1:
+            raise InputError(f"{named[0]} and {named[1]} are both submission lists. Choose one with --list.")
+        lists += named
+    return lists
 
 
-def _is_script(path: Path, listed: Names) -> bool:
-    """A table that the list names is a writer's file, and gets its notice. Any other is the theatre's own."""
-    if path.suffix.lower() not in TABLES:
-        return True
-    return any(listed.find(tidy(name)) for name in (path.name, path.stem))
+def _list_for(file: Path, lists: list[SubmissionList]) -> SubmissionList | None:
+    """The only list, or else the nearest one above the file."""
+    above = [listing for listing in lists if listing.path.parent in file.parents or len(lists) == 1]
+    return max(above, key=lambda listing: len(listing.path.parts), default=None)
 
 
-def _check_list(listing: Path, names: Names, scripts: list[Path]) -> None:
-    """A row that finds no file is a lost manuscript, or an id that a spreadsheet has changed."""
-    matched = {names.find(tidy(name)) for file in _files_beside(scripts) for name in (file.name, file.stem)}
-    missing = sorted(names.ids - matched)
-    stems = Names(tidy(path.stem) for path in scripts)
-    hints = {script: stems.hint(script) for script in missing}
-    refuse([f"{listing}: no file for {script!r}.{hint}" for script, hint in hints.items() if hint])
-    if missing:
-        logging.getLogger("bundong").warning(
-            "%s: no file for %s.", listing, ", ".join(map(repr, missing[:20]))
-        )
+def _scripts_among(files: list[Path], lists: list[SubmissionList]) -> list[Path]:
+    """A table or a picture is a writer's file, and gets its notice, only if the list has nothing better."""
+    scripts = {file for file in files if file.suffix.lower() not in (*TABLES, *PICTURES)}
+    stems = {file.with_suffix("") for file in scripts}
+    own = {listing.path.resolve() for listing in lists}
+    for file in set(files) - scripts:
+        listing = _list_for(file, lists)
+        if listing and listing.row_of(file) and file.with_suffix("") not in stems:
+            scripts.add(file)
+    if passed_over := [file.name for file in files if file not in scripts and file.resolve() not in own]:
+        note = "Passed over, as no script: %s. If one of these is the submission list, name it with --list."
+        logging.getLogger("bundong").warning(note, ", ".join(passed_over[:20]))
+    return [file for file in files if file in scripts]
 
 
 def read_submissions(paths: Paths, listing: str | Path | None = None) -> list[Submission]:
-    """A script's id is its file's name. The list is `submissions.csv` or `.xlsx` among them, unless given."""
+    """A script's id is the list's, or else its file's name. The list is found among them, unless given."""
     files = documents(paths)
-    listing = listing or _list_beside(files)
-    listed = read_script_list(Path(listing)).to_dict("records") if listing else []
-    rows = {row["script_id"]: row for row in listed}
-    names = Names(rows, {row["file"]: script for script, row in rows.items() if row.get("file")})
-    scripts = [path for path in files if _is_script(path, names)]
-    if listing:
-        _check_list(Path(listing), names, scripts)
+    lists = [SubmissionList(path) for path in ([Path(listing)] if listing else _lists_beside(files))]
+    scripts = _scripts_among(files, lists)
+    for own in lists:
+        own.check([script for script in scripts if _list_for(script, lists) is own], _files_beside(files))
     stems = Counter(tidy(path.stem).casefold() for path in scripts)
     submissions: list[Submission] = []
     taken = set()
     for path in scripts:
         name, stem = tidy(path.name), tidy(path.stem)
-        listed_id = names.find(name) or names.find(stem)
-        if stems[stem.casefold()] > 1:
-            script = name
-        elif listed_id is None or listed_id == name:
-            script = stem
-        else:
+        its_list = _list_for(path, lists)
+        row = its_list.row_of(path) if its_list else None
+        listed_id = one_line(row.id) if row and row.id != name else ""
+        if listed_id and listed_id not in taken:
             script = listed_id
-        script = one_line(script) or name
+        else:
+            script = one_line(name if stems[stem.casefold()] > 1 else stem) or name
         if script in taken:
             script = f"{script} ({tidy(path.parent.name)}, {len(submissions) + 1})"
         taken.add(script)
-        submissions.append(Submission(script, path, listed=rows.get(listed_id or "", {})))
+        is_left_off = bool(its_list and its_list.records_consent and not row)
+        submissions.append(Submission(script, path, row.cells if row else {}, listed_id, is_left_off))
     return submissions
 
 

@@ -20,6 +20,7 @@ from bundong.files import locked, read_json, read_text
 from bundong.holdout.looks import Contaminated, enter_look, key_variables
 from bundong.holdout.opening import Key, SealedReplies
 from bundong.holdout.results import Aggregates, FinalCheck, record_result, write_result
+from bundong.holdout.small_groups import withheld, without_small_groups
 from bundong.holdout.splitting import anchor_sources
 from bundong.judges.choosing import recorded_judge
 from bundong.judges.studies import load_study
@@ -137,7 +138,8 @@ def _key(space: Workspace, secret: str) -> Key:
     check_recipient(key.public, "--key", space.settings.demo)
     if not all(key.public in manifest["recipients"] for manifest in manifests.values()):
         raise InputError(
-            "This key does not open the holdout. Give the key from `bundong keygen`, or its backup."
+            "This key does not open the holdout. Give the key from `bundong keygen`, or its backup. "
+            "A set whose key is lost can be put aside with `bundong seal --retire SET --reason WHY`."
         )
     return key
 
@@ -148,9 +150,10 @@ def _in_private(space: Workspace, dev: Study, key: Key, retry_unscored: bool) ->
     logging.disable()
     try:
         held = _holdout_study(space, dev, key, retry_unscored)
+        shown = without_small_groups(held)
         return Aggregates(
-            gaps=analysis.holdout_gaps(dev, held),
-            agreement=analysis.agreement(held),
+            gaps=withheld(analysis.holdout_gaps(dev, shown), dev),
+            agreement=withheld(analysis.agreement(shown), dev),
             cell_counts=analysis.cell_counts(held),
             near_copies=len({script for _, script, _ in near_copies(dev.golden.texts, held.golden.texts)}),
             rated_again_on_dev=rated_again_on_dev(dev, held),
@@ -192,8 +195,7 @@ def _without_content(error: Exception) -> BundongError:
     if isinstance(error, Contaminated):
         return CheckFailed(str(error))
     withheld = "Its message is withheld, as it may quote the holdout"
-    cause = error.fix if isinstance(error, ServerStopped) else withheld
-    return InputError(
-        f"The final check stopped on {type(error).__name__}. {cause}. "
-        "Running it again resumes and costs no look."
-    )
+    cause = f"on {type(error).__name__}. {withheld}"
+    if isinstance(error, ServerStopped):
+        cause = f"as the judge's server gave no usable reply. {error.fix}"
+    return InputError(f"The final check stopped {cause}. Running it again resumes and costs no look.")

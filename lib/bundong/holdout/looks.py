@@ -63,7 +63,7 @@ def _require_whole(holdout: Holdout) -> None:
         if not path.exists() or file_hash(path) != manifest["sha256"]:
             raise InputError(f"{path} is missing or changed since it was sealed. Restore it from a backup.")
     for _, name in sealed_items(holdout):
-        if name not in manifests:
+        if name not in manifests and name not in holdout.retired:
             raise InputError(
                 f"{holdout.folder}: {name}.json is missing. Restore it, or finish `bundong seal`."
             )

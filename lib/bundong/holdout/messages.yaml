@@ -15,3 +15,4 @@ final.text:
   - "격차의 구간 전체가 {bar:g} 아래이면 충족, 전체가 그 위이면 미충족(과적합)입니다. ‘찾아낼 수 있는 최소 격차’는 이 규모의 점검이 다섯 번에 네 번 잡아낼 수 있는 크기입니다."
 final.caption: [The gap with its 95% interval. The dashed line is the bar., 격차와 95% 구간입니다. 점선이 기준입니다.]
 final.figures: [Figures on the holdout, 홀드아웃의 수치]
+final.too_few: ["No figure is given on fewer than {least} scripts.", "대본이 {least}편 미만이면 수치를 내지 않습니다."]

@@ -3,11 +3,10 @@
 import base64
 import logging
 import os
-import re
 import uuid
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +15,15 @@ import pandas as pd
 from bundong import analysis
 from bundong.analysis.splits import not_ready
 from bundong.data import freezing
-from bundong.data.batches import RECORD
 from bundong.data.golden import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
 from bundong.data.locking import check_recipient, new_key, write_sealed
-from bundong.data.originals import original_files
 from bundong.data.ratings import COLUMNS, Vocabulary
 from bundong.data.runs import read_run
 from bundong.data.sealed import file_hash, id_hash
 from bundong.errors import InputError, refuse
 from bundong.files import locked, now, read_json, write_file, write_json
+from bundong.holdout.copies import DELETE, plain_copies
+from bundong.holdout.small_groups import LEAST_SCRIPTS
 from bundong.holdout.splitting import anchor_sources, holdout_ids
 from bundong.shingles.index import near_copies
 from bundong.tabular.writing import as_records, write_csv
@@ -33,7 +32,6 @@ from bundong.workspace.layout import Folder, Workspace, open_workspace
 from bundong.workspace.studies import dev_study, part_study
 
 HOLDOUT_SHARE = 1 / 3
-FIRST_CELL = re.compile(r'^"?([^",\n]+)', re.MULTILINE)  # of a run file's row: the script
 POOL_TABLES = ("scripts.csv", "ratings.csv", ORIGINAL_RATINGS)
 
 
@@ -43,6 +41,7 @@ class Sealed:
     dev: int
     holdout: int
     plain_copies: list[str]
+    how_to_remove: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +69,10 @@ def keygen(workspace: Folder = None, key: str | Path | None = None, backup: Sequ
     backups = [
         check_recipient(recipient, "--backup", space.settings.demo) for recipient in one_or_many(backup)
     ]
-    if holdout.recipients_path.exists():
+    if holdout.recipients_path.exists() and not (holdout.retired and not holdout.manifests()):
         raise InputError(
-            f"{holdout.recipients_path} exists. To add a backup before sealing, add its line there."
+            f"{holdout.recipients_path} exists. To add a backup before sealing, add its line there. "
+            "If the key is lost, first retire each sealed set with `bundong seal --retire SET --reason WHY`."
         )
     folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "bundong"
     path = Path(key or folder / f"{space.root.name}-{uuid.uuid4().hex[:6]}.key").expanduser().resolve()
@@ -96,7 +96,8 @@ def seal_pool(
         script_set: A name for this set, once another is sealed.
 
     Returns:
-        The sealed file's `path`, the counts `dev` and `holdout`, and the `plain_copies` to delete.
+        The sealed file's `path`, the counts `dev` and `holdout`, and the `plain_copies`, each with
+        `how_to_remove` it.
 
     Example:
         >>> bundong.seal_pool().plain_copies
@@ -104,6 +105,8 @@ def seal_pool(
     space = open_workspace(workspace)
     folder = space.root / "golden" / "pool"
     with locked(space.root / "golden"):
+        for draft in (space.root / "golden").rglob(".*.part"):  # what a command that was killed left
+            draft.unlink()
         # A half-cleared pool cannot be read again, so what is left to do is written down first.
         if not (journal := folder / ".clearing.json").exists():
             write_json(journal, _divide(space, folder, holdout, seed, script_set))
@@ -114,7 +117,8 @@ def seal_pool(
         journal.unlink()
     left = [str(file) for file in folder.rglob("[!.]*") if file.is_file()]
     path = space.holdout.sealed_path(done["set"])
-    return Sealed(path, done["dev"], done["holdout"], sorted({*done["copies"], *left}))
+    copies = dict.fromkeys([*done["copies"], *left], DELETE) | done.get("how_to_remove", {})
+    return Sealed(path, done["dev"], done["holdout"], sorted(copies), copies)
 
 
 def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script_set: str) -> dict[str, Any]:
@@ -135,6 +139,9 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
         _warn_if_not_ready(space)
         count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
         held = named.only(holdout_ids(pool, count, seed, anchor_sources(pool, space.rubrics)))
+        if count < LEAST_SCRIPTS:
+            note = "With %d sealed, a final check gives no figure until the sealed sets hold %d scripts."
+            logging.getLogger("bundong").warning(note, count, LEAST_SCRIPTS)
         _warn_of_copies(joined(space.dev, pool.only(set(pool.ids) - set(held.ids))), held)
         originals = [files[script] for script in held.texts] + [folder / table for table in POOL_TABLES]
         if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
@@ -151,12 +158,16 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
     rest = named.only([script for script in pool.ids if id_hash(script) not in sealed])
     _add_to_dev(space, rest, files)
     held_ids = set(pool.ids) - set(rest.ids)
+    copies = plain_copies(
+        space, pool.only(held_ids), joined(space.dev.only(set(space.dev.ids) - set(rest.ids)), rest)
+    )
     used = [*(folder / table for table in (*POOL_TABLES, "sources.json")), *files.values()]
     return {
         "set": name,
         "dev": len(rest.ids),
         "holdout": len(held_ids),
-        "copies": _plain_copies(space, held_ids),
+        "copies": list(copies),
+        "how_to_remove": copies,
         "used": {file.relative_to(folder).as_posix(): file_hash(file) for file in used if file.exists()},
     }
 
@@ -186,7 +197,9 @@ def _set_name(pool: Golden) -> str:
 
 def _validate(space: Workspace, pool: Golden, name: str) -> None:
     problems = [] if pool.ids else ["golden/pool is empty. Add scripts, and collect their ratings."]
-    if fold(name) in map(fold, [*freezing.frozen_sets(space.frozen), *space.holdout.manifests()]):
+    if fold(name) in map(
+        fold, [*freezing.frozen_sets(space.frozen), *space.holdout.manifests(retired_too=True)]
+    ):
         problems.append(f"The set {name} is sealed or frozen already. Name the new one with --set.")
     seen = dict.fromkeys(space.holdout.marks(), "sealed already")
     seen |= {id_hash(script): "in dev already" for script in space.dev.ids}
@@ -229,20 +242,33 @@ def _add_to_dev(space: Workspace, rest: Golden, files: dict[str, Path]) -> None:
         write_ratings(folder, grown.ratings)
 
 
-def _plain_copies(space: Workspace, held: set[str]) -> list[str]:
-    sources = map(Path, read_json(space.root / "golden" / "pool" / "sources.json").get("files", []))
-    runs = [
-        path
-        for path in space.root.glob("runs/*/*.csv")
-        if held & set(re.findall(FIRST_CELL, path.read_text("utf-8", "replace")))
-    ]
-    sent = [
-        path
-        for path in space.root.glob("sheets/**/[!.]*")
-        if path.name != RECORD and not path.is_relative_to(space.root / "sheets" / "practice")
-    ]
-    originals = original_files(space.originals_path, held)
-    return [str(path) for path in [*sources, *sent, *originals, *runs] if path.is_file()]
+def retire(script_set: str, reason: str, workspace: Folder = None) -> dict[str, Any]:
+    """Put a sealed set aside for good, as when its key is lost. The ledger and every later report say so.
+
+    Args:
+        script_set: Its name. The first set is `main`.
+        reason: Why.
+        workspace: Its folder. Default: the one that the current folder is in.
+
+    Returns:
+        The line in the ledger.
+
+    Example:
+        >>> bundong.retire("main", "The key was lost.")
+    """
+    holdout = open_workspace(workspace).holdout
+    with locked(holdout.folder):
+        manifests = holdout.manifests()
+        if tidy(script_set) not in manifests:
+            raise InputError(f"No sealed set {script_set}. In use: {', '.join(manifests) or 'none'}.")
+        if not reason.strip():
+            raise InputError("Retiring a sealed set needs a --reason, which reports print.")
+        keys = set(manifests.pop(tidy(script_set))["recipients"])
+        if all(keys.isdisjoint(manifest["recipients"]) for manifest in manifests.values()):
+            # No key that is still in use opens these.
+            for part in filter(Path.exists, (holdout.folder / "runs", holdout.folder / "replies")):
+                part.replace(part.with_name(f"retired-{part.name}-{uuid.uuid4().hex[:6]}"))
+        return holdout.record("retire", set=tidy(script_set), reason=reason.strip())
 
 
 def seal_run(

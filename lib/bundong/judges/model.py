@@ -69,7 +69,6 @@ class ModelJudge(Judge):
             self._adaptations, (stored.adapted, stored.digest_adapted), strict=False
         ):
             adaptation.keep_to(changes)
-            adaptation.may_adapt = False
 
     @property
     def recipe(self) -> Recipe:
@@ -217,6 +216,10 @@ class ModelJudge(Judge):
             log.warning("The replies name more than one model or fingerprint: %s.", ascii(sorted(models)))
         if self.budget.ran_out:
             log.warning("The budget ran out. The same command goes on from here, with that much again.")
+        if (run.rows.status == "truncated").any():
+            log.warning(
+                "Some replies were cut off. Raise `output_tokens`, or `context_tokens` if that left no room."
+            )
         for reason in run.rows.rationale[run.rows.status.isin(["too_long", "prompt_cut"])][:1]:
             log.warning("A script was left unscored rather than cut: %s.", reason)
 

@@ -51,7 +51,9 @@ def for_refusal(refusal: Refusal, profile: Profile) -> Change | None:
         return without("a schema", json_schema=False)
     if profile.cache_breakpoint and names(r"cache|messages\W+0\W+content|content.*string"):
         return without("cache breakpoints", cache_breakpoint=False)
-    if profile.reasoning_effort and names("reasoning.?effort") and "value" not in refusal.said.lower():
+    is_ours = profile.may_stop_thinking and profile.reasoning_effort == "none"
+    is_misspelt = "value" in refusal.said.lower() and not is_ours
+    if profile.reasoning_effort and names("reasoning.?effort") and not is_misspelt:
         return without("`reasoning_effort`", reasoning_effort="")
     return None
 
@@ -92,10 +94,19 @@ class Adaptation:
         if kept.get("output_tokens") != configured.output_tokens:  # a person has set a new limit since
             self.changes.pop("output_tokens", None)
             self._causes = [cause for cause in self._causes if cause not in ("thinking", "long reply", "cap")]
-        self.keep_to({})
+        self._use(self.changes)
 
     def keep_to(self, changes: dict[str, Any]) -> None:
-        self.changes = self.changes | changes
+        """Just these, and no more from now on. A higher limit that a person has set since still holds."""
+        self.may_adapt = False
+        limit = changes.get("output_tokens", 0)
+        is_outdone = limit < self.configured.output_tokens and "cap" not in self._causes
+        self._use(
+            {name: value for name, value in changes.items() if name != "output_tokens" or not is_outdone}
+        )
+
+    def _use(self, changes: dict[str, Any]) -> None:
+        self.changes = changes
         self.profile = self.configured.model_copy(update=self.changes)
         of_the_judge = {name: value for name, value in self.changes.items() if name in OF_THE_JUDGE}
         # Stored replies are found by this profile's request, so only what makes another judge may show in it.
@@ -116,7 +127,7 @@ class Adaptation:
             if change.cause == "thinking" and is_free_to:
                 change = change._replace(settings=change.settings | {"reasoning_effort": "none"})
             self._causes += [change.cause] if change.cause else []
-            self.keep_to(change.settings)
+            self._use(self.changes | change.settings)
             self._save()
         note = "%s %s, so it is asked with %s from now on."
         logging.getLogger("bundong").warning(note, used.model, change.why, change.in_words)

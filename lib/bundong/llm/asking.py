@@ -15,7 +15,7 @@ from bundong.llm.budget import Budget
 from bundong.llm.profile import Profile, prompt_of
 from bundong.llm.questions import NEEDLESS, Answer, Question
 from bundong.llm.recalling import CUT_AT, Reader
-from bundong.llm.replies import SHORTEN, Refusal, Unusable, Usage
+from bundong.llm.replies import SHORTEN, Refusal, TooLong, Unusable, Usage
 from bundong.llm.scheduling import Job, Schedule
 from bundong.llm.store import Replies
 from bundong.llm.trial import ANY_OTHER_FIX, FIXES, Trial
@@ -27,6 +27,7 @@ ASK_AGAIN = "\n\nYour last reply could not be used: {reason}. Reply again."
 OVER_BUDGET = "budget", "the budget ran out; run again to go on"
 FINAL = ("prompt_cut",)  # telling the model would not help
 UNANSWERED_SUBJECTS_IN_A_ROW = 3
+LEAST_OUTPUT = 200  # tokens
 Questions = Callable[[], Iterable[Question]]
 
 
@@ -125,7 +126,7 @@ class Asker:
             raise Unusable(*OVER_BUDGET)
         cost = 0.0  # of a call that fails
         try:
-            raw = self.server.complete(request)
+            raw = self._complete(request, profile)
             body = replies.parse(raw)
             self.store.add(key, json.dumps(noted(body, profile)) if replies.is_truncated(body) else raw)
             cost = self.reader.usage(body, profile.tokens(question.prompt)).cost
@@ -138,6 +139,15 @@ class Asker:
             self.budget.settle(most, cost)
             self._reached.add(question.subject)
         return self.reader.recall(question, key if profile is self.profile else "")
+
+    def _complete(self, request: dict[str, Any], profile: Profile) -> str:
+        """vLLM refuses a prompt that fits if the output limit does not."""
+        try:
+            return self.server.complete(request)
+        except TooLong as failure:
+            if not LEAST_OUTPUT <= failure.room < request[profile.output_parameter]:
+                raise
+            return self.server.complete(request | {profile.output_parameter: failure.room})
 
     def adapt_to_reply(self, body: Any, used: Profile) -> None:
         if replies.is_truncated(body):
@@ -201,7 +211,8 @@ class Asker:
                     break
             has_asked = bool(asked)
         if failure := trial.hopeless():
-            what = f"gave nothing usable in {trial.calls} calls ({failure.status}: {failure.reason})"
+            reason = failure.reason.removesuffix(f". {SHORTEN}")
+            what = f"gave nothing usable in {trial.calls} calls ({failure.status}: {reason})"
             what += f". It sent {failure.said}" if failure.said else ""
             raise self.server.stop(what, FIXES.get(failure.status, ANY_OTHER_FIX))
 

@@ -107,7 +107,9 @@ class Profile(Record):
     def _as_json(cls, fields: Any) -> Any:
         fields = json.loads(fields) if isinstance(fields, str) else _typed(fields or {})
         if isinstance(fields, dict) and (taken := sorted(OUR_FIELDS & fields.keys())):
-            raise ValueError(f"{taken[0]} cannot be given here; see the profile's own settings")
+            raise ValueError(
+                f"{taken[0]} cannot be given here; see `samples` and the profile's other settings"
+            )
         return fields
 
     def tokens(self, text: str) -> int:

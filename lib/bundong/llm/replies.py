@@ -2,6 +2,7 @@
 
 import json
 import operator
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,18 @@ class Unusable(Exception):
         super().__init__(reason)
         self.status = status
         self.reason = reason
+
+
+class TooLong(Unusable):
+    """`room` is the output that would still fit, where the server's words tell it."""
+
+    def __init__(self, said: str) -> None:
+        super().__init__(
+            "too_long", f"the prompt does not fit the server's context ({said[:300]}). {SHORTEN}"
+        )
+        window = re.search(r"maximum context length is (\d+)", said)
+        sent = re.search(r"(\d+) (?:input tokens|in the messages|in your prompt)", said)
+        self.room = int(window[1]) - int(sent[1]) if window and sent else 0
 
 
 class Refusal(Unusable):

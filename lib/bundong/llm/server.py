@@ -13,7 +13,16 @@ import openai
 from bundong.errors import InputError
 from bundong.llm.pausing import Pause, asked_wait
 from bundong.llm.profile import Profile
-from bundong.llm.replies import SHORTEN, Refusal, ServerStopped, Unusable, dig, error_of, is_answer, parse
+from bundong.llm.replies import (
+    Refusal,
+    ServerStopped,
+    TooLong,
+    Unusable,
+    dig,
+    error_of,
+    is_answer,
+    parse,
+)
 from bundong.llm.transport import BoundedClient, ReplyTooLarge
 from bundong.text import one_line
 
@@ -135,8 +144,7 @@ class Server:
             raise self.stop(f"says that the day's quota is spent: {trouble}", "Run again tomorrow")
         is_over_the_rate = status == 429 and "request too large" in said.lower()  # so no wait would do
         if status == 413 or is_over_the_rate or (status in (400, 422, 500) and _TOO_LONG.search(raw)):
-            reason = f"the prompt does not fit the server's context ({said[:300]}). {SHORTEN}"
-            raise Unusable("too_long", reason)
+            raise TooLong(said)
         if status in (408, 409, 429) or status >= 500:
             return trouble
         if status in (400, 422):

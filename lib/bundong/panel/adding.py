@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from bundong.data.consent import FOR_CALIBRATION, consent_of
+from bundong.data.consent import FOR_CALIBRATION, consent_of, texts_without_consent
 from bundong.data.golden import HASH_PREFIX, ORIGINAL_HASH, read_script_list
 from bundong.data.originals import add_originals, read_originals
 from bundong.data.sealed import id_hash, text_hash
@@ -72,7 +72,7 @@ def add(
     with locked(space.root / "golden"):
         _undo_an_interrupted_add(space, part)
         homes = _homes(space)
-        consents = {record["text"]: record["consent"] for record in read_entries(space.record_path)}
+        withheld = texts_without_consent(read_entries(space.record_path))
         rows, accepted = [], []
         for submission in submissions:
             row = {
@@ -87,7 +87,7 @@ def add(
             try:
                 original, blinded = _blind(space, submission, monologue)
                 hashes = text_hash(original), text_hash(blinded.text)
-                _require_consent(submission, [consents.get(digest) for digest in hashes])
+                _require_consent(submission, not withheld.isdisjoint(hashes))
             except (InputError, OSError) as error:
                 row["note"] = str(error)
                 continue
@@ -114,10 +114,10 @@ def _blind(space: Workspace, submission: Submission, monologue: bool) -> tuple[s
     return intake.script.text, without_byline(intake.script.text, submission["author"], submission.path.stem)
 
 
-def _require_consent(submission: Submission, on_record: list[str | None]) -> None:
+def _require_consent(submission: Submission, is_withheld: bool) -> None:
     if "consent" in submission.listed and consent_of(submission["consent"]) not in FOR_CALIBRATION:
         raise InputError("The list does not show its author's consent to its use for calibration.")
-    if any(consent not in (None, *FOR_CALIBRATION) for consent in on_record):
+    if is_withheld:
         raise InputError(
             "A review has this text on record without its author's consent to its use for calibration. "
             "With their consent, correct the submission list and review it again."

@@ -35,6 +35,7 @@ class HoldoutFacts:
     looks: pd.DataFrame
     sealed_scripts: int
     key_is_public: bool
+    retired: list[dict[str, Any]]
 
 
 def holdout_facts(space: Workspace) -> HoldoutFacts:
@@ -42,6 +43,7 @@ def holdout_facts(space: Workspace) -> HoldoutFacts:
         looks=pd.DataFrame(space.holdout.ledger("look"), columns=["at", "rubric", "judge", "reason"]),
         sealed_scripts=sum(manifest["scripts"] for manifest in space.holdout.manifests().values()),
         key_is_public=space.holdout.key_is_public,
+        retired=space.holdout.ledger("retire"),
     )
 
 

@@ -401,3 +401,4 @@ certificate.warning.after_meeting:
   - "The jurors rated some scripts again after talking about them, which inflates their agreement."
   - "심사위원들이 토론한 뒤 다시 평가한 대본이 있어 그들끼리의 일치도가 부풀려져 있습니다."
 certificate.warning.fragments: ["Some scripts are too short to be whole plays.", "온전한 희곡이라기에는 너무 짧은 대본이 있습니다."]
+holdout.retired: ["The sealed set {set} was retired on {date}: {reason}", "봉인한 세트 {set}은(는) {date}에 폐기했습니다: {reason}"]

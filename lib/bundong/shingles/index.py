@@ -51,6 +51,11 @@ def _sorted_distinct(hashes: np.ndarray) -> list[int]:
     return list(dict.fromkeys(np.sort(hashes).tolist()))
 
 
+def are_two_authors(one: str, other: str) -> bool:
+    """An unknown author may be anyone."""
+    return bool(fold(one) and fold(other)) and fold(one) != fold(other)
+
+
 def add(
     store: Store, script: str, letters: Letters, title: str = "", author: str = "", replace: bool = False
 ) -> str:
@@ -64,6 +69,11 @@ def add(
     with store.transaction():
         old = store.find(script)
         if old and store.text(old.number) == text:
+            if not replace and are_two_authors(old.author, author):
+                raise InputError(
+                    f"The archive has this text under this id by {old.author}, which stays. "
+                    "Rename the file to add it beside that, or give --replace to correct the name."
+                )
             store.describe(old.number, title or old.title, author or old.author)
             return "unchanged"
         if old and not replace:
@@ -97,7 +107,9 @@ def search(store: Store, letters: Letters, author: str = "", own_id: str = "") -
         holders[shingle].add(number)
 
     def is_own_entry(work: Work) -> bool:
-        return work.id == own_id and store.text(work.number) == letters.script.text
+        if work.id != own_id or are_two_authors(work.author, author):
+            return False
+        return store.text(work.number) == letters.script.text
 
     numbers = sorted(set().union(*holders.values()))
     works = {work.number: work for work in store.works(numbers) if not is_own_entry(work)}

@@ -98,7 +98,7 @@ class Store:
             raise InputError(f"The archive {path} failed: {error}.") from None
         db.create_function("cosine_distance", 2, _cosine_distance)
         # No temporary file, since an archive in memory may hold the holdout.
-        db.executescript("PRAGMA temp_store = MEMORY")
+        db.executescript("PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000")
         return db, sqlite3.DatabaseError
 
     @staticmethod

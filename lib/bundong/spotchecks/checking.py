@@ -10,6 +10,7 @@ from bundong.data.consent import FOR_CALIBRATION, consent_of
 from bundong.data.golden import Golden, joined, write_ratings
 from bundong.data.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.data.runs import read_run, write_run
+from bundong.data.sealed import known_by
 from bundong.data.submission_list import Paths, Submission, as_golden, read_submissions
 from bundong.errors import InputError, refuse
 from bundong.files import file_name, write_file
@@ -70,10 +71,11 @@ def draw_spot_check(
     new = accepted(space, list(filter(_may_be_rated, read_submissions(submissions))))
     earlier = spot_checks(space, dev)
     seen = joined(dev.golden, *earlier.values())
+    unfit = space.holdout.marks().union(*seen.hashes.values())
     fresh = [
         script
         for script in new.ids
-        if script not in seen.ids and new.texts[script] not in seen.texts.values()
+        if script not in seen.ids and unfit.isdisjoint(known_by(new.texts[script]))
     ]
     if not 0 < count <= len(fresh):
         raise InputError(

@@ -1,113 +1,163 @@
-"""Layer 6: a person's decision. And moving a submission, with its author's consent, into the pool."""
+"""Layer 6: a person's decision."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from bundong.data.consent import FOR_CALIBRATION
-from bundong.data.sealed import text_hash
+from bundong.archive.archiving import open_archive
 from bundong.errors import InputError, refuse
-from bundong.files import append_entry, file_name, locked, read_entries, write_file
-from bundong.script.reading import read_document
-from bundong.tabular.writing import write_csv
-from bundong.text import one_or_many, tidy
-from bundong.workspace.layout import Folder, Workspace, open_workspace
+from bundong.files import append_entries
+from bundong.submissions.entries import FINAL, LETS_IT_GO_ON, Decision, Entry
+from bundong.submissions.leaving import clear_departed, out_of_the_golden_set
+from bundong.submissions.opening import open_register, review_of
+from bundong.submissions.outcomes import OUTCOMES, STAGEABLE, meant_by
+from bundong.submissions.overlaps import find_overlaps
+from bundong.submissions.publishing import publish
+from bundong.submissions.register import Register
+from bundong.submissions.workbook import Typed, read_typed
+from bundong.text import one_line, tidy
+from bundong.workspace.layout import Folder, open_workspace
 
-# Any decision releases a script that an overlap holds; `release` does only that.
-OUTCOMES, FINAL = ("release", "shortlist", "select", "decline"), ("select", "decline")
-STAGEABLE = ("yes", "with-changes", "no")
-
-
-def _decisions_path(space: Workspace) -> Path:
-    return space.root / "reviews" / "decisions.jsonl"
-
-
-def latest_decisions(space: Workspace) -> dict[tuple[str, str], dict[str, Any]]:
-    """By id and text: a decision does not carry over to a changed script."""
-    return {
-        (decision["script_id"], decision["text"]): decision
-        for decision in read_entries(_decisions_path(space))
-    }
-
-
-def _reviewed(space: Workspace, script: str) -> dict[str, Any]:
-    records = [record for record in read_entries(space.record_path) if record["script_id"] == tidy(script)]
-    if not records:
-        raise InputError(f"{script} has not been reviewed. Use an id from the overview of `bundong review`.")
-    return records[-1]
+log = logging.getLogger("bundong")
 
 
 def decide(
-    script: str, outcome: str, by: str, reason: str, stageable: str = "", workspace: Folder = None
+    script: str,
+    outcome: str,
+    by: str,
+    reason: str,
+    stageable: str = "",
+    workspace: Folder = None,
+    *,
+    name: str = "",
 ) -> dict[str, Any]:
-    """Record a person's decision on a reviewed script. An earlier one is never changed; the latest stands.
+    """Record a person's decision on an entry, and bring the pages up to date. Earlier decisions stay.
 
     Args:
         script: Its id in the review.
-        outcome: `release`, `shortlist`, `select` or `decline`.
+        outcome: `release`, `shortlist`, `select`, `decline` or `withdraw`, or the Korean word for one.
         by: Who decides.
         reason: Why.
-        stageable: `yes`, `with-changes` or `no`. A final decision needs it.
+        stageable: `yes`, `with-changes` or `no`. `select` and `decline` need it.
         workspace: Its folder. Default: the one that the current folder is in.
+        name: The review. Needed where several have this id.
 
     Returns:
-        The entry that was added to `reviews/decisions.jsonl`.
+        The line that was added to `reviews/decisions.jsonl`, with the entry's `title` and its `review`.
 
     Example:
         >>> bundong.decide("B-001", "shortlist", by="r1", reason="The second act holds.")
     """
-    space, outcome, stageable = open_workspace(workspace), outcome.lower(), stageable.lower()
-    if outcome not in OUTCOMES:
+    space, script = open_workspace(workspace), tidy(script)
+    with open_register(space, review_of(space, [script], name)) as register:
+        _compare_if_never(register)
+        entry = register.state.entries[script]
+        return _record(register, [_decision(register, entry, outcome, stageable, by, reason)])[0]
+
+
+def decide_from(
+    file: str | Path, workspace: Folder = None, *, name: str = "", by: str = ""
+) -> list[dict[str, Any]]:
+    """Record the decisions typed in a copy of `overview.xlsx`: all of them, or none. Twice is harmless.
+
+    Args:
+        file: The workbook, or any table with the columns script_id, outcome, stageable, by and reason.
+        workspace: Its folder. Default: the one that the current folder is in.
+        name: The review, where the file does not say.
+        by: Who decided, for the rows that name nobody.
+
+    Returns:
+        The decisions that were new.
+
+    Example:
+        >>> bundong.decide_from("returned/overview-kim.xlsx")
+    """
+    space = open_workspace(workspace)
+    rows = [row for row in read_typed(Path(file)) if row.outcome or row.stageable or row.reason]
+    if not rows:
+        return []
+    stated = {row.review for row in rows if row.review} | ({tidy(name)} if name else set())
+    if len(stated) > 1:
+        raise InputError(
+            f"{file}: it cannot be for both {' and '.join(sorted(stated))}. Give one review's rows."
+        )
+    name = review_of(space, [row.script for row in rows], next(iter(stated), ""))
+    with open_register(space, name) as register:
+        _compare_if_never(register)
+        decisions, problems = [], []
+        for row in rows:
+            try:
+                decisions += _typed_decision(register, row, by)
+            except InputError as error:
+                problems.append(f"{row.place}: {error}")
+        refuse(problems, "Nothing was recorded:")
+        return _record(register, decisions)
+
+
+def _compare_if_never(register: Register) -> None:
+    """A review from format 1 kept no overlaps, and a decision must say which it has seen."""
+    if any(entry.original and not entry.searched for entry in register.entries):
+        clear_departed(register)
+        with open_archive(register.space) as archive:
+            find_overlaps(register, archive)
+
+
+def _typed_decision(register: Register, row: Typed, by: str) -> list[Decision]:
+    entry = register.state.entries[row.script]
+    if row.is_on_record(entry, by):
+        return []
+    if row.text not in ("", entry.mark):
+        raise InputError(
+            f"{entry.id} has a newer version than this row was written for. Clear the row; "
+            "then read that version, and decide in the new overview."
+        )
+    decision = _decision(register, entry, row.outcome, row.stageable, row.by or by, row.reason)
+    entry.history.append(decision)  # for a later row on the same entry
+    return [decision]
+
+
+def _decision(
+    register: Register, entry: Entry, outcome: str, stageable: str, by: str, reason: str
+) -> Decision:
+    meant, staged = meant_by("outcome", outcome), meant_by("stageable", stageable)
+    if not meant:
         raise InputError(f"--outcome is one of: {', '.join(OUTCOMES)}.")
-    if stageable not in STAGEABLE and (stageable or outcome in FINAL):
+    if not staged and (stageable.strip() or meant in FINAL):
         raise InputError(f"--stageable is one of {', '.join(STAGEABLE)}, and a final decision needs it.")
     if not by.strip() or not reason.strip():
         raise InputError("A decision needs a person's name (--by) and a --reason.")
-    record = _reviewed(space, script)
-    decision = {key: record[key] for key in ("script_id", "text", "review")}
-    return append_entry(
-        _decisions_path(space),
-        decision | {"outcome": outcome, "stageable": stageable, "by": by, "reason": reason},
-    )
+    if entry.is_withdrawn and meant not in ("withdraw", "release"):
+        raise InputError(
+            f"{entry.id} was withdrawn. If that was a slip, `release` it and review its file again."
+        )
+    if meant in LETS_IT_GO_ON and entry.status in ("returned", "rejected", "missing"):
+        raise InputError(
+            f"{entry.id} is {entry.status}, so there is no script to {meant}. Review its file first."
+        )
+    return {
+        "script_id": entry.id,
+        "text": entry.mark,
+        "review": register.name,
+        "outcome": meant,
+        "stageable": staged or "",
+        "by": one_line(by),
+        "reason": reason,
+        "title": entry.title,
+        "overlaps": sorted(entry.overlaps),
+    }
 
 
-def admit(scripts: Sequence[str], workspace: Folder = None) -> list[Path]:
-    """Copy reviewed submissions into the golden pool, if their authors consented: all of them, or none.
-
-    Args:
-        scripts: One id or several.
-        workspace: Its folder. Default: the one that the current folder is in.
-
-    Returns:
-        The copies.
-
-    Example:
-        >>> bundong.admit(["B-001"])
-    """
-    space = open_workspace(workspace)
-    records = [_reviewed(space, script) for script in dict.fromkeys(one_or_many(scripts))]
-    with locked(space.root / "golden"):
-        problems, folder = [], space.root / "golden" / "pool"
-        for record in records:
-            script, source = file_name(record["script_id"], "a script"), space.root / record["file"]
-            if record["consent"] not in FOR_CALIBRATION:
-                problems.append(f"{script}: its author has not consented to its use for calibration.")
-            elif space.pool.names.find(script) or space.dev.names.find(script):
-                problems.append(f"{script}: the golden set has this id already.")
-            elif (
-                record["status"] in ("returned", "rejected")
-                or text_hash(read_document(source)) != record["text"]
-            ):
-                problems.append(
-                    f"{script}: it did not pass intake, or its file has changed. Review it again."
-                )
-        refuse(problems if records else ["Name a script."], "Nothing was moved:")
-        added = pd.DataFrame(records)[["script_id", "title", "genre"]]
-        write_csv(folder / "scripts.csv", pd.concat([space.pool.scripts, added]))
-        sources = {record["script_id"]: space.root / record["file"] for record in records}
-        return [
-            write_file(folder / "scripts" / f"{script}{source.suffix}", source.read_bytes())
-            for script, source in sources.items()
-        ]
+def _record(register: Register, decisions: Sequence[Decision]) -> list[Decision]:
+    recorded = append_entries(register.space.decisions_path, decisions)
+    register.load_decisions()
+    for entry in register.entries:
+        if entry.is_withdrawn and (entry.original or any(own["script_id"] == entry.id for own in decisions)):
+            for words in out_of_the_golden_set(register.space, entry):
+                log.warning("%s: %s", entry.id, words)
+    clear_departed(register)
+    for entry in register.entries:
+        # One that was withdrawn and is now released has no text until its file is reviewed again.
+        entry.is_missing |= entry.status in ("passed", "held") and not entry.original
+    publish(register)
+    return recorded

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bundong.data.rubric import Rubric
 from bundong.judges.prompt import check_quotes, fenced
-from bundong.llm import Asker, Question, Unusable, Usage, strict_object
+from bundong.llm import Answer, Asker, Question, Unusable, strict_object
 from bundong.messages import LANGUAGE_NAMES, Language
 from bundong.text import fold, occurs, squeeze
 
@@ -23,9 +23,15 @@ and no hint of the outcome. Reply with one JSON object that has these keys, in t
 "quotes": a list of one to three passages copied exactly from the quoted lines in the notes
 "feedback": two or three short paragraphs in {language}"""
 
+_COUNTED = r"[막장경부년살세명시분월일층대쪽행호원]|인[극칭용조]|번째|개월|주일|-year|(?:st|nd|rd|th) century"
 _LEAK = re.compile(
-    # Any figure but an act's or a scene's, since a bare "4" can be a score.
-    r"(?i)(?<!act )(?<!scene )(?<![\d#])\d++(?! ?[막장])|[★☆①-⑨]|%"
+    # Any figure that is not plainly something else, since a bare "4" can be a score.
+    rf"(?i)(?<!act )(?<!scene )(?<![\d#가-힣])(?!(?:1[5-9]|20)\d\d(?!\d))\d++(?! ?(?:{_COUNTED}))"
+    r"|\d ?(?:점|등(?!장)|위(?![에의로])|단계|/ ?\d)|[★☆①-⑨]|%"
+    r"|(?<![가-힣])(?:한|두|세|네) ?점(?:[을짜입만 .]|이[다에라]|$)"
+    r"|본심|예심|최종심|결선|당선|낙선|입선|입상|가작"
+    r"|선정[되될작권할]|수상 ?(?:작|권|감|후보|할|을)|심사를? ?통과"
+    r"|\b(?:finalists?|shortlist\w*|longlist\w*|prize\w*|winning entry|next round)\b"
     r"|점수|평점|만점|[최고저]점|별점|등급|등수|순위|[상하]위|레벨|수준|루브릭|채점|합격|탈락|우수|미흡|낙제"
     r"|(?<![가-힣])(?:[일이삼사오육칠팔구십]|다섯) ?(?:점(?:[이을에짜입만 .]|$)|등(?:[이을에입 .]|$)|단계)"
     r"|\b(?:scor(?:e[ds]?|ing)|rank(?:s|ed|ing)?|rat(?:e[ds]?|ing)|grade[ds]?|levels?|rubric|percentile|tier|marks)\b"
@@ -33,6 +39,7 @@ _LEAK = re.compile(
     r"|\ban? (?:two|three|four|five)\W*$"
     r"|\b(?:first|second|third|last) place\b|\b(?:top|bottom) (?:three|five|ten|half|third|quarter)\b"
 )
+_NUMBERED = re.compile(r"([^\W\d]+) \d{1,2}(?![\d점])")
 _SENTENCE = re.compile(r"(?<=[.!?])\s+|\n+")
 
 
@@ -53,7 +60,11 @@ def level_names(rubric: Rubric) -> set[str]:
     return {name for name in names if len(name) > (3 if name.isascii() else 1)}
 
 
-def leak_in(prose: str, names: set[str]) -> str:
+def leak_in(prose: str, names: set[str], text: str = "") -> str:
+    """`text` is the play, whose characters may have figures in their names, as `MAN 2` has."""
+    prose = _NUMBERED.sub(
+        lambda name: name[1] if f"\n{name[0]}".casefold() in text.casefold() else name[0], prose
+    )
     if leak := _LEAK.search(prose):
         return leak[0]
     folded = fold(prose)
@@ -64,7 +75,7 @@ def _check(reply: dict[str, Any], text: str, names: set[str]) -> list[Note]:
     prose = reply.get("feedback")
     if not isinstance(prose, str) or not prose.strip():
         raise Unusable("malformed", 'it needs "quotes" and a text as "feedback"')
-    if leak := leak_in(prose, names):
+    if leak := leak_in(prose, names, text):
         raise Unusable("leaked", f"{leak!r} tells a number, score, level or rank")
     quotes = check_quotes(reply.get("quotes"), squeeze(text))
     return [Note(heading="", prose=prose.strip(), quotes="\n".join(quotes))]
@@ -80,7 +91,7 @@ def notes_from_cells(cells: pd.DataFrame, rubric: Rubric, text: str) -> list[Not
         if not criterion or criterion.method != "llm":
             continue
         sentences = _SENTENCE.split(cell.rationale)
-        prose = " ".join(sentence for sentence in sentences if not leak_in(sentence, names))
+        prose = " ".join(sentence for sentence in sentences if not leak_in(sentence, names, text))
         quotes = "\n".join(quote for quote in cell.quote.split("\n") if occurs(quote, squeezed))
         if prose or quotes:
             notes.append(Note(criterion.label, prose, quotes))
@@ -93,7 +104,7 @@ def letters(
     languages: Mapping[str, Language],
     rubric: Rubric,
     asker: Asker,
-) -> tuple[dict[str, list[Note]], Usage]:
+) -> dict[str, Answer]:
     """One call a script. A letter that still leaks or misquotes when asked again is not used."""
     names = level_names(rubric)
     schema = strict_object(quotes={"type": "array", "items": {"type": "string"}}, feedback={"type": "string"})
@@ -110,5 +121,4 @@ def letters(
             yield Question(prompt, schema, partial(_check, text=texts[script], names=names), subject=script)
 
     answers = asker.ask_all(questions, len(cells), "Writing feedback")
-    written = {script: answer.value for script, answer in zip(cells, answers, strict=True) if answer.value}
-    return written, sum((answer.usage for answer in answers), Usage())
+    return dict(zip(cells, answers, strict=True))

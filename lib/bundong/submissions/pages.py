@@ -1,24 +1,34 @@
 """A review's pages: the overview and its workbook, a page a script for jurors, and one for each writer."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from bundong.data.rubric import Criterion, Rubric
-from bundong.data.runs import UNFINISHED
-from bundong.files import safe_name, write_file
-from bundong.messages import say, term
+from bundong.data.runs import Run
+from bundong.files import read_json, safe_name, write_json
+from bundong.llm import Usage
+from bundong.messages import say
 from bundong.report.pages import write_page
+from bundong.report.reader import reader_data
 from bundong.script.parsing import parse_text
 from bundong.submissions.calibration import Calibration
-from bundong.submissions.decisions import FINAL
-from bundong.submissions.feedback import notes_from_cells
-from bundong.submissions.layers import Entry, Scored
-from bundong.tabular.writing import put_row, set_widths, workbook_bytes
-from bundong.workspace.layout import Workspace
+from bundong.submissions.entries import FINAL, Entry
+from bundong.submissions.feedback import Note, notes_from_cells
+from bundong.submissions.register import Register
+from bundong.submissions.workbook import write_overview_workbook
+from bundong.text import fingerprint
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    run: Run
+    letters: dict[str, list[Note]] = field(default_factory=dict)
+    letter_usage: Usage = field(default_factory=Usage)
+    is_finished: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +46,7 @@ class Review:
     record: pd.DataFrame
     ranks: pd.DataFrame
     weights: dict[str, dict[str, float]]
+    finalists: int = 0  # how many drew the line
 
     @property
     def path(self) -> Path:
@@ -43,91 +54,108 @@ class Review:
 
     @property
     def finished(self) -> bool:
-        return not self.scored.run.rows.status.isin(UNFINISHED).any()
+        """Whether no call is left to make, for a score or for a letter."""
+        return self.scored.is_finished
 
     def __repr__(self) -> str:
         return f"Review({self.record.status.value_counts().sort_index().to_dict()})"
 
 
-def write_pages(space: Workspace, review: Review) -> None:
-    language = review.rubric.language
-    labels = {criterion.id: criterion.label for criterion in review.criteria}
+def write_pages(register: Register, review: Review) -> None:
+    """An entry's pages are written only if what they show has changed, since each holds a whole play."""
+    space, language = register.space, review.rubric.language
     by_script = dict(list(review.scores.groupby("script_id")))
+    below = set(review.record.script_id[review.record.below_finalists])
+    ranks = review.ranks.reindex([entry.id for entry in review.entries]).to_dict("index")
+    drawn_path = register.home / "pages.json"
+    drawn = read_json(drawn_path).get("pages", {})
+    basis = [
+        version("bundong"),
+        review.rubric.fingerprint,
+        review.scored.run.judge,
+        space.settings.model_dump_json(),
+    ]
+    basis += [
+        str(review.calibration.report),
+        str(review.calibration.due),
+        str(review.scores.score.count() > 0),
+    ]
     rows = []
     for entry in review.entries:
         own = by_script.get(entry.id, review.scores[:0])
-        script = parse_text(entry.text)
-        page = f"{safe_name(entry.id)}.html"
+        cells = {cell["criterion"]: cell for cell in own.to_dict("records")}
+        page = "" if entry.is_withdrawn or entry.is_sealed else f"{safe_name(entry.id)}.html"
+        jurors = list({decision["by"]: decision for decision in entry.decisions}.values())
         row = {
             "entry": entry,
             "page": page,
-            "cells": {
-                cell["criterion"]: cell | {"quote": script.placed(cell["quote"])}
-                for cell in own.to_dict("records")
-            },
-            "ranks": review.ranks.reindex([entry.id]).iloc[0].to_dict(),
+            "cells": cells,
+            "jurors": jurors,
+            "ranks": ranks.get(entry.id, {}),
         }
-        rows.append(row)
-        content = row | {"review": review, "final": FINAL}
-        write_page(
-            review.folder / "jurors" / page,
-            "juror",
-            language,
-            content,
-            labels=labels,
-            settings=space.settings,
-        )
-        notes = review.scored.letters.get(entry.id) or notes_from_cells(own, review.rubric, entry.text)
-        # The writer's page is given nothing that holds a score.
-        letter = {
-            "name": entry.submission["title"] or entry.id,
-            "status": entry.status,
-            "notice": entry.notice,
-            "notes": [note._replace(quotes=script.placed(note.quotes)) for note in notes],
-        }
-        write_page(
-            review.folder / "writers" / page, "writer", entry.language, letter, settings=space.settings
-        )
-    links = {say(language, "link.index"): space.index_page}
-    content = {"review": review, "rows": rows}
+        rows.append(row | {"is_below": entry.id in below})
+        letter = review.scored.letters.get(entry.id)
+        shown = fingerprint([basis, entry.model_dump(), entry.history, str(cells), letter])[:16]
+        is_there = all((review.folder / readers / page).exists() for readers in ("jurors", "writers"))
+        if page and not (is_there and drawn.get(entry.id) == shown):
+            _write_own_pages(register, review, row, own)
+            drawn[entry.id] = shown
+    write_json(drawn_path, {"pages": drawn})
+    rows.sort(key=lambda row: bool(row["is_below"]))
     write_page(
         review.path,
         "overview",
         language,
-        content,
-        labels=labels,
-        links=links,
+        {"review": review, "rows": rows},
+        labels={criterion.id: criterion.label for criterion in review.criteria},
+        links={say(language, "link.index"): space.index_page},
         settings=space.settings,
         embed_font=True,
     )
-    write_file(review.folder / "overview.xlsx", _workbook(review, rows))
+    write_overview_workbook(register, review, rows)
 
 
-def _workbook(review: Review, rows: list[dict[str, Any]]) -> bytes:
-    from openpyxl import Workbook
+def _write_own_pages(register: Register, review: Review, row: dict[str, Any], cells: pd.DataFrame) -> None:
+    entry, settings = row["entry"], register.space.settings
+    script = parse_text(entry.text)
+    quotes = {
+        cell.criterion: {line: script.placed(line) for line in cell.quote.split("\n") if line.strip()}
+        for cell in cells.itertuples()
+    }
+    content = row | {
+        "review": review,
+        "final": FINAL,
+        "quotes": quotes,
+        "events": _events(entry),
+        "play": reader_data(script) if entry.text else None,
+    }
+    labels = {criterion.id: criterion.label for criterion in review.criteria}
+    path = review.folder / "jurors" / row["page"]
+    write_page(path, "juror", review.rubric.language, content, labels=labels, settings=settings)
 
-    t, word, book = partial(say, review.rubric.language), partial(term, review.rubric.language), Workbook()
-    header = [t(f"column.{name}") for name in ("script_id", "title", "progress")]
-    for criterion in review.criteria:
-        header += [criterion.label, t("review.standing_of", name=criterion.label)]
-    header += [t("review.rank_for", purpose=purpose) for purpose in review.ranks]
-    header += [t("column.signals"), t("column.decision")]
-    put_row(book.active, 1, header, bold=True)
-    for number, row in enumerate(rows, 2):
-        entry, own = row["entry"], row["cells"]
-        values: list[object] = [entry.id, entry.submission["title"], word("verdict", entry.status)]
-        for cell in (own.get(criterion.id) for criterion in review.criteria):
-            if not cell:
-                values += [None, ""]
-            elif pd.notna(cell["score"]):
-                values += [cell["score"], word("verdict", cell["mark"])]
-            else:
-                values += [None, word("status", cell["status"])]
-        flags = [t("review.flagged")] if any(cell["flagged"] for cell in own.values()) else []
-        values += row["ranks"].values()
-        values.append("\n".join(flags + [signal.message(review.rubric.language) for signal in entry.signals]))
-        values.append(word("outcome", entry.decision["outcome"] if entry.decision else "none"))
-        put_row(book.active, number, values)
-    set_widths(book.active, [16, 24, *[13] * (len(header) - 4), 50, 14])
-    book.active.freeze_panes, book.active.auto_filter.ref = "C2", book.active.dimensions
-    return workbook_bytes(book)
+    path = review.folder / "writers" / row["page"]
+    marked = register.marked(entry)
+    if path.exists() and (not entry.version.exact or (marked and marked.is_upgraded)):
+        return  # in format 1, the page was the letter's only home
+    notes = review.scored.letters.get(entry.id) or notes_from_cells(cells, review.rubric, entry.text)
+    # The writer's page is given nothing that holds a score.
+    letter = {
+        "name": entry.title or entry.id,
+        "status": entry.intake,
+        "notice": entry.notice,
+        "notes": [note._replace(quotes=script.placed(note.quotes)) for note in notes],
+    }
+    write_page(path, "writer", entry.language, letter, settings=settings)
+
+
+def _events(entry: Entry) -> list[dict[str, Any]]:
+    """Its versions, each followed by the decisions that were made on it."""
+    events = []
+    left = list(entry.history)
+    for number, sent in enumerate(entry.versions, 1):
+        events.append({"at": sent.at, "version": number})
+        following = entry.versions[number : number + 1]
+        while left and not (following and (left[0]["text"] != sent.mark or left[0]["at"] > following[0].at)):
+            decision = left.pop(0)
+            events.append(decision | {"is_earlier": decision["text"] != entry.mark})
+    return events

@@ -2,40 +2,38 @@
 
 import logging
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
-
-from bundong.analysis.costs import run_costs
 from bundong.archive.archiving import open_archive
-from bundong.data.consent import consent_of
-from bundong.data.rubric import Criterion, Rubric
-from bundong.data.rule_scores import apply_rules, vetoed
-from bundong.data.runs import RAW, Run, no_run
-from bundong.data.submission_list import Paths, as_golden, read_submissions
+from bundong.data.golden import Golden
+from bundong.data.ratings import Vocabulary
+from bundong.data.rubric import Rubric
+from bundong.data.runs import read_run
+from bundong.data.submission_list import Paths, read_submissions
 from bundong.errors import InputError
-from bundong.files import append_entry, file_name, locked, read_entries, safe_name
 from bundong.judges.choosing import named_judge
+from bundong.judges.model import GIVEN_FOR_A_RUN
 from bundong.judges.options import ModelOptions, also_accepts
-from bundong.report.index import write_index
-from bundong.submissions import layers
-from bundong.submissions.calibration import Calibration, calibration_of
-from bundong.submissions.decisions import FINAL
-from bundong.submissions.layers import Entry, Scored
-from bundong.submissions.pages import Review, write_pages
-from bundong.tabular.writing import write_csv
+from bundong.submissions import scoring
+from bundong.submissions.arrivals import take_in
+from bundong.submissions.finalists import read_finalists
+from bundong.submissions.leaving import clear_departed
+from bundong.submissions.opening import open_register
+from bundong.submissions.overlaps import find_overlaps, find_similar
+from bundong.submissions.pages import Review
+from bundong.submissions.publishing import publish
+from bundong.submissions.register import Register
+from bundong.submissions.tables import purpose_weights
+from bundong.tabular.scores import Names
 from bundong.text import one_or_many
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 
-SCORE_COLUMNS = ["script_id", "criterion", "score", "low", "high", "mark", "verdict", "typical_error"]
-SCORE_COLUMNS += ["status", "flagged", "rationale", "quote"]
+log = logging.getLogger("bundong")
 
 
 @also_accepts("override_gate", "script_set", "rating_round")
 def review(
-    files: Paths,
+    files: Paths = (),
     workspace: Folder = None,
     rubric: str | None = None,
     judge: str | None = None,
@@ -52,14 +50,17 @@ def review(
     budget: float | None = None,
     batch: bool = False,
     stage: str = "final",
+    finalists: str | Path | None = None,
 ) -> Review:
-    """Take submissions through the layers, and write `reviews/<name>/`. Nothing is paid for twice.
+    """Add submissions to a competition's register, take them through the layers, and write its pages.
+
+    The review remembers its entries, rubric, judge, purposes and finalists. Nothing is paid for twice.
 
     Args:
-        files: Scripts, or folders of them.
+        files: Scripts, or folders of them. With none, it only goes on with the entries that it has.
         workspace: Its folder. Default: the one that the current folder is in.
-        rubric: A version. Default: the one in `bundong.yaml`, or the newest.
-        judge: A profile, or `baseline`. With none, only the layers that need no model run.
+        rubric: A version. Default: the review's own, else the one in `bundong.yaml`, else the newest.
+        judge: Default: the review's own, else the one in `bundong.yaml`. With none, no model is called.
         name: The folder under `reviews/`.
         listing: The submission list. Default: `submissions.csv` among the files.
         purposes: Also rank by these weights from `bundong.yaml`.
@@ -72,6 +73,7 @@ def review(
         budget: Stop before spending more than this. The profile needs its `prices`.
         batch: Go through the OpenAI Batch API.
         stage: `working` scores only the quick criteria; `final` all.
+        finalists: A folder of past finalists. Entries below all of them, for the first purpose, are marked.
 
     Returns:
         The overview's `path`, the `record`, the `scores`, the `funnel`, and whether it is `finished`.
@@ -80,162 +82,111 @@ def review(
         >>> bundong.review("examples/submissions", judge="baseline").record
     """
     space = open_workspace(workspace)
-    chosen = space.rubric(rubric)
-    folder = space.root / "reviews" / file_name(name, "a review")
-    options = ModelOptions(
-        base_url, model, concurrency, reading, retry_unscored, budget, batch, only_needed_samples=True
-    )
-    judge = judge or (Path(scores).stem if scores else space.settings.judge) or ("judge" if base_url else "")
-    criteria = chosen.at_stage(stage)
-    weights = {purpose: _weights(space, chosen, purpose) for purpose in one_or_many(purposes)}
-    submissions = [
-        submission
-        for submission in read_submissions(files, listing)
-        if not _is_output(space, submission.path)
-    ]
-    if not submissions:
-        raise InputError("There is no script among these files. Name the scripts, or their folder.")
-    with locked(folder), open_archive(space) as archive:
-        entries = layers.find_overlaps(layers.take_in(space, submissions), archive)
-        passed = as_golden(
-            submissions, {entry.id: entry.text for entry in entries if entry.status == "passed"}
+    paths = list(map(Path, [files] if isinstance(files, str | Path) else files))
+    submissions = [own for own in read_submissions(paths, listing) if not _is_output(space, own.path)]
+    with open_register(space, name) as register:
+        if not submissions and not register.entries:
+            raise InputError("There is no script among these files. Name the scripts, or their folder.")
+        marks = register.state.marks
+        judge = judge or (Path(scores).stem if scores else marks.judge or space.settings.judge)
+        judge = judge or ("judge" if base_url else "")
+        remembered = marks.options if judge == marks.judge else {}
+        options = ModelOptions(
+            base_url=base_url or remembered.get("base_url"),
+            model=model or remembered.get("model"),
+            concurrency=concurrency,
+            reading=reading or remembered.get("reading"),
+            retry_unscored=retry_unscored,
+            budget=budget,
+            batch=batch,
+            only_needed_samples=True,
         )
-        scored, calibration, failure = Scored(no_run()), Calibration(), None
-        try:
-            entries = layers.find_similar(entries, archive)
-            given = layers.given_scores(Path(scores), chosen, entries) if scores else None
-            scorer = named_judge(space, chosen, judge, options if judge else ModelOptions(), given)
-            if judge and passed.ids and scorer.scored_elsewhere:
-                logging.getLogger("bundong").warning(
-                    "%s cannot read new scripts: name a profile, or give --scores.",
-                    scorer.scored_elsewhere[0],
-                )
-            scored = layers.score(scorer, chosen, stage, passed, entries)
-            calibration = calibration_of(space, chosen, scored.run, passed)
-        except InputError as error:  # what the first layers found is still worth its pages
-            failure = error
-        record = _record(space, name, entries, chosen, scored.run, calibration)
-        if failure and (folder / "overview.html").exists():  # its pages say more than these would
-            raise failure
-        table = _score_table(entries, criteria, chosen, scored.run, calibration)
-        done = Review(
-            folder=folder,
-            rubric=chosen,
-            criteria=criteria,
-            entries=entries,
-            scored=scored,
-            calibration=calibration,
-            scores=table,
-            funnel=_funnel(entries, scored),
-            record=record,
-            ranks=pd.DataFrame({purpose: _ranks(table, chosen, own) for purpose, own in weights.items()}),
-            weights=weights,
-        )
-        write_csv(folder / "record.csv", record)
-        write_csv(folder / "scores.csv", table)
-        write_pages(space, done)
-    write_index(space)
-    if failure:
-        raise failure
-    return done
+        chosen = space.rubric(rubric or (marks.rubric if marks.judge else None))
+        chosen.at_stage(stage)  # which refuses a misspelt one before anything is changed
+        past = _set_reading_order(register, chosen, one_or_many(purposes), finalists)
+
+        take_in(register, submissions, [path for path in paths if path.is_dir()])
+        clear_departed(register)
+        with open_archive(space) as archive:
+            find_overlaps(register, archive)
+            try:
+                find_similar(register, archive)
+                register.save()
+                _score(register, chosen, judge, options if judge else ModelOptions(), stage, scores, past)
+            except InputError:  # what the first layers found is still worth its pages
+                publish(register)
+                raise
+        return publish(register)
 
 
 def _is_output(space: Workspace, path: Path) -> bool:
     return space.root / "reviews" in path.resolve().parents
 
 
-def _weights(space: Workspace, rubric: Rubric, purpose: str) -> dict[str, float]:
-    if not (weights := space.settings.purposes.get(purpose)):
-        raise InputError(f"bundong.yaml has no purpose {purpose}. Give its weights under `purposes`.")
-    scored = {criterion.id for criterion in rubric.criteria if criterion.method != "human"}
-    if unknown := [criterion for criterion in weights if criterion not in scored]:
-        raise InputError(
-            f"bundong.yaml, at purposes > {purpose}: {unknown[0]} is no scored criterion of {rubric.version}."
-        )
-    return weights
-
-
-def _ranks(scores: pd.DataFrame, rubric: Rubric, weights: dict[str, float]) -> pd.Series:
-    """The order alone, never the sum. A script that lacks a weighted score has no rank."""
-    grid = scores.pivot(index="script_id", columns="criterion", values="score").reindex(columns=list(weights))
-    spans = {criterion.id: len(criterion.steps) - 1 for criterion in rubric.criteria}
-    weighted = sum(
-        grid[criterion].astype(float) * weight / spans[criterion] for criterion, weight in weights.items()
-    )
-    return pd.Series(weighted).round(9).rank(method="min", ascending=False).astype("Int64")
-
-
-def _score_table(
-    entries: list[Entry], criteria: list[Criterion], rubric: Rubric, run: Run, calibration: Calibration
-) -> pd.DataFrame:
-    cells, rows = run.cells.set_index(["script_id", "criterion"]).to_dict("index"), []
-    standing_of = cache(calibration.standing)
-    for entry in (entry for entry in entries if entry.status == "passed"):
-        for criterion in criteria:
-            row: dict[str, Any] = {"script_id": entry.id, "criterion": criterion.id}
-            row |= {"status": "open", "rationale": "", "quote": ""}
-            if criterion.method != "human":
-                branch = criterion.branch_for(entry.submission["genre"])
-                standing = standing_of(criterion.id, branch, entry.id in calibration.outside)
-                row |= cells.get((entry.id, criterion.id), {"status": "not_scored"})
-                row |= standing._asdict() | {"mark": standing.mark}
-            results = apply_rules(criterion, entry.text, rubric.language)
-            rows.append(row | {"flagged": vetoed(results)})
-    columns = [*SCORE_COLUMNS, RAW] if run.made_by.maps else SCORE_COLUMNS
-    return pd.DataFrame(rows, columns=columns).astype({"score": float, "flagged": bool})
-
-
-def _funnel(entries: list[Entry], scored: Scored) -> pd.DataFrame:
-    statuses, rows, costs = [entry.status for entry in entries], scored.run.rows, run_costs(scored.run)
-    readable, clear = statuses.count("passed") + statuses.count("held"), statuses.count("passed")
-    embedded = sum(bool(entry.found and entry.found.similar is not None) for entry in entries)
-    digests, scores, letters = costs[costs.layer == 4], costs[costs.layer == 5], scored.letter_usage
-    undigested = set(digests.script_id) & set(scores.script_id[scores.calls == 0])
-    final = sum(bool(entry.decision and entry.decision["outcome"] in FINAL) for entry in entries)
-    judged = set(rows.script_id) - undigested
-    with_score = set(rows.dropna(subset="score").script_id) - undigested
-    digest_cost, score_cost = digests.cost.sum(skipna=False), scores.cost.sum(skipna=False)
-    table = [
-        (1, len(entries), readable, 0, 0),
-        (2, readable, clear, 0, 0),
-        (3, embedded, embedded, None, None),
-        (4, len(digests), len(digests) - len(undigested), digests.calls.sum(), digest_cost),
-        (5, len(judged), len(with_score), scores.calls.sum() + letters.calls, score_cost + letters.cost),
-        (6, readable, final, 0, 0),
+def _set_reading_order(
+    register: Register, rubric: Rubric, purposes: list[str], finalists: str | Path | None
+) -> Golden | None:
+    """Gives the finalists, unless their folder has gone since they were scored."""
+    space, state = register.space, register.state
+    for purpose in purposes:
+        purpose_weights(space, rubric, purpose)
+    state.purposes = purposes or [
+        purpose for purpose in state.purposes if _still_fits(space, rubric, purpose)
     ]
-    funnel = pd.DataFrame(table, columns=["layer", "entered", "passed", "calls", "cost"])
-    return funnel.astype({"calls": "Int64", "cost": float})
+    if finalists and not state.purposes:
+        raise InputError("--finalists needs a --purpose, whose weights put the scripts in one order.")
+    state.finalists = register.place_of(Path(finalists)) if finalists else state.finalists
+    folder = space.root / state.finalists
+    return (
+        read_finalists(space, rubric, folder) if finalists or (state.finalists and folder.exists()) else None
+    )
 
 
-def _record(
-    space: Workspace, name: str, entries: list[Entry], rubric: Rubric, run: Run, calibration: Calibration
-) -> pd.DataFrame:
-    """Under what each script was scored. The workspace's own copy only ever grows."""
-    scored, rows = set(run.rows.dropna(subset="score").script_id), []
-    under = {
-        "rubric": rubric.version,
-        "rubric_hash": rubric.fingerprint,
-        "judge": run.judge,
-        "models": "; ".join(sorted(run.made_by.answered_as)),
-        "calibration_report": "",
-        **calibration.report,
-    }
-    earlier = {line["script_id"]: line for line in read_entries(space.record_path)}
-    for entry in entries:
-        path = entry.submission.path.resolve()
-        row = {
-            "script_id": entry.id,
-            "review": name,
-            "status": entry.status,
-            "consent": consent_of(entry.submission["consent"]),
-            "title": entry.submission["title"],
-            "genre": entry.submission["genre"],
-            "text": entry.mark,
-            "page": safe_name(entry.id),
-            "file": (path.relative_to(space.root) if path.is_relative_to(space.root) else path).as_posix(),
-            **(under if entry.id in scored else dict.fromkeys(under, "")),
+def _still_fits(space: Workspace, rubric: Rubric, purpose: str) -> bool:
+    try:
+        return bool(purpose_weights(space, rubric, purpose))
+    except InputError as error:
+        log.warning("The rank is dropped. %s", error)
+        return False
+
+
+def _score(
+    register: Register,
+    rubric: Rubric,
+    name: str,
+    options: ModelOptions,
+    stage: str,
+    scores: str | Path | None,
+    finalists: Golden | None,
+) -> None:
+    """The register takes the new marks only if the judge did not stop, so that a failure blanks nothing."""
+    space, entries = register.space, scoring.to_be_scored(register)
+    known = [*register.state.entries, *(finalists.ids if finalists else ())]
+    if scores and len(set(known)) < len(known):
+        raise InputError(f"{scores}: a finalist and an entry have the same id. Rename the finalist's file.")
+    given = read_run(Path(scores), Vocabulary([rubric], Names(known))) if scores else None
+    judge = named_judge(space, rubric, name, options, given)
+    marks = scoring.marks_for(register, judge, rubric)
+    marks.options = {key: getattr(options, key) for key in GIVEN_FOR_A_RUN}
+    marks.stage = "final" if marks.stage == "final" else stage
+    if not any(marked.scored for marked in register.state.marks.entries.values()):
+        register.state.marks = marks  # there is nothing to lose, and the next run knows the judge
+    made_by = scoring.score(judge, rubric, stage, scoring.as_scripts(entries), marks.entries, bool(given))
+    if not (judge.scored_elsewhere and marks.made_by):
+        marks.made_by = made_by.stored()
+    if name and judge.scored_elsewhere and not all(marks.entries[entry.id].scored for entry in entries):
+        log.warning(
+            "%s cannot read new scripts: name a profile, or give --scores.", judge.scored_elsewhere[0]
+        )
+    if judge.models and any(marked.scored for marked in marks.entries.values()):
+        space.mark_used(rubric)
+    register.state.marks = marks
+    register.save()
+    if finalists:
+        marks.finalists = {
+            script: marked for script, marked in marks.finalists.items() if script in finalists.ids
         }
-        rows.append(row)
-        if not row.items() <= earlier.get(entry.id, {}).items():
-            append_entry(space.record_path, row)
-    return pd.DataFrame(rows)
+        scoring.score(judge, rubric, stage, finalists, marks.finalists, bool(given))
+        for marked in marks.finalists.values():
+            marked.letter_status = ""
+    scoring.write_letters(judge, rubric, marks, entries, options.retry_unscored)

@@ -21,6 +21,7 @@ _SPELLINGS = {
     "status": "status 상태",
     "branch": "branch",
     "file": "file filename 파일 파일명",
+    "listed_file": "파일이름 첨부파일 첨부파일명 원고파일 원고파일명 제출파일 제출파일명",
     "monologue": "monologue 독백 독백극",
     "consent": "consent 동의 동의여부 활용동의 이용동의",
     "background": "background 배경 약력",

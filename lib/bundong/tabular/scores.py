@@ -45,19 +45,19 @@ class Names:
 
     def __init__(self, ids: Iterable[str] = (), aliases: Mapping[str, str] | None = None) -> None:
         self.ids = set(ids)
-        self._loose = {self._key(alias): name for alias, name in (aliases or {}).items()}
-        self._loose |= {self._key(name): name for name in sorted(self.ids)}
+        self._loose = {self.key(alias): name for alias, name in (aliases or {}).items()}
+        self._loose |= {self.key(name): name for name in sorted(self.ids)}
 
     @staticmethod
-    def _key(name: str) -> str:
+    def key(name: str) -> str:
         return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold().rstrip(".")
 
     def find(self, name: str) -> str | None:
-        return name if name in self.ids else self._loose.get(self._key(name))
+        return name if name in self.ids else self._loose.get(self.key(name))
 
     def adopt(self, name: str) -> str:
         """The known spelling; or this one, which is known from now on."""
-        return self.find(name) or self._loose.setdefault(self._key(name), one_line(name))
+        return self.find(name) or self._loose.setdefault(self.key(name), one_line(name))
 
     def hint(self, name: str) -> str:
         """Names the id that a spreadsheet probably turned into this one."""

@@ -134,6 +134,10 @@ class Workspace:
         return self.root / "reviews" / "record.jsonl"
 
     @property
+    def decisions_path(self) -> Path:
+        return self.root / "reviews" / "decisions.jsonl"
+
+    @property
     def holdout(self) -> Holdout:
         return Holdout(self.root / "golden" / "holdout", self.settings.demo)
 
