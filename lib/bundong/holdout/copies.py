@@ -17,13 +17,7 @@ from bundong.data.golden import Golden
 from bundong.data.originals import original_files
 from bundong.data.sealed import known_by
 from bundong.errors import InputError
-from bundong.files import (
-    MAX_UNPACKED_BYTES,
-    read_entries,
-    read_json,
-    safe_name,
-    unpacked_size,
-)
+from bundong.files import MAX_UNPACKED_BYTES, read_bytes, read_entries, read_json, safe_name, unpacked_size
 from bundong.llm.replies import message_content, parse
 from bundong.llm.unwrapping import text_of
 from bundong.script.reading import Unreadable, read_document
