@@ -5,7 +5,7 @@ SCRATCH = set -e; new=$$(mktemp -d); trap 'rm -rf "$$new"' EXIT
 DEMO_COPY = $(SCRATCH); $(BIN)/bundong init "$$new" --demo >/dev/null; cp notebooks/*.ipynb "$$new/notebooks"; \
 	export BUNDONG_HOLDOUT_KEY="$$(cat golden/holdout/demo-key.txt)"
 
-.PHONY: report lint quick test setup notebooks wheel
+.PHONY: report lint quick test setup notebooks wheel floors
 
 report: setup
 	$(BIN)/bundong calibrate
@@ -42,10 +42,21 @@ wheel: setup
 	venv/bin/bundong calibrate --workspace demo; \
 	test -s demo/reports/v1.0/recorded/report.html
 
+# The lowest versions that pyproject.toml allows must run the demo too.
+floors: setup
+	$(SCRATCH); $(PYTHON) -m venv "$$new/venv"; \
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
+	| sed -E 's/>=([^,]*).*/==\1/' >"$$new/floors.txt"; \
+	"$$new/venv/bin/pip" install --quiet --prefer-binary --requirement "$$new/floors.txt" .; \
+	cd "$$new"; venv/bin/bundong init demo --demo; cd demo; ../venv/bin/bundong calibrate; \
+	../venv/bin/bundong sheets --dev 김 >/dev/null; ../venv/bin/bundong review examples/submissions --judge baseline; \
+	../venv/bin/bundong final-check --key golden/holdout/demo-key.txt; \
+	../venv/bin/python -c 'import bundong.llm.server, pypdfium2'
+
 setup: .venv/ready
 
 .venv/ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bundong needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --prefer-binary --constraint constraints.txt --editable '.[dev]'
 	touch $@

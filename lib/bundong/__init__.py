@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # what an editor and a type checker see
     from bundong.panel.sending import sheets
     from bundong.probes.probing import probe
     from bundong.report import show
+    from bundong.report.parameters import check_parameters
     from bundong.report.stage import notebook_display
     from bundong.report.writing import write_report
     from bundong.revision.comparing import compare, load_comparison
@@ -56,6 +57,7 @@ __all__ = [
     "archive_search",
     "calibrate",
     "check_holdout",
+    "check_parameters",
     "collect",
     "collect_spot_check",
     "compare",
@@ -105,6 +107,7 @@ _NAMES_BY_MODULE = {
     "workspace.layout": ["workspace_root"],
     "workspace.studies": ["load_ratings", "next_batch"],
     "judges.studies": ["load_study"],
+    "report.parameters": ["check_parameters"],
     "report.stage": ["notebook_display"],
     "report.writing": ["write_report"],
     "calibration.agreeing": ["agree"],

@@ -2,12 +2,14 @@
 
 import io
 import json
+import logging
 import os
 import re
 import uuid
 import zipfile
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,13 +18,17 @@ import pydantic
 import yaml
 
 from bundong.errors import InputError, refuse
-from bundong.text import decode, fingerprint
+from bundong.text import decode, fingerprint, tidy
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 50 * MEGABYTE
+MAX_TABLE_BYTES = 2048 * MEGABYTE  # the limit on rows comes first
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 MAX_YAML_BYTES = 2 * MEGABYTE
 FORMAT = 1
+_OPENING = b'{"format": '
+_ENTRY_START = re.compile(rb'(?=\{"format": \d+, "at": )')
+_RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)\d)(?:\..*)?")  # on Windows
 _FILE_NAME = re.compile(r"\w[\w .+@()-]{0,79}(?<![. ])")
 
 
@@ -124,6 +130,8 @@ def write_file(path: Path, content: str | bytes) -> Path:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:  # it would name the draft, or on a full disk nothing
+        raise type(error)(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
     return path
@@ -155,9 +163,30 @@ def append_entries(path: Path, contents: Sequence[Mapping[str, Any]]) -> list[di
     return entries
 
 
-def read_entries(path: Path) -> list[dict[str, Any]]:
+def read_entries(path: Path, torn: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+    """A line that a crash left unfinished is set aside with a warning, and `torn` stands in its place."""
     lines = path.read_bytes().splitlines() if path.exists() else []
-    return [parse_json(line, path) for line in lines if line.strip()]
+    entries = []
+    for number, line in enumerate(lines, 1):
+        # The first release wrote the next line straight after a torn one.
+        for part in filter(None, _ENTRY_START.split(line.strip().strip(b"\0"))):
+            try:
+                json.loads(part)
+            except ValueError:
+                if not (part.startswith(_OPENING) or _OPENING.startswith(part)):
+                    raise InputError(
+                        f"{path}, line {number}: it is damaged. Restore it from a backup."
+                    ) from None
+                _tell_once(f"{path}, line {number}: a crash left it unfinished, so it is set aside.")
+                entries += [dict(torn)] if torn else []
+            else:
+                entries.append(parse_json(part, path))
+    return entries
+
+
+@cache
+def _tell_once(words: str) -> None:
+    logging.getLogger("bundong").warning("%s", words)
 
 
 def parse_json(data: bytes, source: Path) -> dict[str, Any]:
@@ -177,14 +206,26 @@ def check_format(version: int, source: object) -> None:
 
 def file_name(name: str, what: str) -> str:
     """A name that is safe as one part of a path on every system."""
+    name = tidy(name)
     if not _FILE_NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name {what}: use up to 80 letters, digits, dots and hyphens.")
+    if os.name == "nt" and _RESERVED.fullmatch(name):
+        raise InputError(f"{name!r} cannot name {what}: Windows keeps that name for a device.")
     return name
+
+
+def on_disk(path: Path) -> Path:
+    """The file of this name, even if a Mac has decomposed it or a Windows zip has left it in CP949."""
+    if str(path).isascii() or path.exists() or path.parent == path:
+        return path
+    folder = on_disk(path.parent)
+    beside = folder.iterdir() if folder.is_dir() else ()
+    return next((other for other in beside if tidy(other.name) == tidy(path.name)), folder / path.name)
 
 
 def safe_name(name: str) -> str:
     """For any text: the name itself where that is safe, or else its letters and a hash."""
-    if re.fullmatch(r"\w[\w-]{0,59}", name) and not re.fullmatch(r"(?i)con|prn|aux|nul|(?:com|lpt)\d", name):
+    if re.fullmatch(r"\w[\w-]{0,59}", name) and not _RESERVED.fullmatch(name):
         return name
     return "-".join([*re.findall(r"\w+", name[:50]), fingerprint(name)[:8]])
 

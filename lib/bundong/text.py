@@ -5,11 +5,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 import charset_normalizer
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 _SPACING_AND_QUOTE_MARKS = re.compile(r"[\s\u200b\ufeff\"'`“”„‘’‚«»「」『』＂＇]+")
+LONGEST_PATH = 4_096
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _NOT_IN_A_LABEL = re.compile(r"[\W_]+")
 
 
@@ -24,7 +27,16 @@ def decode(data: bytes) -> str | None:
 
 def tidy(text: str) -> str:
     """Composed Hangul and Unix line endings."""
+    if len(text) < LONGEST_PATH and _UNDECODED.search(text):
+        text = "/".join(map(_from_a_windows_zip, text.split("/")))
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _from_a_windows_zip(name: str) -> str:
+    """Its name is in CP949, and Python has kept the bytes that are not UTF-8."""
+    with suppress(UnicodeError):
+        return name.encode(errors="surrogateescape").decode("cp949") if _UNDECODED.search(name) else name
+    return _UNDECODED.sub(lambda byte: f"%{ord(byte[0]) % 256:02X}", name)
 
 
 def squeeze(text: str) -> str:

@@ -11,6 +11,7 @@ import time
 
 import nbformat
 import pandas as pd
+import papermill
 import pytest
 from nbformat.v4 import new_code_cell
 
@@ -228,3 +229,12 @@ def test_a_table_cannot_take_the_name_of_one_of_ours():
     study = bundong.load_ratings(REPOSITORY)
     with pytest.raises(bundong.InputError, match="a table agreement of its own"):
         shown(study, lambda: show.table(study.golden.scripts, "agreement"))
+
+
+@pytest.mark.kernel
+def test_papermill_with_a_misspelt_parameter_analyses_nothing(demo, tmp_path):
+    source = demo / "notebooks/04_error_analysis.ipynb"
+    with pytest.raises(papermill.PapermillExecutionError, match="no parameter jugde"):
+        papermill.execute_notebook(
+            source, tmp_path / "out.ipynb", {"workspace": str(demo), "jugde": "baseline"}
+        )

@@ -384,7 +384,8 @@ def test_published_stories_have_no_speakers(shared_data, width):
 def test_published_plays(shared_data):
     everyone = {
         "earnest.txt": "Algernon,Lane,Jack,Lady Bracknell,Gwendolen,Miss Prism,Cecily,Chasuble,Merriman",
-        "uncle_vanya.txt": "MARINA,ASTROFF,VOITSKI,SEREBRAKOFF,TELEGIN,SONIA,HELENA,MME. VOITSKAYA,WORKMAN",
+        "uncle_vanya.txt": "MARINA,ASTROFF,VOITSKI,SEREBRAKOFF,TELEGIN,SONIA,HELENA,MME. VOITSKAYA,WORKMAN,"
+        "VOICE OF THE WATCHMAN",
     }
     folder = shared_data / "plays"
     for name, expected in json.loads((folder / "expected.json").read_text(encoding="utf-8")).items():

@@ -22,7 +22,7 @@ KOREAN = (
         "3장 남았어.",
     ],
     ["(사이)", "[문이 열린다.]", "〔바람 소리〕", "(불이 꺼지고\n종이 울린다.)"],
-    ["제{}막", "제 {} 막", "〈제{}막〉", "막 {}"],
+    ["제{}막", "제 {} 막", "〈제{}막〉", "막 {}", "🎬 제{}막"],
 )
 ENGLISH = (
     ["NORA", "PELL", "MRS. OAKES", "OLD MAN", "GUARD 2"],
@@ -31,6 +31,8 @@ ENGLISH = (
     ["ACT {}", "Act {}."],
 )
 LAYOUTS = ["{}: {}", "{} : {}", "{}：{}", "{}\t{}", "{}    {}", "[{}] {}", "{}\n{}", "{}. {}", "{} {}"]
+LAYOUTS += ["(배우){}: {}", "{} - {}", "{:<4} {}", "{}:\n{}"]
+ENGLISH_LAYOUTS = ["{}^\n{}", "_{}._\n\n{}"]
 PIECES = [
     *"\n\n\n\t :：.()[]〔〕<>/,-#*_♪1EⅣ²İ",
     "    ",
@@ -62,7 +64,8 @@ def plays(draw):
     """A play's text, and each passage's kind, speakers, text, act number and first line."""
     names, speeches, directions, headings = draw(st.sampled_from([KOREAN, ENGLISH]))
     cast = draw(st.lists(st.sampled_from(names), min_size=2, max_size=4, unique=True))
-    layout, heading = draw(st.sampled_from(LAYOUTS)), draw(st.sampled_from(headings))
+    layouts = LAYOUTS + ENGLISH_LAYOUTS * (names is ENGLISH[0])
+    layout, heading = draw(st.sampled_from(layouts)), draw(st.sampled_from(headings))
     between, text, passages = draw(st.sampled_from(["\n", "\n\n"])), "", []
     for act in range(1, draw(st.integers(1, 3)) + 1):
         blocks = [("heading", (), heading.format(act))]
@@ -104,6 +107,8 @@ def test_no_text_is_lost(text):
         source, kept = letters("".join(script.lines[one.first_line - 1 : one.last_line])), letters(one.text)
         assert source.endswith(kept)
         cue = source.removesuffix(kept).casefold()
+        if script.lines[one.first_line - 1].lstrip().startswith("("):
+            continue  # an actor's name stands before the role's
         for name in one.speakers if one.kind == "speech" else ():
             cue = cue.replace(letters(name).casefold(), "", 1)
         assert cue in (("", "e", "f", "n", "과", "와") if one.kind == "speech" else ("",))

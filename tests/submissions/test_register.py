@@ -18,7 +18,7 @@ from support.season import LETTER, is_letter, lock, text_of, type_in, with_a_pas
 def begun(season):
     for name, seed in (("001", 1), ("002", 2)):
         write(season.inbox / f"a/{name}.txt", text_of(seed))
-    write_list(season.inbox / "a", [["001.txt", "우산", "김", "○"], ["002.txt", "열쇠", "이", "○"]])
+    write_list(season.inbox / "a", [["001.txt", "우산", "김서연", "○"], ["002.txt", "열쇠", "이", "○"]])
     season.review("a", judge="mine")
     return season
 
@@ -177,14 +177,25 @@ def test_pages_grow_in_line_with_the_adaptations_of_one_text(season):
 
 
 @pytest.mark.parametrize(
-    "prose", ["본심에 오를 만합니다", "대사는 네 점입니다", "당선권입니다", "대사는4점", "It is a 4."]
+    "prose",
+    [
+        "본심에 오를 만합니다",
+        "대사는 네 점입니다",
+        "당선권입니다",
+        "대사는4점",
+        "최종 후보로 손색이 없습니다",
+        "A급 대본",
+        "별 다섯 개",
+        "It is a 4.",
+    ],
 )
 def test_a_hint_of_the_outcome_is_a_leak(prose):
     assert leak_in(prose, set())
 
 
 @pytest.mark.parametrize(
-    "prose", ["1인극", "남자2가 등장", "남자 2의 말투", "1980년대", "the 1980s", "수상한 사내"]
+    "prose",
+    ["1인극", "남자2가 등장", "남자 2의 말투", "1980년대", "the 1980s", "수상한 사내의 본심이 드러난다"],
 )
 def test_a_figure_that_is_no_score_is_no_leak(prose):
     assert not leak_in(prose, set(), "제목\n남자 2: 왔나.")
@@ -203,3 +214,29 @@ def test_a_click_on_a_quote_or_a_shared_passage_goes_to_its_place(begun, browser
         assert quote.get_attribute("data-quote").split("\n")[0] in marked.inner_text()
         assert 0 <= marked.bounding_box()["y"] < 700
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_another_writers_play_in_an_entrys_place_does_not_get_its_consent(begun):
+    write(begun.inbox / "a/001.txt", text_of(9, "박다른"))
+    with pytest.raises(InputError, match="its byline is not"):
+        begun.review("a")
+    write(begun.inbox / "a/001.txt", text_of(9))
+    (begun.inbox / "a/접수 명단.xlsx").unlink()
+    assert list(begun.review("a").record.consent) == ["none", "both"]
+
+
+def test_a_held_copy_is_not_admitted(begun):
+    write(begun.inbox / "b/사본.txt", with_a_passage_of(3, source=1))
+    write_list(begun.inbox / "b", [["사본.txt", "사본", "박", "○"]])
+    begun.review("b")
+    with pytest.raises(InputError, match="it is held"):
+        bundong.admit("사본", begun.root)
+
+
+def test_a_judge_that_cannot_run_is_not_remembered_and_one_that_scores_nothing_is_unfinished(season):
+    write(season.inbox / "a.txt", text_of(1))
+    with pytest.raises(InputError, match="no scripts yet"):
+        season.review("", judge="baseline")
+    assert season.review().finished
+    season.server.reply = lambda body: "No."
+    assert not season.review(judge="mine").finished

@@ -147,6 +147,7 @@ def test_any_order_of_steps_keeps_everything_in_agreement(season, tmp_path, seed
                     "consented",
                     "pass intake",
                     "earlier version",
+                    "it is held",
                 )
             )
         season.check()

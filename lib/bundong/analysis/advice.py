@@ -74,7 +74,10 @@ def next_step(study: Study, measure: Measure) -> str:
     if finding := causes.judge_constant(study, measure) or causes.no_range(study, measure):
         return finding.change
     shifted = causes.judge_shifted(study, measure)
-    improve = shifted.change if shifted else study.say("advice.improve_judge")
+    ranks_well = (measure.of_judge["spearman"].value or 0) >= causes.RANKS_WELL
+    improve = (
+        shifted.change if shifted and (shifted.clear or ranks_well) else study.say("advice.improve_judge")
+    )
     if verdict == "not_met" or (shifted and shifted.clear):
         return improve
     if "human_alpha" in undecided and (finding := severity_explains(study, measure)):

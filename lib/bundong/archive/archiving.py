@@ -1,5 +1,6 @@
 """The workspace's archive, and the overlap of any two files."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import pandas as pd
 
 from bundong.archive import similar
 from bundong.archive.similar import Neighbour
-from bundong.data.sealed import known_by
+from bundong.data.sealed import formerly_known_by, known_by
 from bundong.data.submission_list import Paths, read_submissions
 from bundong.errors import InputError
 from bundong.llm.embedding import Embedder
@@ -18,7 +19,7 @@ from bundong.report.pages import write_page
 from bundong.script.intake import language_of
 from bundong.script.model import Script
 from bundong.script.parsing import parse_text
-from bundong.script.reading import read_document
+from bundong.script.reading import read_document, readings
 from bundong.shingles import index
 from bundong.shingles import overlap as overlaps
 from bundong.shingles.letters import Letters
@@ -86,12 +87,21 @@ class Archive:
 @contextmanager
 def open_archive(space: Workspace) -> Iterator[Archive]:
     settings = space.settings
-    with closing(index.open_store(settings.archive or space.root / "archive.sqlite")) as store:
+    path = space.root / "archive.sqlite"
+    is_empty_for_good = not path.exists() and not os.access(space.root, os.W_OK)
+    with closing(index.open_store(settings.archive or (None if is_empty_for_good else path))) as store:
         yield Archive(store, Embedder(settings.embeddings) if settings.embeddings else None)
 
 
 def _letters(path: str | Path) -> Letters:
     return Letters(parse_text(read_document(Path(path))))
+
+
+def _as_archived(archive: Archive, script: str, path: Path, afresh: bool = False) -> Letters:
+    """A PDF that the first release archived is still that work, though it would now be read otherwise."""
+    text, *former = readings(path)
+    work = archive.store.find(script) if former and not afresh else None
+    return Letters(parse_text(former[0] if work and archive.store.text(work.number) == former[0] else text))
 
 
 def overlap(
@@ -155,9 +165,10 @@ def archive_add(
     with open_archive(space) as archive:
         for submission in read_submissions(files, listing):
             try:
-                letters = _letters(submission.path)
+                letters = _as_archived(archive, submission.id, submission.path, replace)
                 written_by = submission["author"] or author
-                if sealed and sealed & known_by(letters.script.text, written_by, submission.path.stem):
+                text, path = letters.script.text, submission.path
+                if sealed and sealed & (known_by(text, written_by, path.stem) | formerly_known_by(path)):
                     raise InputError("This script is sealed in the holdout, and the archive is not locked.")
                 status = index.add(
                     archive.store, submission.id, letters, submission["title"], written_by, replace
@@ -190,9 +201,9 @@ def archive_search(
         >>> bundong.analysis.overlap_table(bundong.archive_search("new.hwp").search)
     """
     space = open_workspace(workspace)
-    letters = _letters(file)
     script = tidy(Path(file).stem)
     with open_archive(space) as archive:
+        letters = _as_archived(archive, script, Path(file))
         result = Found(
             index.search(archive.store, letters, author, script), *archive.similar_to(script, letters)
         )

@@ -58,7 +58,7 @@ def agree(
         known = (
             Vocabulary([read_rubric(Path(rubric))], any_round=True)
             if rubric
-            else Vocabulary(scale=parse_scale(scale))
+            else Vocabulary(scale=parse_scale(scale), expects_raters=scores is None)
         )
     except ValueError as error:
         raise InputError(f"--scale {scale}: {error}.") from None

@@ -38,8 +38,7 @@ def main() -> None:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(error.exit_code)
     except OSError as error:
-        print(
-            f"{error.filename}: {error.strerror}. Close it if it is open, and check the disk.",
-            file=sys.stderr,
-        )
+        where = f"{error.filename}: " if error.filename else ""
+        words = f"{where}{error.strerror or error}. Close the file if it is open, and check the disk."
+        print(printable(words), file=sys.stderr)
         sys.exit(2)

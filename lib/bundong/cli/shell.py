@@ -36,7 +36,7 @@ Budget = Annotated[
 Batch = Annotated[bool, typer.Option("--batch", help="Go through the OpenAI Batch API.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only count the calls, tokens and money.")]
 Listing = Annotated[
-    Path | None, typer.Option("--list", help="The submission list. Default: submissions.csv.")
+    Path | None, typer.Option("--list", help="The submission list. Default: found among the files.")
 ]
 Stage = Annotated[str, typer.Option(help="working: only the quick criteria. final: all.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -63,7 +63,7 @@ def arguments(given: Mapping[str, Any], *ours: str) -> dict[str, Any]:
 
 def printable(text: str) -> str:
     """A script's or a model's text must not steer the terminal."""
-    return _CONTROL.sub("�", text)
+    return _CONTROL.sub("�", text.encode(errors="replace").decode())
 
 
 def _plain(value: Any) -> Any:

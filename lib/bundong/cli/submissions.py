@@ -18,6 +18,7 @@ def parse(
     monologue: Annotated[
         bool, Option("--monologue", help="A text with no cues is one person's speech.")
     ] = False,
+    cast: Annotated[str, Option(help="Those who speak, with commas between them.")] = "",
     workspace: shell.Workspace = None,
     as_json: shell.Json = False,
 ) -> None:
@@ -26,9 +27,9 @@ def parse(
     from bundong.analysis import scene_table
 
     counts = intake.summary()
-    cast = [{"speaker": name, "speeches": count} for name, count in counts["speakers"].items()]
+    speakers = [{"speaker": name, "speeches": count} for name, count in counts["speakers"].items()]
     headline = "{status}: {speeches} speeches, {acts} acts, {scenes} scenes".format(**counts)
-    shown = headline, *intake.notice, cast, scene_table(intake.script), *counts["signals"]
+    shown = headline, *intake.notice, speakers, scene_table(intake.script), *counts["signals"]
     finish(as_json, counts, *shown, ok=intake.status == "accepted")
 
 
@@ -89,7 +90,7 @@ def decide(
         decision["outcome"] in ("release", "shortlist", "select") and decision["overlaps"]
         for decision in decisions
     ):
-        lines.append(f"`bundong review --name {decisions[0]['review']}` scores what was held.")
+        lines.append(f"If it was held, `bundong review --name {decisions[0]['review']}` now scores it.")
     finish(as_json, decisions if file else decisions[0], *lines)
 
 

@@ -54,6 +54,7 @@ def check_consent(pool: Golden, records: Iterable[Mapping[str, Any]]) -> None:
         if listed.get(script, "both") not in FOR_CALIBRATION or withheld & hashes.get(script, set()):
             problems.append(
                 f"golden/pool: the author of {script} has not consented to its use for calibration. "
-                "Take it out; or, with their consent, correct the submission list and review it again."
+                "Take its file and row out; or, with their consent, correct the submission list "
+                "and review it again."
             )
     refuse(problems)

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from bundong.data.golden import Golden
+from bundong.data.rated_texts import frozen_hash
 from bundong.data.rationales import is_written
 from bundong.data.sealed import Holdout, file_hash
 from bundong.errors import refuse
 from bundong.files import now, read_json, write_json
-from bundong.text import fingerprint, one_line
+from bundong.text import fingerprint, one_line, tidy
 
 # An item is its kind, its script or set, then what tells it from others of its kind:
 #   ("script", id)  ("text", id)  ("metadata", id, column)  ("rating", id, criterion, rater, round)
@@ -33,7 +34,7 @@ def items(golden: Golden) -> dict[Item, str]:
     """Of values, not bytes: another line ending, encoding, separator or row order changes nothing."""
     values: dict[Item, str] = {("script", script): name for script, name in golden.sets.items()}
     for script, text in golden.texts.items():
-        values["text", script] = _hash(*filter(str.strip, text.split("\n")))
+        values["text", script] = frozen_hash(text)
     for column in golden.scripts.columns.drop(["script_id", "set"], errors="ignore"):
         for script, cell in golden.column(column).items():
             values["metadata", script, one_line(column)] = _hash(cell)
@@ -61,7 +62,7 @@ def without_late_words(golden: Golden, current: dict[Item, str], frozen: dict[It
 
 
 def sealed_items(holdout: Holdout) -> dict[Item, str]:
-    return {("holdout", path.stem): file_hash(path) for path in holdout.folder.glob("[!.]*.age")}
+    return {("holdout", tidy(path.stem)): file_hash(path) for path in holdout.folder.glob("[!.]*.age")}
 
 
 def read_frozen(path: Path) -> dict[Item, str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from bundong.data.rated_texts import rated_text
 from bundong.data.ratings import ANY_SCALE, COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.data.rounds import with_rounds
 from bundong.data.rubric import Rubric
@@ -14,7 +15,6 @@ from bundong.errors import InputError, refuse
 from bundong.files import write_file
 from bundong.script.model import Script
 from bundong.script.parsing import parse_text
-from bundong.script.reading import read_document
 from bundong.tabular.headers import role_of
 from bundong.tabular.reading import Table, read_tables
 from bundong.tabular.scores import SCORE_KEYS, YES_NO, Names, parse_score
@@ -181,7 +181,7 @@ def read_golden(folder: Path, rubrics: Sequence[Rubric]) -> Golden:
             if not names.find(name)
         ]
     )
-    golden = replace(golden, texts={names.adopt(name): read_document(path) for name, path in files.items()})
+    golden = replace(golden, texts={names.adopt(name): rated_text(path) for name, path in files.items()})
     if not (folder / "ratings.csv").exists():
         return golden
     if not golden.ids:

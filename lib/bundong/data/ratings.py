@@ -1,6 +1,7 @@
 """People's ratings: one row for each script, criterion, rater and round."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +11,13 @@ import pandas as pd
 from bundong.data.rounds import CONSENSUS, round_name, split_round
 from bundong.data.rubric import MAX_CRITERIA, Rubric, Scale
 from bundong.errors import InputError
+from bundong.tabular.layouts import as_ratings
 from bundong.tabular.reading import Table, read_tables
 from bundong.tabular.scores import SCORE_KEYS, Entry, Names, entries, parse_score
-from bundong.text import fold, tidy
+from bundong.text import fold, one_line, tidy
 
 MAX_RATERS = 500
+MOST_FOR_ONE_COLUMN = 10
 ANY_SCALE = (-999_999, 999_999)
 KEY = ["script_id", "criterion", "rater", "round"]
 COLUMNS = ["script_id", "criterion", "rater", "score", "rationale", "quote", "round"]
@@ -29,6 +32,7 @@ class Vocabulary:
     scale: Scale | None = None
     round: str = ""
     any_round: bool = False
+    expects_raters: bool = False  # there is nothing to measure unless several raters come
 
     def criteria(self) -> Names:
         known = [criterion for rubric in self.rubrics for criterion in rubric.criteria]
@@ -67,10 +71,15 @@ def rating_tables(paths: Sequence[Path]) -> list[tuple[Table, str]]:
 
 
 def _entries(
-    tables: list[tuple[Table, str]], criteria: Names, problems: list[str]
+    tables: list[tuple[Table, str]], known: Vocabulary, criteria: Names, problems: list[str]
 ) -> Iterator[tuple[Entry, str]]:
     for table, owner in tables:
         try:
+            open_scale = None if known.rubrics or known.scale == ANY_SCALE else known.scale
+            if known.rubrics or open_scale:
+                table = as_ratings(
+                    table, known.criteria(), open_scale, len(tables) == 1 and known.expects_raters
+                )
             yield from ((entry, owner) for entry in entries(table, criteria))
         except InputError as error:
             problems.append(str(error))
@@ -90,7 +99,9 @@ def read_ratings(
     rounds = Names([rubric.version for rubric in known.rubrics])
     rows: dict[tuple[str, ...], list[object]] = {}
     problems: list[str] = []
-    for entry, owner in _entries(tables, criteria, problems):
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    not_scores: dict[str, list[str]] = defaultdict(list)  # by the place of their column's header
+    for entry, owner in _entries(tables, known, criteria, problems):
         script = known.script(entry["script_id"], scripts)
         if is_sealed and not script and is_sealed(entry["script_id"]):
             continue
@@ -106,6 +117,7 @@ def read_ratings(
         scale = known.scale_of(criterion or "", version)
         score = parse_score(entry["score"], scale)
 
+        spellings[criterion or ""][one_line(entry["criterion"])] += 1
         earlier_problems = len(problems)
         if not script:
             hint = scripts.hint(entry["script_id"]) or " Correct the id, or add the script first."
@@ -117,6 +129,7 @@ def read_ratings(
             )
         elif trouble := _score_trouble(entry, score, scale, rater):
             problems.append(f"{entry.place()}: {trouble}")
+            not_scores[entry.table.place(entry.table.header_row, entry.columns["score"])].append(problems[-1])
         if known.rubrics and version and version not in rounds.ids and not known.any_round:
             problems.append(
                 f"{entry.place('round')}: no rubric version {version}. A round is one of: "
@@ -146,6 +159,16 @@ def read_ratings(
                 entry.place(),
             ]
     ratings = pd.DataFrame(rows.values(), columns=[*COLUMNS, "place"]) if rows else no_ratings()
+    if not known.rubrics:
+        commonest = {name: written.most_common(1)[0][0] for name, written in spellings.items()}
+        ratings["criterion"] = ratings.criterion.map(commonest).astype(str)
+    for header, own in not_scores.items():
+        if len(own) > MOST_FOR_ONE_COLUMN:  # one cause, not dozens of slips
+            told = set(own)
+            problems = [problem for problem in problems if problem not in told]
+            problems.append(
+                f"{header}: {len(own)} cells of this column hold no score on the scale. For one, {own[0]}"
+            )
     if ratings.rater.nunique() > MAX_RATERS or ratings.criterion.nunique() > MAX_CRITERIA:
         problems.append(
             f"{tables[0][0].path}: over the limit of {MAX_RATERS} raters or {MAX_CRITERIA} criteria."

@@ -79,19 +79,30 @@ def no_run(judge: str = "") -> Run:
 
 
 def write_run(path: Path, run: Run) -> Path:
+    """The recipe is written first, under another name, so that a crash never leaves the scores without it."""
+    write_json(_next_recipe(path), run.recipe | {"scores": run.fingerprint})
     write_csv(path, run.rows if run.rows.branch.any() else run.rows.drop(columns="branch"))
-    write_recipe(path, run)
+    _next_recipe(path).replace(path.with_suffix(".json"))
     return path
+
+
+def _next_recipe(path: Path) -> Path:
+    return path.with_name(f".{path.stem}.next.json")
 
 
 def write_recipe(path: Path, run: Run) -> None:
     """Beside the run file, with the hash of the scores that it describes."""
     write_json(path.with_suffix(".json"), run.recipe | {"scores": run.fingerprint})
+    _next_recipe(path).unlink(missing_ok=True)
 
 
 def read_recipe(path: Path) -> Recipe:
     """What stands beside a run file, whether or not the scores have since been replaced."""
     source = path.with_suffix(".json")
+    return _recipe_in(source if source.exists() or not path.exists() else _next_recipe(path))
+
+
+def _recipe_in(source: Path) -> Recipe:
     stored = read_json(source)
     stored.pop("scores", None)
     return Recipe.from_stored(stored, source)
@@ -106,10 +117,11 @@ def read_run(path: Path, known: Vocabulary) -> Run:
     """The scores of the known scripts, and the recipe if it was written for these very scores."""
     whole, strangers = _read_scores(read_tables(path, SCORE_KEYS), known)
     run = _without(strangers, whole)
-    described = read_json(path.with_suffix(".json")).get("scores")
-    # The whole file's hash matches where a scored script has since left the set.
-    if described == run.fingerprint or (strangers and described == whole.fingerprint):
-        run = replace(run, made_by=read_recipe(path))
+    for source in (_next_recipe(path), path.with_suffix(".json")):
+        described = read_json(source).get("scores")
+        # The whole file's hash matches where a scored script has since left the set.
+        if described and (described == run.fingerprint or (strangers and described == whole.fingerprint)):
+            return replace(run, made_by=_recipe_in(source))
     return run
 
 

@@ -7,9 +7,13 @@ from typing import Any
 
 from bundong.data.locking import DEMO_RECIPIENT, check_recipient
 from bundong.errors import InputError
-from bundong.files import append_entry, file_name, read_entries, read_json, read_text
+from bundong.files import append_entry, file_name, on_disk, read_entries, read_json, read_text
 from bundong.script.byline import without_byline
+from bundong.script.reading import former_text
 from bundong.text import fingerprint, fold, tidy
+
+# Nobody can tell what a torn line was, so it counts as a look.
+TORN_LINE = {"event": "look", "look": "", "at": "", "rubric": "?", "judge": "?", "reason": "(a torn line)"}
 
 
 def file_hash(path: Path) -> str:
@@ -28,6 +32,11 @@ def text_hash(text: str) -> str:
 def known_by(text: str, author: str = "", file_stem: str = "") -> set[str]:
     """The hashes of a writer's text, as it came and without its byline."""
     return {text_hash(text), text_hash(without_byline(text, author, file_stem).text)}
+
+
+def formerly_known_by(file: Path) -> set[str]:
+    """The hash of what the first release read in this file, if that differs."""
+    return {text_hash(text) for text in [former_text(file)] if fold(text)}
 
 
 @dataclass(frozen=True)
@@ -52,11 +61,11 @@ class Holdout:
         return recipients
 
     def sealed_path(self, script_set: str) -> Path:
-        return self.folder / f"{file_name(script_set, 'a set')}.age"
+        return on_disk(self.folder / f"{file_name(script_set, 'a set')}.age")
 
     def run_path(self, version: str, judge: str) -> Path:
         folder = self.folder / "runs" / file_name(version, "a rubric version")
-        return folder / f"{file_name(judge, 'a judge')}.age"
+        return on_disk(folder / f"{file_name(judge, 'a judge')}.age")
 
     def manifests(self, retired_too: bool = False) -> dict[str, dict[str, Any]]:
         """What is known of each sealed set without opening it."""
@@ -77,7 +86,8 @@ class Holdout:
 
     def ledger(self, event: str) -> list[dict[str, Any]]:
         """Each `look` is written before anything is opened; its `result` holds aggregates only."""
-        return [entry for entry in read_entries(self.folder / "ledger.jsonl") if entry.get("event") == event]
+        entries = read_entries(self.folder / "ledger.jsonl", TORN_LINE)
+        return [entry for entry in entries if entry.get("event") == event]
 
     def last_result(self, rubric_hash: str, judge: str, scores_hash: str) -> dict[str, Any]:
         """Of this judge under this rubric; or of the same dev scores, whatever they were called."""

@@ -13,12 +13,13 @@ from bundong.tabular.scores import Names
 from bundong.text import fold, tidy
 
 KEYS = ("script_id", "id", "file", "listed_file", "serial")
-READ = ("file", "title", "author", "genre", "consent", "monologue", "translated")
+READ = ("file", "title", "author", "genre", "consent", "monologue", "translated", "cast")
 _FURTHER_SPELLINGS = {
     "title": "작품제목 대본제목 희곡제목 playtitle",
     "author": "작가명 작가이름 작가성명 성명 이름 응모자 응모자명 지원자 지원자명 name authorname playwright",
     "genre": "장르명 부문 분야",
     "consent": "활용동의여부 이용동의여부 작품활용동의 작품활용동의여부 사용동의 사용동의여부",
+    "cast": "cast characters 등장인물 배역 인물",
     "monologue": "독백여부 독백극여부 1인극",
 }
 _COLUMNS = {

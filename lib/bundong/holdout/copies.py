@@ -17,7 +17,15 @@ from bundong.data.golden import Golden
 from bundong.data.originals import original_files
 from bundong.data.sealed import known_by
 from bundong.errors import InputError
-from bundong.files import MAX_UNPACKED_BYTES, read_bytes, read_entries, read_json, safe_name, unpacked_size
+from bundong.files import (
+    MAX_UNPACKED_BYTES,
+    on_disk,
+    read_bytes,
+    read_entries,
+    read_json,
+    safe_name,
+    unpacked_size,
+)
 from bundong.llm.replies import message_content, parse
 from bundong.llm.unwrapping import text_of
 from bundong.script.reading import Unreadable, read_document
@@ -42,7 +50,7 @@ def plain_copies(space: Workspace, held: Golden, rest: Golden) -> dict[str, str]
     copies |= dict.fromkeys(_files_that_hold(space, held, rest), DELETE)
     copies |= _in_reviews(space, marks, list(copies))
     copies |= _in_the_reply_store(space, held)
-    listed = {str(path): fix for path, fix in copies.items() if path.is_file()}
+    listed = {str(on_disk(path)): fix for path, fix in copies.items() if on_disk(path).is_file()}
     return listed | _in_the_archive(space, marks)
 
 

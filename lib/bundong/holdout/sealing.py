@@ -14,7 +14,7 @@ import pandas as pd
 
 from bundong import analysis
 from bundong.analysis.splits import not_ready
-from bundong.data import freezing
+from bundong.data import freezing, rated_texts
 from bundong.data.golden import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
 from bundong.data.locking import check_recipient, new_key, write_sealed
 from bundong.data.ratings import COLUMNS, Vocabulary
@@ -32,6 +32,7 @@ from bundong.workspace.layout import Folder, Workspace, open_workspace
 from bundong.workspace.studies import dev_study, part_study
 
 HOLDOUT_SHARE = 1 / 3
+BEGUN = ".sealing.json"
 POOL_TABLES = ("scripts.csv", "ratings.csv", ORIGINAL_RATINGS)
 
 
@@ -144,8 +145,10 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
             logging.getLogger("bundong").warning(note, count, LEAST_SCRIPTS)
         _warn_of_copies(joined(space.dev, pool.only(set(pool.ids) - set(held.ids))), held)
         originals = [files[script] for script in held.texts] + [folder / table for table in POOL_TABLES]
-        if path.exists():  # without its manifest, but perhaps the only copy of an earlier holdout
+        # One without its manifest may be the only copy of an earlier holdout, unless we were writing it.
+        if path.exists() and read_json(folder / BEGUN).get("set") != name:
             path.replace(path.with_suffix(f".{file_hash(path)[:8]}.old"))
+        write_json(folder / BEGUN, {"set": name})
         write_sealed(path, _packed(held, originals), recipients)
         marks = sorted(set(map(id_hash, held.ids)).union(*held.hashes.values()))
         facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
@@ -161,7 +164,8 @@ def _divide(space: Workspace, folder: Path, count: int | None, seed: int, script
     copies = plain_copies(
         space, pool.only(held_ids), joined(space.dev.only(set(space.dev.ids) - set(rest.ids)), rest)
     )
-    used = [*(folder / table for table in (*POOL_TABLES, "sources.json")), *files.values()]
+    used = [*(folder / table for table in (*POOL_TABLES, "sources.json", BEGUN)), *files.values()]
+    used += (folder / "scripts" / rated_texts.FOLDER).glob("*")
     return {
         "set": name,
         "dev": len(rest.ids),
@@ -239,6 +243,7 @@ def _add_to_dev(space: Workspace, rest: Golden, files: dict[str, Path]) -> None:
         write_csv(folder / "scripts.csv", rows)
         for script in rest.texts:
             write_file(folder / "scripts" / files[script].name, files[script].read_bytes())
+            rated_texts.keep_text(folder / "scripts" / files[script].name, rest.texts[script])
         write_ratings(folder, grown.ratings)
 
 

@@ -17,6 +17,7 @@ from bundong.judges.judge import Judge
 from bundong.judges.model import GIVEN_FOR_A_RUN, ModelJudge, named_model
 from bundong.judges.options import ModelOptions
 from bundong.llm import PROFILES, Replies
+from bundong.text import tidy
 from bundong.workspace.layout import Workspace
 
 SCORE_FILES = (".csv", ".tsv", ".xlsx")
@@ -25,7 +26,7 @@ SCORE_FILES = (".csv", ".tsv", ".xlsx")
 def judge_name(space: Workspace, version: str, judge: str | None) -> str:
     """The judge asked for, else the one in the settings, else the only one that has a run."""
     if name := judge or space.settings.judge:
-        return str(name)
+        return str(name) if Path(name).suffix.lower() in SCORE_FILES else tidy(name)
     existing = [name for name in space.judges(version) if name != BASELINE] or [BASELINE]
     if len(existing) > 1:
         raise InputError(

@@ -10,6 +10,7 @@ from bundong.judges.prompt import check_quotes, fenced
 from bundong.judges.sections import LONGEST_SECTION, Section, chosen_passages, sections
 from bundong.llm import Answer, Asker, Profile, Question, Unusable, strict_object
 from bundong.messages import LANGUAGE_NAMES, Language
+from bundong.script.doubts import doubts
 from bundong.script.parsing import parse_text
 from bundong.text import fold, occurs, one_line, squeeze
 
@@ -94,7 +95,7 @@ def _pieces(parts: Sequence[Section], profile: Profile) -> list[list[Section]]:
     return pieces
 
 
-def _question(script: str, piece: list[Section], language: Language) -> Question:
+def _question(script: str, piece: list[Section], language: Language, is_sure: bool) -> Question:
     scenes = "\n\n".join(fenced(part.text, f"scene {number}") for number, part in enumerate(piece, 1))
     note = strict_object(excerpt={"type": "string"}, summary={"type": "string"})
     # With no limit, a small model repeats one name until its output runs out.
@@ -104,11 +105,11 @@ def _question(script: str, piece: list[Section], language: Language) -> Question
         scenes={"type": "array", "items": note, "minItems": len(piece), "maxItems": len(piece)},
     )
     prompt = REQUEST.format(count=len(piece), scenes=scenes, language=LANGUAGE_NAMES[language])
-    return Question(prompt, schema, partial(check_digest, piece=piece), subject=script)
+    return Question(prompt, schema, partial(check_digest, piece=piece, is_sure=is_sure), subject=script)
 
 
-def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, str]]:
-    """The gate checks the model, not the script."""
+def check_digest(reply: dict[str, Any], piece: list[Section], is_sure: bool = True) -> list[dict[str, str]]:
+    """The gate checks the model, not the script, and only against a cast that the parser `is_sure` of."""
     cast = reply.get("cast")
     notes: Any = reply.get("scenes")
     are_objects = isinstance(notes, list) and all(isinstance(note, dict) for note in notes)
@@ -128,7 +129,7 @@ def check_digest(reply: dict[str, Any], piece: list[Section]) -> list[dict[str, 
             raise Unusable("wrong_scenes", "each scene needs one short summary and one short excerpt")
     speakers = sorted({name for part in piece for name in part.speakers})
     # With no cues there is no cast to compare.
-    if speakers and {fold(str(name)) for name in cast} != set(map(fold, speakers)):
+    if is_sure and speakers and {fold(str(name)) for name in cast} != set(map(fold, speakers)):
         raise Unusable("wrong_cast", f"those who speak are {one_line(str(speakers))}")
     return [{name: one_line(note[name]) for name in ("summary", "excerpt")} for note in notes]
 
@@ -140,8 +141,10 @@ def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Itera
     speeches = {}
     outside = {}
     pieces = {}
+    is_sure = {}
     for name, text in texts.items():
         script = parse_text(text)
+        is_sure[name] = not doubts(script)
         speeches[name] = script.speakers
         outside[name] = sum(len(passage.text) for passage in script.passages if passage.kind == "other")
         # Each third of the play needs a section of its own to give passages from.
@@ -149,7 +152,7 @@ def digests(texts: Mapping[str, str], language: Language, asker: Asker) -> Itera
         pieces[name] = _pieces(parts, profile)
 
     def questions() -> Iterator[Question]:
-        return (_question(name, piece, language) for name in texts for piece in pieces[name])
+        return (_question(name, piece, language, is_sure[name]) for name in texts for piece in pieces[name])
 
     answers = iter(asker.ask_all(questions, sum(map(len, pieces.values())), "Digesting"))
     for name, text in texts.items():

@@ -11,17 +11,18 @@ import pandas as pd
 from bundong.analysis import Study
 from bundong.analysis.verdicts import may_be_sent
 from bundong.data.golden import Golden
-from bundong.data.recipe import Recipe
+from bundong.data.rated_texts import scored_hash
+from bundong.data.recipe import Recipe, UsageByScript
 from bundong.data.rubric import Criterion, Rubric, require_descriptions
 from bundong.data.rule_scores import with_rule_rows
-from bundong.data.runs import CELL, Run, read_recipe, run_rows, write_run
+from bundong.data.runs import CELL, UNFINISHED, Run, read_recipe, run_rows, write_run
 from bundong.errors import InputError
 from bundong.judges.judge import Judge
 from bundong.judges.live import Askers, model_recipe, model_run
 from bundong.judges.options import ModelOptions
 from bundong.judges.prompt_files import read_prompt
 from bundong.llm import Adaptation, Asker, BatchAsker, Budget, Planner, Profile, Replies, ReplyStore
-from bundong.text import fingerprint
+from bundong.text import tidy
 from bundong.workspace.layout import Workspace
 
 # The settings that a command line may give in place of the profile.
@@ -151,7 +152,7 @@ class ModelJudge(Judge):
 
     def _was_calibrated(self) -> bool:
         recipes = (
-            read_recipe(path) for path in self.space.root.glob("runs/*/*.csv") if path.stem == self.name
+            read_recipe(path) for path in self.space.root.glob("runs/*/*.csv") if tidy(path.stem) == self.name
         )
         return any(recipe.models and recipe.same_judge(self.recipe) for recipe in recipes)
 
@@ -236,7 +237,7 @@ def named_model(space: Workspace, name: str, options: ModelOptions) -> ModelJudg
 
 
 def text_fingerprints(golden: Golden) -> dict[str, str]:
-    return {script: fingerprint(text.strip())[:16] for script, text in golden.texts.items()}
+    return {script: scored_hash(text) for script, text in golden.texts.items()}
 
 
 def _unscored(cells: list[tuple[str, str]], status: str) -> pd.DataFrame:
@@ -245,23 +246,34 @@ def _unscored(cells: list[tuple[str, str]], status: str) -> pd.DataFrame:
     )
 
 
+def _would_lose_a_score(new: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
+    """The rows of each cell that this run could not finish, and that had more usable samples before."""
+    had = earlier.groupby(CELL).score.count().reindex(pd.MultiIndex.from_frame(new[CELL]), fill_value=0)
+    by_cell = new.assign(is_open=new.status.isin([*UNFINISHED, "too_long"])).groupby(CELL)
+    return by_cell.is_open.transform("any") & (by_cell.score.transform("count") < had.to_numpy())
+
+
+def _joined_usage(before: UsageByScript, now: UsageByScript) -> UsageByScript:
+    return now | before | {script: usage for script, usage in now.items() if usage["calls"]}
+
+
 def _joined(earlier: Run, new: Run) -> Run:
     """Keeps what the same judge scored before and was not asked now: another set, or a gated criterion."""
     before, now = earlier.made_by, new.made_by
     if not before.same_judge(now):
         return new
     unchanged = [script for script, text in before.texts.items() if now.texts.get(script, text) == text]
-    asked = new.rows.status != "gate"
+    asked = (new.rows.status != "gate") & ~_would_lose_a_score(new.rows, earlier.of_scripts(unchanged).rows)
     preferred = [new.rows[asked], earlier.of_scripts(unchanged).rows, new.rows[~asked]]
     rows = pd.concat([part.assign(rank=rank) for rank, part in enumerate(preferred)], ignore_index=True)
     rows = rows[rows["rank"] == rows.groupby(CELL)["rank"].transform("min")].drop(columns="rank")
     made_by = (now if asked.any() else before).with_(
         override_gate=now.override_gate,
         texts=before.texts | now.texts,
-        digest_usage=before.digest_usage | now.digest_usage,
-        score_usage=before.score_usage | now.score_usage,
+        digest_usage=_joined_usage(before.digest_usage, now.digest_usage),
+        score_usage=_joined_usage(before.score_usage, now.score_usage),
     )
-    if len(rows) > len(new.rows):  # some of the older replies remain
+    if len(rows) > len(new.rows) or not asked.all():  # some of the older replies remain
         made_by = made_by.with_(
             models=before.models | now.models, answered=max(before.answered, now.answered)
         )

@@ -10,7 +10,6 @@ from bundong.errors import InputError
 from bundong.files import FORMAT, check_format, locked, now
 
 SCHEMA = """
-PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS replies (
     id INTEGER PRIMARY KEY, question TEXT NOT NULL, received TEXT NOT NULL, body TEXT NOT NULL
@@ -32,6 +31,7 @@ class ReplyStore:
 
     def __init__(self, path: Path | None) -> None:
         self._turn = threading.Lock()
+        self._path = path
         try:
             with locked(path) if path else nullcontext():
                 self._db = sqlite3.connect(
@@ -39,35 +39,55 @@ class ReplyStore:
                 )
                 stored_format = self._db.execute("PRAGMA user_version").fetchone()[0]
                 check_format(stored_format, path)
+                self._choose_journal(path)
                 self._db.executescript(SCHEMA)
                 if stored_format != FORMAT:  # setting it rewrites the file, which a dry run must not
                     self._db.execute(f"PRAGMA user_version = {FORMAT}")
+        except sqlite3.OperationalError as error:
+            raise InputError(f"{path}: {error}. Check the disk, and run again.") from None
         except sqlite3.DatabaseError as error:
             raise InputError(f"{path}: {error}. Restore it, or move it away to ask afresh.") from None
 
+    def _choose_journal(self, path: Path | None) -> None:
+        """Write-ahead logging is quicker, but needs shared memory, which a network drive lacks."""
+        is_shared = str(path).startswith("\\\\")
+        try:
+            self._db.execute(f"PRAGMA journal_mode = {'DELETE' if is_shared else 'WAL'}")
+        except sqlite3.OperationalError:
+            self._db.execute("PRAGMA journal_mode = DELETE")
+
+    def _run(self, query: str, *values: str) -> sqlite3.Cursor:
+        try:
+            return self._db.execute(query, values)
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"{self._path}: {error}. Check the disk; the same command then resumes."
+            ) from None
+
     def history(self, question: str) -> list[tuple[str, str]]:
         with self._turn:
-            query = "SELECT received, body FROM replies WHERE question = ? ORDER BY id"
-            return self._db.execute(query, [question]).fetchall()
+            return self._run(
+                "SELECT received, body FROM replies WHERE question = ? ORDER BY id", question
+            ).fetchall()
 
     def add(self, question: str, body: str) -> None:
         with self._turn:
-            self._db.execute("INSERT INTO replies VALUES (NULL, ?, ?, ?)", [question, now(), body])
+            self._run("INSERT INTO replies VALUES (NULL, ?, ?, ?)", question, now(), body)
 
     def note_batch(self, account: str, file: str, batch: str = "") -> None:
-        self._db.execute("INSERT OR REPLACE INTO open_batches VALUES (?, ?, ?)", [file, account, batch])
+        self._run("INSERT OR REPLACE INTO open_batches VALUES (?, ?, ?)", file, account, batch)
 
     def open_batches(self, account: str) -> list[tuple[str, str]]:
-        query = "SELECT file, batch FROM open_batches WHERE account = ?"
-        return self._db.execute(query, [account]).fetchall()
+        return self._run("SELECT file, batch FROM open_batches WHERE account = ?", account).fetchall()
 
     def close_batch(self, file: str, replies: dict[str, str]) -> None:
         """In one transaction, so that a batch's replies are stored exactly once."""
         with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            if self._db.execute("DELETE FROM open_batches WHERE file = ?", [file]).rowcount:
+            self._run("BEGIN IMMEDIATE")
+            if self._run("DELETE FROM open_batches WHERE file = ?", file).rowcount:
                 for question, body in replies.items():
                     self.add(question, body)
+            self._run("COMMIT")
 
     def close(self) -> None:
         with self._turn:

@@ -10,14 +10,14 @@ import pandas as pd
 from bundong.data.consent import FOR_CALIBRATION, consent_of, texts_without_consent
 from bundong.data.golden import HASH_PREFIX, ORIGINAL_HASH, read_script_list
 from bundong.data.originals import add_originals, read_originals
-from bundong.data.sealed import id_hash, text_hash
+from bundong.data.sealed import formerly_known_by, id_hash, text_hash
 from bundong.data.submission_list import Paths, Submission, read_submissions
 from bundong.errors import InputError
-from bundong.files import locked, read_entries, read_text, write_file
+from bundong.files import locked, on_disk, read_entries, read_text, write_file
 from bundong.messages import say
 from bundong.script.byline import Blinded, without_byline
 from bundong.tabular.writing import write_csv
-from bundong.text import fold
+from bundong.text import fold, tidy
 from bundong.workspace.layout import PARTS, Folder, Part, Workspace, open_workspace
 
 PREFIXES = {"pool": "S", "practice": "PR"}
@@ -77,7 +77,7 @@ def add(
         for submission in submissions:
             row = {
                 "script_id": "",
-                "file": str(submission.path),
+                "file": tidy(str(submission.path)),
                 "title": "",
                 "status": "refused",
                 "removed": "",
@@ -86,12 +86,12 @@ def add(
             rows.append(row)
             try:
                 original, blinded = _blind(space, submission, monologue)
-                hashes = text_hash(original), text_hash(blinded.text)
+                hashes = text_hash(original), text_hash(blinded.text), *formerly_known_by(submission.path)
                 _require_consent(submission, not withheld.isdisjoint(hashes))
             except (InputError, OSError) as error:
                 row["note"] = str(error)
                 continue
-            if home := homes.get(hashes[0]) or homes.get(hashes[1]):
+            if home := next(filter(None, map(homes.get, hashes)), None):
                 row |= _already_there(part, *home)
                 continue
             homes |= dict.fromkeys(hashes, ("this batch", submission.path.name))
@@ -99,19 +99,22 @@ def add(
             accepted.append(_Newcomer(submission, blinded, hashes[0], row))
         # In the order of their hashes, since that of the files may be the order of the authors' names.
         accepted.sort(key=lambda newcomer: newcomer.cleaned_hash)
-        for newcomer, script in zip(accepted, _free_ids(space, part), strict=False):
-            newcomer.row["script_id"] = script
+        had, free = _earlier_ids(space, part), _free_ids(space, part)
+        for newcomer in accepted:
+            newcomer.row["script_id"] = had.get(newcomer.original_hash) or next(free)
         _store(space, part, accepted, genre)
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def _blind(space: Workspace, submission: Submission, monologue: bool) -> tuple[str, Blinded]:
-    intake = space.take_in(submission.path, monologue or submission["monologue"] == "yes")
+    intake = space.take_in(submission.path, monologue or submission["monologue"] == "yes", submission["cast"])
     if intake.status != "accepted":
         raise InputError(
             " ".join(say("en", f"reason.{code}", **values) for code, values in intake.reasons.items())
         )
-    return intake.script.text, without_byline(intake.script.text, submission["author"], submission.path.stem)
+    return intake.script.text, without_byline(
+        intake.script.text, submission["author"], tidy(submission.path.stem)
+    )
 
 
 def _require_consent(submission: Submission, is_withheld: bool) -> None:
@@ -158,8 +161,15 @@ def _described(submission: Submission, blinded: Blinded) -> dict[str, str]:
     }
 
 
+def _earlier_ids(space: Workspace, part: Part) -> dict[str, str]:
+    """By hash, those that are out of use: a text that comes again, as after a crash, gets its own id back."""
+    in_use = {script for name in PARTS for script in space.part(name).ids}
+    originals = read_originals(space.originals_path).query("part == @part")
+    return {row.original_hash: row.script_id for row in originals.itertuples() if row.script_id not in in_use}
+
+
 def _free_ids(space: Workspace, part: Part) -> Iterator[str]:
-    """An id is never given twice, even after its script was taken out."""
+    """An id is never given to another text, even after its script was taken out."""
     taken = {script for name in PARTS for script in space.part(name).ids}
     taken |= set(read_originals(space.originals_path).script_id)
     hashes = space.holdout.marks() | set(map(id_hash, taken))
@@ -177,7 +187,7 @@ def _store(space: Workspace, part: Part, accepted: list[_Newcomer], genre: str) 
         {
             "script_id": newcomer.row["script_id"],
             "part": part,
-            "file": str(newcomer.submission.path.resolve()),
+            "file": tidy(str(newcomer.submission.path.resolve())),
             "author": newcomer.submission["author"],
             "original_hash": newcomer.original_hash,
             "cleaned_hash": newcomer.cleaned_hash,
@@ -211,7 +221,7 @@ def _undo_an_interrupted_add(space: Workspace, part: Part) -> None:
         if (
             script.script_id not in listed
             and copy.exists()
-            and Path(script.file).exists()
+            and on_disk(Path(script.file)).exists()
             and text_hash(read_text(copy)) == script.cleaned_hash
         ):
             copy.unlink()

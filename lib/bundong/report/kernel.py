@@ -18,6 +18,7 @@ from jupyter_core.utils import run_sync
 from bundong.errors import CheckFailed, InputError
 from bundong.files import write_file
 from bundong.llm import PROFILES
+from bundong.report.parameters import BY_US
 from bundong.workspace.layout import Workspace
 
 START_SECONDS = 600  # a start includes loading the study
@@ -101,7 +102,7 @@ class Kernel:
             papermill.execute_notebook,
             nbformat.from_dict(notebook),
             str(draft).replace("{", "{{").replace("}", "}}"),  # papermill formats the path
-            dict(parameters),
+            {**parameters, BY_US: True},
             kernel_name="python3",
             language="python",
             progress_bar=False,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from bundong.script.words import ABBREVIATION, CAST_HEADER, LABELS, OPENERS, is_narration
-from bundong.text import fold
+from bundong.text import fold, tidy
 
 HEADER_WITHIN = 200
 LONGEST_LIST = 120
@@ -14,7 +14,8 @@ _NAME = re.compile(
     rf"(?:{ABBREVIATION}|[가-힣] {{2,6}}(?=[가-힣](?!\w))|[^:：\t(（,.…–—\s-]|-(?=\w)| (?! )){{1,40}}"
 )
 _ASIDE = re.compile(r"[(（][^()（）]{0,200}[)）]")
-_AGE_AFTER_NAME = re.compile(r" \d+ ?(?:세|살|대).*")
+_AGE_AFTER_NAME = re.compile(r" \d+ ?(?:세|살|대).*|(?<=\w\w) [남여]$")
+_HEAD_COUNT = re.compile(r"\W*(?:총 ?)?(?:[남여]자? ?\d+ ?[명인]?\W*|\d+ ?[명인]\W*)+")
 _DESCRIBED = re.compile(r"[^.]{1,30}?(?:[:：\t(（–—]|  | - )")  # a name, set off from what is said of it
 
 
@@ -32,6 +33,20 @@ def _names(entry: str, inline: bool) -> list[str]:
     return [_AGE_AFTER_NAME.sub("", name[0]).strip()] if name else []
 
 
+def given_names(written: str) -> list[str]:
+    return _numbered([name.strip() for name in re.split(r"[,;/、·\n]", tidy(written)) if name.strip()])
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """`아이 1, 2, 3` is three people."""
+    stem = ""
+    whole = []
+    for name in names:
+        whole.append(stem + name if name.isdigit() else name)
+        stem = stem if name.isdigit() else name.rstrip("0123456789") if name[-1:].isdigit() else ""
+    return whole
+
+
 def short_forms(names: Iterable[str]) -> set[str]:
     """What a cue may call these people: the whole name, one word of it, or a Korean given name."""
     words = {fold(part) for name in names for part in [name, *name.split()]}
@@ -43,7 +58,8 @@ def find_cast(lines: list[str], gaps: list[bool], headings: Collection[int]) -> 
     """The indexes of the cast list's lines, and its names."""
     for start, line in enumerate(lines[:HEADER_WITHIN]):
         if header := CAST_HEADER.match(line):
-            names = _names(header["names"], inline=True) if header["names"] else []
+            inline = header["names"] or ""
+            names = _names(inline, inline=True) if inline and not _HEAD_COUNT.fullmatch(inline) else []
             return _read_list(lines, gaps, headings, start, names)
     return range(0), []
 
@@ -65,7 +81,7 @@ def _read_list(
                 unspaced = True
             names = names + new_names
         end += 1
-    return range(start, end), [name for name in names if name]
+    return range(start, end), _numbered([name for name in names if name])
 
 
 def _is_entry(line: str, new_names: list[str], names: list[str], above: str) -> bool:

@@ -13,12 +13,12 @@ from bundong.script import words
 
 SECOND_STYLE_SHARE = 0.1  # of the first style, that a second must make up
 UNMARKED_SHARE = 0.2  # of the text, that a first style with no punctuation of its own must make up
-MARKED = ("colon", "gap", "bracket")
+MARKED = ("colon", "gap", "bracket", "actor")
 ALONE = ("line", "boxed")  # the name has a line to itself
 
 _TITLE = words.ABBREVIATION
-_WORD = r"[\w'’&/·,+-]{1,24}+"
-_NAME = rf"(?:{_TITLE})?+{_WORD}(?: (?:{_TITLE})?+{_WORD}){{0,4}}+"
+_WORD = r"[\w'’&/·,+#-]{1,24}+"
+_NAME = rf"(?:{_TITLE})?+{_WORD}(?: (?:{_TITLE})?+{_WORD}){{0,7}}+"
 _PADDED = r"[가-힣一-龥](?: {1,6}+[가-힣一-龥]){1,3}(?!\w)"
 _ASIDE = r"((?: ?[(\[（〔][^()\[\]（）〔〕]{1,60}+[)\]）〕]){0,2})"
 _BOXED = rf"[\[【〔<〈] ?({_PADDED}|{_NAME}){_ASIDE} ?[\]】〕>〉]"
@@ -26,17 +26,18 @@ _MARKED = re.compile(
     rf"(?:> ?)?+(?:({_PADDED}|{_NAME}){_ASIDE}(?:\s*+([:：](?!//|(?<=\d:)\d\d)|>)|(\t| \s))"
     rf"|{_BOXED}(?!$)(?: ?[:：])?)\s*+"
 )
+_ACTOR_FIRST = re.compile(rf"[(（][^()（）]{{1,20}}+[)）] ?({_NAME}){_ASIDE} ?[:：]\s*+")  # (배우)역할:
 _UNMARKED = {
-    "line": re.compile(rf"(?:> ?)?({_PADDED}|{_NAME}){_ASIDE}(?:(?<=[A-Z]{{2}})\.)?$"),
+    "line": re.compile(rf"(?:> ?)?({_PADDED}|{_NAME}){_ASIDE}(?:(?<=[A-Z]{{2}})\.| ?\^)?$"),
     "boxed": re.compile(rf"{_BOXED}$"),
     "dot": re.compile(rf"({_NAME}){_ASIDE}\.(?:\s++|$)(?!\.)"),
     "dash": re.compile(
         rf"({_NAME}){_ASIDE} ?[–—―]\s*+(?=\S)|((?:{_TITLE})?(?:{_WORD} ){{1,3}}?){_ASIDE}- (?=\S)"
     ),
 }
-_CAPITALS = re.compile(rf"((?:{_TITLE})?[A-Z]{{2,20}}(?: (?:[A-Z]{{2,20}}|\d))*+) (?![a-z])")
+_CAPITALS = re.compile(rf"((?:{_TITLE})?[A-Z]{{2,20}}(?:[ '-](?:[A-Z]{{2,20}}|\d))*+) (?![a-z])")
 _FIRST_WORDS = re.compile(r"([\w/·]{1,12}+)(?: (\w{1,8}+))?")
-_JOINT = re.compile(r" ?[/,·&+] ?| (?:and|AND) ")
+_JOINT = re.compile(r",? (?:and|AND) | ?[/,·&+] ?")
 _OFF_STAGE = re.compile(r"(?<=[가-힣\d]) ?(?:E|F|N|NA|OFF)$|^E (?=[가-힣])")
 _VOICE = re.compile(r"의? ?(?:목소리|소리)$|['’][sS] (?i:voice)$")
 _NOT_A_NAME = re.compile(
@@ -65,8 +66,10 @@ def name_key(name: str) -> str:
 
 def _people(name: str) -> list[str]:
     """The names in a cue, unpadded and without off-stage signs."""
-    people = []
+    people: list[str] = []
     for person in _JOINT.split(name):
+        if person.isdigit() and people and people[-1][-1].isdigit():  # 아이1,2
+            person = people[-1].rstrip("0123456789") + person
         if parts := _OFF_STAGE.sub("", person).split():
             is_padded = all(len(part) == 1 and part.isalpha() for part in parts)  # 사 령
             people.append(("" if is_padded else " ").join(parts))
@@ -97,6 +100,7 @@ class _Reader:
         if key in self.known or (key in self.cast and (style in MARKED or key not in words.COMMON_WORDS)):
             return True
         is_label = key in words.LABELS or (key in words.CREDITS and count < 2)
+        is_label = is_label or bool(words.LABEL_WITH_A_TURN.fullmatch(key))
         is_direction = style == "boxed" and words.is_narration(name)
         if is_label or is_direction or len(key) > 24 or _NOT_A_NAME.search(name):
             return False
@@ -106,7 +110,8 @@ class _Reader:
         is_letter = style in MARKED and key.isascii() and len(key) == 1
         is_common = key in words.COMMON_WORDS and not is_letter
         starts_a_sentence = not name.isascii() and parts[0] in words.COMMON_WORDS and len(parts[0]) > 1
-        return not (is_common or starts_a_sentence or _LOWER_CASE_WORD.search(name) or len(parts) > 3)
+        is_long = len(parts) > (5 if style != "space" and " OF " in name else 3)  # SOME OF THE NEIGHBOURS
+        return not (is_common or starts_a_sentence or _LOWER_CASE_WORD.search(name) or is_long)
 
     def recurrence(self, style: str, written: Counter[str]) -> dict[str, int]:
         """How often each plausible cue's names occur. One that is listed or known counts as recurring."""
@@ -156,6 +161,10 @@ class _Reader:
     def known_among(self, names: Iterable[str]) -> set[str]:
         return {name for name in names if all(name_key(person) in self.known for person in _people(name))}
 
+    def unheard_among(self, names: Iterable[str]) -> set[str]:
+        """Those in the cast list who have had no cue so far."""
+        return {name for name in names if name_key(name) in self.cast and name_key(name) not in self.known}
+
     def marked(self, free: Iterable[int]) -> dict[str, _Candidates]:
         candidates: dict[str, _Candidates] = {style: {} for style in MARKED}
         for at in free:
@@ -165,6 +174,8 @@ class _Reader:
                 style = "bracket" if boxed_name else "colon" if colon else "gap"
                 said = _with_aside(aside or boxed_aside, line[match.end() :])
                 candidates[style][at] = name or boxed_name, said
+            elif line[0] in "(（" and (match := _ACTOR_FIRST.match(line)):
+                candidates["actor"][at] = match[1], _with_aside(match[2], line[match.end() :])
         return candidates
 
     def unmarked(self, style: str, free: list[int]) -> _Candidates:
@@ -180,7 +191,9 @@ class _Reader:
             if style in ALONE:
                 is_cue = at + 1 in open_lines and not self.answers(at, candidates)
             else:
-                speech_below = at + 1 in open_lines and (name.isupper() or not self.gaps[at + 1])
+                speech_below = at + 1 in open_lines and (
+                    name.isupper() or not self.gaps[at + 1] or at - 1 not in candidates
+                )
                 runs_on = len(self.lines[at - 1]) > 55 and not self.may_begin(at)  # verse lines are shorter
                 is_wrapped = runs_on and name.isascii() and not name.isupper()
                 is_cue = not is_wrapped and (bool(said) or (speech_below and name.isascii()))
@@ -252,8 +265,11 @@ def find_cues(lines: list[str], gaps: list[bool], skipped: Collection[int], cast
         if _is_borne_out(style, evidence, best_support, paragraphs, is_first=not reader.known):
             names = {name for name, count in recurrence.items() if count > 1 or _may_speak_once(name, style)}
             reader.adopt(style, candidates, names)
-        elif style in MARKED + ALONE:
+        elif style in MARKED + ALONE and style != "actor":
             reader.adopt(style, candidates, reader.known_among(recurrence))
+    for style in ("colon", "bracket", "dash") if reader.known else ():  # a listed name, cued another way
+        candidates, recurrence, _ = weighed[style]
+        reader.adopt(style, candidates, reader.unheard_among(recurrence))
     _adopt_spaced(reader, [at for at in rest if at not in reader.cues], paragraphs)
     return _resolved(reader)
 
@@ -297,12 +313,20 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
         }
         speeches = [(name, said) for name, said in candidates.values() if name in regulars]
         if len(speeches) >= 2 * UNMARKED_SHARE * paragraphs and _is_dialogue(speeches, reader.cast):
-            # Any first word might be a name that speaks once; an aside after it makes that likely.
+            # Any first word might be a name that speaks once; an aside or a walk-on's name makes it likely.
             guests = {
-                name for name, said in candidates.values() if name in recurrence and _ASIDE_FIRST.match(said)
+                name for name, said in candidates.values() if name in recurrence and _is_a_guest(name, said)
             }
             reader.adopt("space", candidates, regulars | guests)
             return
+
+    # Names padded to a column: one that fills it never has more than one space after it.
+    widest = max(map(len, reader.known.values()), default=0)
+    if reader.styles["gap"]:
+        regulars = {name for name, count in recurrence.items() if count > 2} | reader.unheard_among(
+            recurrence
+        )
+        reader.adopt("space", candidates, {name for name in regulars if len(name) > widest})
 
     known = reader.known_among(recurrence)
     candidates = {
@@ -314,6 +338,10 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
     # Among cues set off by a run of spaces, a long name leaves room for only one.
     if support and (reader.styles["gap"] or are_many):
         reader.adopt("space", candidates, known)
+
+
+def _is_a_guest(name: str, said: str) -> bool:
+    return bool(_ASIDE_FIRST.match(said) or (words.WALK_ON.fullmatch(name) and words.sounds_spoken(said)))
 
 
 def _is_dialogue(speeches: list[tuple[str, str]], cast: set[str]) -> bool:

@@ -27,7 +27,7 @@ _NATIVE = _COUNTS[0].replace(" ", "|")
 _ENGLISH = f"{_COUNTS[1]} {_COUNTS[2]}".replace(" ", "|")
 _UNIT = "막|장|경|부|과장|마당|거리|幕|場|景|科場"
 _LABEL = re.compile(
-    r"[\s<〈《\[〔【(=*■□◆●○▶#,.:–—-]{0,12}?(?:"
+    r"[\s<〈《\[〔【(=*■□◆●○▶#,.:–—\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f000-\U0001faff-]{0,12}?(?:"
     rf"(?:[제第] {{0,3}})?(\d{{1,3}}) {{0,3}}({_UNIT})|[제第] {{0,3}}({_SINO}) {{0,3}}({_UNIT})"
     rf"|({_SINO})(막|幕|場)"
     rf"|({_NATIVE})(?:째| ?번째)? ?(마당|과장|거리|막|장)|(?i:(?:the )?({_ENGLISH}) (act|scene))"
@@ -124,6 +124,8 @@ def numbered_headings(
             numbers[at] = _number(match[1] or match[2])
             titles[at] = match[3].rstrip(". ")
 
+    if alone and not titles and (bare := _bare_numbers(lines, taken, cues)):
+        return {at: Heading(scene=f"S#{int(lines[at])}") for at in bare}
     units = {at: title[-2:] for at, title in titles.items() if title.endswith(("과장", "마당", "거리"))}
     timed = {at for at, title in titles.items() if _TIME_OF_DAY.search(title)}
     spoken_under = {
@@ -139,6 +141,13 @@ def numbered_headings(
         at: Heading(scene=numbers[at] + unit) if unit == "거리" else Heading(act=numbers[at] + unit)
         for at, unit in units.items()
     }
+
+
+def _bare_numbers(lines: list[str], taken: Collection[int], cues: Collection[int]) -> list[int]:
+    """1, 2, 3 on lines of their own. Unlike a page's number, the first comes before anyone speaks."""
+    bare = [at for at, line in enumerate(lines) if len(line) < 4 and line.isdecimal() and at not in taken]
+    counts_from_one = [int(lines[at]) for at in bare] == list(range(1, len(bare) + 1))
+    return bare if len(bare) > 1 and counts_from_one and cues and bare[0] < min(cues) else []
 
 
 def without_contents(headings: dict[int, Heading], first_speech: int) -> dict[int, Heading]:

@@ -26,6 +26,9 @@ GARBLED = re.compile(
     r"|[\ue000-\uf8ff]{4}|(?:\?{2,9}[ :.,]{1,2}){2}\?"
 )
 _DECLARED = re.compile(r"독백극|모노드라마|모노극|[1일]인극|(?i:\bmonologue\b|one-(?:wo)?man (?:show|play))")
+_WORDLESS = re.compile(
+    r"무언 ?\w{0,3}극|마임|넌버벌|(?i:\b(?:panto)?mime\b|without words|wordless|dumb show)"
+)
 
 
 class Limits(Record):
@@ -76,12 +79,18 @@ def language_of(text: str, otherwise: Language) -> Language:
     return "ko" if 4 * hangul > latin else "en"
 
 
-def take_in(path: Path, limits: Limits, monologue: bool = False, language: Language = "ko") -> Intake:
+def take_in(
+    path: Path, limits: Limits, monologue: bool = False, language: Language = "ko", cast: str = ""
+) -> Intake:
     """`language` is for the notice when the file does not show the writer's own."""
     try:
         text = read_document(path)
     except Unreadable as failure:
         return Intake(parse_text(""), {failure.code: {"most": limits.max_characters}}, language)
+    return take_in_text(text, limits, monologue, language, cast)
+
+
+def take_in_text(text: str, limits: Limits, monologue: bool, language: Language, cast: str) -> Intake:
     language = language_of(text, otherwise=language)
     reasons: dict[str, dict[str, Any]] = {}
     # Spacing never counts against the writer, at either limit.
@@ -89,14 +98,17 @@ def take_in(path: Path, limits: Limits, monologue: bool = False, language: Langu
     most_with_spacing = 12 * most
     if len(text) > most and len(one_line(text[:most_with_spacing])) > most:
         reasons["too_long"] = {"most": most}
-    script = parse_text(text if len(text) <= most_with_spacing else "")
+    script = parse_text(text if len(text) <= most_with_spacing else "", cast)
     if len(text.strip()) < limits.min_characters:
         reasons["too_short"] = {"count": len(text.strip()), "least": limits.min_characters}
     if garbled := [number for number, line in enumerate(script.lines, 1) if GARBLED.search(line)]:
         more = " …" if len(garbled) > LINES_NAMED else ""
         reasons["garbled"] = {"lines": ", ".join(map(str, garbled[:LINES_NAMED])) + more}
     if not _has_cues(script) and script.passages:
-        if monologue or _DECLARED.search("\n".join(passage.text[:60] for passage in script.passages[:4])):
+        opening = "\n".join(passage.text[:60] for passage in script.passages[:4])
+        if _WORDLESS.search(opening):
+            script = replace(script, is_wordless=True)
+        elif monologue or _DECLARED.search(opening):
             script = as_monologue(script, say(language, "intake.speaker"))
         elif not garbled:
             played = [passage for passage in script.passages if passage.kind != "heading"] or script.passages

@@ -60,6 +60,8 @@ class Script:
     cast: tuple[str, ...]  # as the cast list gives them
     act_headings: int
     scene_headings: int
+    has_given_cast: bool = False  # a person gave it, and has so settled who speaks
+    is_wordless: bool = False
 
     @cached_property
     def speakers(self) -> dict[str, int]:

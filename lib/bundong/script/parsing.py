@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from bundong.script import words
-from bundong.script.cast import find_cast, short_forms
+from bundong.script.cast import find_cast, given_names, short_forms
 from bundong.script.cues import Cue, find_cues, name_key
 from bundong.script.headings import Heading, explicit_headings, numbered_headings, without_contents
 from bundong.script.model import SPOKEN, Kind, Passage, Script
@@ -15,13 +15,16 @@ from bundong.script.words import ENDINGS, OPENERS, is_narration
 LONGEST_DIRECTION_LINES = 30
 LONGEST_VERSE = 40
 _MARKDOWN = re.compile(r"^ {0,3}#{1,6} +|\*\*|__|(?<!\S)[*_](?=[(\[])|(?<=[)\]])[*_]|\\$", re.MULTILINE)
+_ITALIC_NAME = re.compile(r"^([_*])([^\W_][^_*\n]{0,60})\1", re.MULTILINE)
 _ODD_SPACES = {"\xa0": " ", "\u3000": "  ", "\u2003": "  ", "\u2002": " ", "\u200b": "", "\ufeff": ""}
 
 
-def parse_text(text: str) -> Script:
+def parse_text(text: str, given_cast: str = "") -> Script:
+    """`given_cast` has names with commas between them, and takes the place of the script's own list."""
     numbers, lines, gaps = _filled_lines(text)
     headings = explicit_headings(lines)
     listing, cast = find_cast(lines, gaps, headings)
+    cast = given_names(given_cast) or cast
     cues = find_cues(lines, gaps, {*headings, *listing}, short_forms(cast))
     no_scenes = not any(heading.is_scene_of_an_act for heading in headings.values())
     headings |= numbered_headings(lines, taken={*headings, *listing}, cues=cues, alone=no_scenes)
@@ -52,7 +55,14 @@ def parse_text(text: str) -> Script:
             if scene:
                 scenes += 1
         passages.append(Passage(kind, speakers, said, numbers[top], numbers[bottom], act, scene, part))
-    return Script(text, tuple(passages), tuple(cast), act_headings=acts, scene_headings=scenes)
+    return Script(
+        text,
+        tuple(passages),
+        tuple(cast),
+        act_headings=acts,
+        scene_headings=scenes,
+        has_given_cast=bool(given_cast.strip()),
+    )
 
 
 def _filled_lines(text: str) -> tuple[list[int], list[str], list[bool]]:
@@ -61,6 +71,8 @@ def _filled_lines(text: str) -> tuple[list[int], list[str], list[bool]]:
         text = text.replace(odd, plain)
     if any(markup in text for markup in ("# ", "**", "__", "*(", "_(", "_[")):
         text = _MARKDOWN.sub("", text)
+    if "\n_" in text or "\n*" in text:
+        text = _ITALIC_NAME.sub(r"\2", text)
     stripped = list(map(str.strip, text.split("\n")))
     numbers = [number for number, line in enumerate(stripped, 1) if line]
     gaps = [number == 1 or not stripped[number - 2] for number in numbers]

@@ -4,12 +4,29 @@ import re
 import textwrap
 from collections import Counter
 
-from bundong.text import one_line
+from bundong.script.parsing import parse_text
+from bundong.text import fold, one_line
 
 EDGE_LINES = 3
+FAR_MORE_SPEECHES = 1.5
 _NUMBER = r"[-–—(\[<]? ?(?:page |p\. ?|페이지 )?(\d{1,4})(?: ?(?:/|of) ?\d{1,4})? ?(?:쪽|페이지|[-–—)\]>.])?"
 # Alone, or set off from a title: the number in "Scene 2" is no page number, even on page 2.
 _PAGE_NUMBER = re.compile(rf"(?:^|  | [|·/–—-] ){_NUMBER}$|^{_NUMBER}(?:  | [|·–—-] )", re.IGNORECASE)
+
+
+def better_reading(in_reading_order: list[str], laid_out: list[str]) -> str:
+    """Of two readings of each page, the laid-out one keeps gaps, but mixes columns and garbles fonts.
+
+    It stands where both have the same letters in the same order. It also stands where the file's own order
+    loses the cues, as when all the names of a page are drawn before all its speeches.
+    """
+    in_order, across = join_pages(in_reading_order), join_pages(laid_out)
+    if fold(in_order) in ("", fold(across)) or list(map(fold, in_reading_order)) == list(map(fold, laid_out)):
+        return across
+    has_lost_cues = (
+        len(parse_text(across).speeches) > FAR_MORE_SPEECHES * len(parse_text(in_order).speeches) + 2
+    )
+    return across if has_lost_cues else in_order
 
 
 def join_pages(texts: list[str]) -> str:

@@ -3,16 +3,19 @@
 import io
 import logging
 import re
+import threading
 import warnings
 import zipfile
 import zlib
+from contextlib import closing, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from bundong.errors import InputError
 from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes
 from bundong.messages import say
-from bundong.script.pdf import join_pages
+from bundong.script.pdf import better_reading, join_pages
 from bundong.text import decode, tidy
 
 MAX_CHARACTERS = 5_000_000  # the most that a workspace can allow
@@ -31,6 +34,7 @@ MAX_PDF_CONTENT_BYTES = 32 * MEGABYTE
 LEAST_LETTERS = 100
 LEAST_LETTERS_A_PAGE = 20
 _HWP_BREAKS_AND_SPACES = (10, 24, 30, 31)  # control codes that each become a node
+_PDFIUM_TURN = threading.Lock()  # it is not safe for threads
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LIBRARY_CODES = {
     "hwp5-password": "password",
@@ -66,6 +70,11 @@ def _refuse_if(condition: object, code: str) -> None:
 
 def read_document(path: Path) -> str:
     """Composed text with Unix line endings. The bytes, not the suffix, tell one document from another."""
+    return readings(path)[0]
+
+
+def readings(path: Path) -> list[str]:
+    """Its text; and for a PDF that the first release read otherwise, that text too: it may be on record."""
     plain = path.suffix.lower() in (".txt", ".md")
     if path.is_file():
         if not plain and path.suffix.lower() not in (".hwp", ".hwpx", ".docx", ".pdf"):
@@ -78,12 +87,12 @@ def read_document(path: Path) -> str:
         # Some encoding fits nearly any bytes, but a script is not strewn with control characters.
         if text is None or 20 * len(_CONTROL.findall(text[:20_000])) > len(text[:20_000]):
             raise Unreadable(path, "undecodable")
-        return text
+        return [text]
     for library in ("hwpx", "pypdf"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return tidy(_document(data))
+            return list(dict.fromkeys(map(tidy, _document(data))))
     except ImportError:
         raise  # our installation's fault, not the writer's
     except Exception as error:  # on a broken file, these libraries raise almost anything
@@ -92,11 +101,18 @@ def read_document(path: Path) -> str:
         raise Unreadable(path, code) from error
 
 
-def _document(data: bytes) -> str:
+def former_text(path: Path) -> str:
+    """What the first release read in this file, if that differs. Consent and the holdout may know it so."""
+    with suppress(InputError):
+        return "".join(readings(path)[1:]) if path.suffix.lower() == ".pdf" else ""
+    return ""
+
+
+def _document(data: bytes) -> list[str]:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return _compound_file(data)
+        return [_compound_file(data)]
     if data.startswith(b"PK"):
-        return _archive(data)
+        return [_archive(data)]
     if b"%PDF-" in data[:1024]:
         return _pdf(data)
     older = data.startswith((b"HWP Document File", b"{\\rtf", b"<?xml", b"\xef\xbb\xbf<?xml"))
@@ -234,7 +250,8 @@ def _name(node: Any) -> str:
     return str(node.tag).rpartition("}")[2]
 
 
-def _pdf(data: bytes) -> str:
+@lru_cache(maxsize=1)  # a guard asks for the other reading just after intake has read the file
+def _pdf(data: bytes) -> list[str]:
     import pypdf
 
     streams = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
@@ -254,14 +271,39 @@ def _pdf(data: bytes) -> str:
         texts = []
         length = 0
         for page in pages:
-            _give_fonts_a_space(page)
-            # Layout mode sees no text that is turned or wrapped in a form.
-            texts.append(page.extract_text(extraction_mode="layout") or page.extract_text())
+            texts.append(_laid_out(page))
             length += len(texts[-1])
             _refuse_if(length > MAX_TEXT_BYTES, "too_large")
-    text = join_pages(texts)
+    laid_out = join_pages(texts)
+    text = better_reading(_in_reading_order(data), texts)
     outlined = size > 10_000 and not text.strip()  # letters drawn as shapes
-    return _unless_scanned(text, pictures or outlined, max(LEAST_LETTERS, LEAST_LETTERS_A_PAGE * len(texts)))
+    least = max(LEAST_LETTERS, LEAST_LETTERS_A_PAGE * len(texts))
+    return [_unless_scanned(text, pictures or outlined, least), laid_out]
+
+
+def _laid_out(page: Any) -> str:
+    """Line by line across the page. Layout mode sees no text that is turned or wrapped in a form."""
+    from pypdf.errors import LimitReachedError
+
+    try:
+        _give_fonts_a_space(page)
+        return page.extract_text(extraction_mode="layout") or page.extract_text()
+    except LimitReachedError:
+        raise
+    except Exception:  # a font that pypdf cannot read; PDFium may
+        return ""
+
+
+def _in_reading_order(data: bytes) -> list[str]:
+    import pypdfium2
+
+    texts = []
+    with _PDFIUM_TURN, closing(pypdfium2.PdfDocument(data)) as document:
+        for page in document:
+            with closing(page), closing(page.get_textpage()) as letters:
+                texts.append(tidy(letters.get_text_range()).replace("\ufffe", "").replace("\x02", ""))
+            _refuse_if(sum(map(len, texts)) > MAX_TEXT_BYTES, "too_large")
+    return texts
 
 
 def _give_fonts_a_space(page: Any) -> None:

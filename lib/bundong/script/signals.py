@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from bundong.messages import Language, say
 from bundong.script.cast import short_forms
+from bundong.script.doubts import doubts
 from bundong.script.model import SPOKEN, Script
 from bundong.text import fold
 
 DOMINANT_SHARE = 0.9
 SHORT_ENDING = 0.2
 NAMES_SHOWN = 8
+ON_THE_COUNTS = ("one_voice", "late_character", "not_in_cast", "no_directions")
 _INLINE_DIRECTION = re.compile(r"[(\[〔（]")
 _EVERYONE = {"모두", "일동", "다같이", "함께", "둘", "all", "both"}
 # A line that speaks to a model judge, or that imitates the fence around a script in our prompts.
@@ -96,6 +98,24 @@ def _not_in_cast(script: Script) -> list[str]:
 
 
 def signals(script: Script) -> list[Signal]:
+    """While the parser doubts who speaks, it says so, and raises nothing that rests on its counts."""
+    raised = _of_shape(script)
+    if not (unsure := doubts(script)):
+        return raised
+    told = []
+    if unsure.silent:
+        lines = sorted({number for own in unsure.silent.values() for number in own})
+        told.append(
+            Signal("silent_cast", {"names": _listed(list(unsure.silent)), "lines": _listed(lines) or "–"})
+        )
+    if unsure.leftovers:
+        told.append(
+            Signal("leftover_cues", {"count": len(unsure.leftovers), "lines": _listed(unsure.leftovers)})
+        )
+    return told + [signal for signal in raised if signal.code not in ON_THE_COUNTS]
+
+
+def _of_shape(script: Script) -> list[Signal]:
     shape = measures(script)
     raised = []
     name, share = _most_heard(script)

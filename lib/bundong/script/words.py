@@ -15,6 +15,16 @@ LABELS = frozenset(
     source lights sound music sfx bgm pause beat silence blackout curtain end theend
     tableau exit exeunt enter aside cutto fadein fadeout continued""".split()  # noqa: SIM905
 )
+# The same, where something begins or ends: `노래시작`, `BGM OUT`.
+LABEL_WITH_A_TURN = re.compile(
+    r"(?:노래|음악|조명|음향|효과음?|영상|춤|회상|song|music|lights?|bgm)"
+    r"(?:시작|끝|종료|멈춤|계속|인|아웃|in|out|on|off|ends?|starts?|\d+)"
+)
+# What someone is called who has a line or two, and no name.
+WALK_ON = re.compile(
+    r"\w{0,6}(?:남자|여자|사내|노인|노파|아줌마|아저씨|할머니|할아버지|아이|소년|소녀|학생|손님"
+    r"|주인|직원|점원|배달원|경비원?|기사|경찰|순경|형사|의사|간호사|기자|앵커|행인|승객|선생|사장)\d?"
+)
 # Credits on a title page, yet also characters in plays about the theatre.
 CREDITS = frozenset(
     ["작가", "연출", "지은이", "글", "저자", "옮긴이", "이름", "author", "director", "translator", "by"]
@@ -37,7 +47,7 @@ CAST_HEADER = re.compile(
     r"|(?:나오는|무대에 ?오르는) ?(?:사람|이|인물)들?"
     r"|(?i:(?:the |list of |cast of )?characters(?: in the play)?|(?:the )?cast"
     r"|dramatis person(?:ae|æ)|(?:the )?persons(?: in| of)?(?: the play| represented)?))"
-    r"(?:\W{0,6}$|[\])>〉】〕]? {0,9}(?:[:：\t]| {2}|(?<=[\])>〉】〕]) )\s*+(?P<names>.+))"
+    r"(?:\W{0,6}$|[\])>〉】〕]? {0,9}(?:[:：\t]|[–—-](?= )| {2}|(?<=[\])>〉】〕]) )\s*+(?P<names>.+))"
 )
 AFTER_THE_PLAY = re.compile(
     r"[\W_]{0,9}(?i:end of (?:the |this )?(?:project|play)|the end\W*$|끝\W*$|copyright\b"

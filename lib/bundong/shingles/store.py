@@ -76,14 +76,16 @@ class Store:
             raise
 
     def _prepare(self, recipe: dict[str, Any]) -> None:
-        with self.transaction():
-            if self._dialect is POSTGRES:
-                self._run("CREATE EXTENSION IF NOT EXISTS vector")
-            for table in TABLES:
-                self._run(f"CREATE TABLE IF NOT EXISTS {table}")
-            wanted = {"format": FORMAT, **recipe}
-            self._run("INSERT INTO recipe VALUES (1, ?) ON CONFLICT DO NOTHING", json.dumps(wanted))
-            stored = json.loads(self._run("SELECT content FROM recipe")[0][0])
+        wanted = {"format": FORMAT, **recipe}
+        # One that exists is not written to, so that it opens in a read-only folder.
+        if self._dialect is POSTGRES or not self._run("SELECT name FROM sqlite_master WHERE name = 'recipe'"):
+            with self.transaction():
+                if self._dialect is POSTGRES:
+                    self._run("CREATE EXTENSION IF NOT EXISTS vector")
+                for table in TABLES:
+                    self._run(f"CREATE TABLE IF NOT EXISTS {table}")
+                self._run("INSERT INTO recipe VALUES (1, ?) ON CONFLICT DO NOTHING", json.dumps(wanted))
+        stored = json.loads(self._run("SELECT content FROM recipe")[0][0])
         check_format(stored["format"], self._place)
         if stored != wanted:
             raise InputError(

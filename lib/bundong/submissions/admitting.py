@@ -66,7 +66,7 @@ def admit(scripts: Sequence[str], workspace: Folder = None, *, name: str = "") -
         withheld = texts_without_consent(read_entries(space.record_path))
         problems, new = [], []
         for entry in entries:
-            marks = {entry.mark, text_hash(blinded[entry.id].text)}
+            marks = {*entry.marks, text_hash(blinded[entry.id].text)}
             script = copies[entry.id].stem
             home = next((homes[mark] for mark in marks if mark in homes), None)
             if problem := _objection(space, entry, script, marks, home, withheld):
@@ -93,7 +93,9 @@ def _objection(
         return "another entry has the same text, and its author has not consented."
     if marks & space.holdout.marks():
         return "it is sealed in the holdout already."
-    if entry.status not in ("passed", "held") or not entry.original:
+    if entry.status == "held":
+        return "it is held: it may be another's work. Release it first."
+    if entry.status != "passed" or not entry.original:
         return f"it is {entry.status}: it did not pass intake, or its file has gone. Review it again."
     if home and home != ("pool", script):
         return f"golden/{home[0]} has this text already, as {home[1]}."

@@ -1,5 +1,6 @@
 """Layer 1: files arrive, and each becomes a new entry or a new version of one."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, count
@@ -11,20 +12,21 @@ from bundong.data.submission_list import Submission
 from bundong.errors import refuse
 from bundong.files import now
 from bundong.script.byline import without_byline
-from bundong.submissions.desk import Arrival, Desk, Reading, read_file
+from bundong.submissions.desk import Arrival, Desk, Reading, is_a_draft_of, read_file
 from bundong.submissions.entries import Entry, Version
 from bundong.submissions.register import Register
 from bundong.text import fingerprint, one_line, tidy
 
 
-def _rules(register: Register, monologue: bool) -> str:
-    return f"{register.space.settings.limits} {monologue}"
+def _rules(register: Register, entry: Entry) -> str:
+    return f"{register.space.settings.limits} {entry.monologue} {entry.cast}"
 
 
 def _fill(register: Register, entry: Entry, reading: Reading, is_blind: bool) -> None:
     entry.intake, entry.language = reading.status, reading.language
     entry.notice, entry.signals = reading.notice, reading.signals
-    entry.taken_in_under = _rules(register, entry.monologue)
+    entry.former_marks = list(reading.former_marks)
+    entry.taken_in_under = _rules(register, entry)
     entry.version.exact = fingerprint(reading.text)[:16]
     entry.original = entry.text = reading.text if reading.status == "passed" else ""
     if is_blind:
@@ -37,14 +39,15 @@ def read_into(register: Register, entry: Entry) -> bool:
 
     One from format 1 keeps its byline, since its paid replies hang on that.
     """
-    path = register.space.root / entry.file
+    path = register.file_of(entry)
     if not path.is_file():
         return False
     entry.monologue = entry.intake == "passed"  # which it may have needed, to pass
-    reading = read_file(register, path, entry.monologue)
+    reading = read_file(register, path, entry.monologue, "", known_as=entry.mark)
     if reading.mark == entry.mark:
         _fill(register, entry, reading, is_blind=entry.blind_mark not in ("", entry.mark))
-        entry.files[entry.file] = file_hash(path)[:16]
+        # One that was turned away is read afresh, since it may be readable now.
+        entry.files[entry.file] = file_hash(path)[:16] if entry.intake == "passed" else ""
     return reading.mark == entry.mark
 
 
@@ -63,7 +66,7 @@ def take_in(register: Register, submissions: Sequence[Submission], folders: Sequ
     refuse(list(dict.fromkeys(desk.problems)), "Nothing was changed:")
 
     batch = 1 + max((entry.version.batch for entry in register.entries), default=0)
-    stems = Counter(tidy(arrival.submission.path.stem).casefold() for _, arrival, _ in chosen)
+    stems = Counter(_folder_and_stem(arrival.submission) for _, arrival, _ in chosen)
     taken = {script.casefold() for script in register.state.entries}
     for entry, arrival, files in chosen:
         if entry is None:
@@ -78,13 +81,17 @@ def take_in(register: Register, submissions: Sequence[Submission], folders: Sequ
         entry.files = {
             file: digest for file, digest in entry.files.items() if owners.get(file, entry.file) == entry.file
         }
-        was_here = any((register.space.root / entry.file).is_relative_to(folder) for folder in looked_in)
+        was_here = any(register.file_of(entry).is_relative_to(folder) for folder in looked_in)
         entry.is_missing |= was_here and entry.file not in owners
 
 
+def _folder_and_stem(submission: Submission) -> str:
+    return tidy(str(submission.path.with_suffix(""))).casefold()
+
+
 def _new_id(submission: Submission, stems: Counter[str], taken: set[str]) -> str:
-    stem = one_line(tidy(submission.path.stem))
-    wanted = submission.listed_id or (stem if stem and stems[stem.casefold()] == 1 else submission.id)
+    stem, name = (one_line(tidy(part)) for part in (submission.path.stem, submission.path.name))
+    wanted = submission.listed_id or (stem if stem and stems[_folder_and_stem(submission)] == 1 else name)
     ids = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
     script = next(script for script in ids if script.casefold() not in taken)
     taken.add(script.casefold())
@@ -95,6 +102,7 @@ def _update(register: Register, entry: Entry, arrival: Arrival, batch: int) -> N
     submission = arrival.submission
     entry.title = submission["title"] or entry.title
     entry.author = submission["author"] or entry.author
+    entry.cast = submission["cast"] or entry.cast
     entry.genre = submission["genre"] or entry.genre
     if "consent" in submission.listed or submission.is_left_off:
         entry.consent = consent_of(submission["consent"])
@@ -103,14 +111,20 @@ def _update(register: Register, entry: Entry, arrival: Arrival, batch: int) -> N
     is_unchanged = entry.files.get(arrival.place) == arrival.bytes_hash and entry.file == arrival.place
     has_text = bool(entry.original) or entry.intake != "passed" or entry.is_sealed
     entry.file, entry.is_missing = arrival.place, False
-    if entry.is_withdrawn or (
-        is_unchanged and has_text and entry.taken_in_under == _rules(register, entry.monologue)
-    ):
+    if entry.is_withdrawn or (is_unchanged and has_text and entry.taken_in_under == _rules(register, entry)):
         return
-    is_as_listed = entry.monologue == (submission["monologue"] == "yes")
-    reading = arrival.reading if is_as_listed else read_file(register, submission.path, entry.monologue)
+    is_as_listed = (entry.monologue, entry.cast) == (submission["monologue"] == "yes", submission["cast"])
+    known_as = entry.mark if entry.versions and entry.intake == "passed" else ""
+    if is_as_listed and not known_as:
+        reading = arrival.reading
+    else:
+        reading = read_file(register, submission.path, entry.monologue, entry.cast, known_as)
     exact = fingerprint(reading.text)[:16]
     is_known = bool(entry.versions) and entry.version.exact in (exact, "") and entry.mark == reading.mark
+    if not is_known and entry.original and reading.text and not is_a_draft_of(reading.text, entry.original):
+        note = "%s: its new version shares little with the last. Check that it is the same writer's."
+        logging.getLogger("bundong").warning(note, entry.id)
+        entry.consent = entry.consent if "consent" in submission.listed else "none"
     if not is_known:
         entry.versions.append(Version(at=now(), file=arrival.place, mark=reading.mark, batch=batch))
     as_judged = entry.text if is_known else ""

@@ -1,15 +1,18 @@
 """Whose each arriving file is: a known entry's, or a new one's. What is ambiguous is refused."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from bundong.data.sealed import file_hash, text_hash
+from bundong.data.sealed import file_hash, formerly_known_by, text_hash
 from bundong.data.submission_list import Submission
 from bundong.errors import InputError
 from bundong.messages import Language, say
+from bundong.script.byline import without_byline
+from bundong.script.intake import take_in_text
+from bundong.script.reading import former_text
 from bundong.script.signals import Signal
 from bundong.shingles.index import are_two_authors, near_copies
 from bundong.submissions.entries import Entry
@@ -26,20 +29,28 @@ class Reading:
     language: Language
     notice: list[str]
     signals: list[Signal]
+    former_marks: Collection[str] = ()
 
     @cached_property
     def mark(self) -> str:
         return text_hash(self.text)
 
 
-def read_file(register: Register, path: Path, monologue: bool) -> Reading:
+def read_file(register: Register, path: Path, monologue: bool, cast: str, known_as: str = "") -> Reading:
+    """A PDF that is `known_as` the first release read it is read that way still."""
     space = register.space
+    former = former_text(path)
     try:
-        intake = space.take_in(path, monologue)
+        if known_as and former and text_hash(former) == known_as:
+            intake = take_in_text(former, space.settings.limits, monologue, space.language, cast)
+        else:
+            intake = space.take_in(path, monologue, cast)
     except (InputError, OSError):
         return Reading("returned", "", space.language, [say(space.language, "reason.damaged")], [])
     status = "passed" if intake.status == "accepted" else intake.status
-    return Reading(status, intake.script.text, intake.language, intake.notice, intake.signals)
+    return Reading(
+        status, intake.script.text, intake.language, intake.notice, intake.signals, formerly_known_by(path)
+    )
 
 
 @dataclass(eq=False)
@@ -60,7 +71,12 @@ class Arrival:
 
     @cached_property
     def reading(self) -> Reading:
-        return read_file(self.register, self.submission.path, self.submission["monologue"] == "yes")
+        return read_file(
+            self.register,
+            self.submission.path,
+            self.submission["monologue"] == "yes",
+            self.submission["cast"],
+        )
 
 
 class Desk:
@@ -109,7 +125,7 @@ class Desk:
 
     def is_outdated(self, files: list[Arrival], entry: Entry | None) -> bool:
         """Whether these are only files that a later version has replaced."""
-        if not entry or not (self.register.space.root / entry.file).exists():
+        if not entry or not self.register.file_of(entry).exists():
             return False
         return all(
             file.place != entry.file and entry.files.get(file.place) == file.bytes_hash for file in files
@@ -129,7 +145,11 @@ class Desk:
             entry = None  # a new writer's file under an old file's name
         if entry:
             if self._is_other(arrival, entry):
-                self._ambiguous(arrival, entry, f"it is now listed under {submission['author']}")
+                self._replaced(arrival, entry, f"it is now listed under {submission['author']}")
+            elif arrival.bytes_hash != entry.files.get(arrival.place) and _is_signed_by_another(
+                arrival, entry
+            ):
+                self._replaced(arrival, entry, "it is another play, and its byline is not that author's")
             return entry
         if submission.listed_id in entries:
             entry = entries[submission.listed_id]
@@ -156,7 +176,7 @@ class Desk:
         if is_same_text or (author and entry.author and (is_same_title or has_its_id)):
             return True
         return has_its_id and (
-            entry.intake != "passed" or _is_a_draft_of(arrival.reading.text, entry.original)
+            entry.intake != "passed" or is_a_draft_of(arrival.reading.text, entry.original)
         )
 
     def _namesake(self, arrival: Arrival) -> Entry | None:
@@ -173,10 +193,16 @@ class Desk:
 
     def _renamed(self, arrival: Arrival) -> Entry | None:
         twins = self._by_mark.get(arrival.reading.mark, []) if arrival.reading.text else []
-        gone = [entry for entry in twins if not (self.register.space.root / entry.file).exists()]
+        gone = [entry for entry in twins if not self.register.file_of(entry).exists()]
         same = [entry for entry in gone if self._is_same(arrival, entry)]
         beside = [entry for entry in same if Path(entry.file).parent == Path(arrival.place).parent]
         return beside[0] if len(beside) == 1 else None
+
+    def _replaced(self, arrival: Arrival, entry: Entry, why: str) -> None:
+        self.problems.append(
+            f"{arrival.submission.path}: this was {entry.id}, by {entry.author}, but {why}. If it is another "
+            "writer's, give it a file name and a row of its own. If it is not, make the names agree."
+        )
 
     def _ambiguous(self, arrival: Arrival, entry: Entry, why: str) -> None:
         self.problems.append(
@@ -191,6 +217,14 @@ def _differ(files: list[Arrival]) -> bool:
     return len({file.reading.mark for file in files if file.reading.status == "passed"}) > 1
 
 
-def _is_a_draft_of(text: str, earlier: str) -> bool:
+def _is_signed_by_another(arrival: Arrival, entry: Entry) -> bool:
+    text = arrival.reading.text
+    if not (entry.author and entry.original) or fold(entry.author) in fold(text):
+        return False
+    bylines = [removed.text for removed in without_byline(text).removed]
+    return any(byline not in entry.original for byline in bylines) and not is_a_draft_of(text, entry.original)
+
+
+def is_a_draft_of(text: str, earlier: str) -> bool:
     shared = sum(letters for _, _, letters in near_copies({"earlier": earlier}, {"new": text}))
     return shared > len(fold(earlier)) / 3

@@ -38,6 +38,7 @@ class Entry(pydantic.BaseModel):
     genre: str = ""
     consent: str = "none"
     monologue: bool = False
+    cast: str = ""  # as the submission list gives it
     versions: list[Version] = []
     file: str = ""
     files: dict[str, str] = {}  # each file that was ever this entry's, with the hash of its bytes
@@ -48,6 +49,7 @@ class Entry(pydantic.BaseModel):
     intake: str = "passed"
     taken_in_under: str = ""
     blind_mark: str = ""
+    former_marks: list[str] = []  # of a PDF, as the first release read it
     language: Language = "ko"
     notice: list[str] = []
     signals: list[Signal] = []
@@ -73,7 +75,7 @@ class Entry(pydantic.BaseModel):
 
     @property
     def marks(self) -> set[str]:
-        return {self.mark, self.blind_mark} - {""}
+        return {self.mark, self.blind_mark, *self.former_marks} - {""}
 
     @property
     def submission(self) -> Submission:

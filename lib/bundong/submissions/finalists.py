@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bundong.data.golden import Golden
 from bundong.data.rubric import Rubric
-from bundong.data.sealed import text_hash
+from bundong.data.sealed import formerly_known_by, text_hash
 from bundong.data.submission_list import as_golden, read_submissions
 from bundong.errors import refuse
 from bundong.script.byline import without_byline
@@ -30,7 +30,7 @@ def read_finalists(space: Workspace, rubric: Rubric, folder: Path) -> Golden:
     for submission in submissions:
         intake = space.take_in(submission.path, submission["monologue"] == "yes")
         text = without_byline(intake.script.text, submission["author"], submission.path.stem).text
-        marks = {text_hash(intake.script.text), text_hash(text)}
+        marks = {text_hash(intake.script.text), text_hash(text), *formerly_known_by(submission.path)}
         squeezed = squeeze(text)
         reasons = ["does not pass intake"] if intake.status != "accepted" else []
         reasons += [unfit[mark] for mark in marks if mark in unfit]

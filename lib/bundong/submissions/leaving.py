@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 
 from bundong.data.golden import read_golden, script_files, write_ratings
+from bundong.data.rated_texts import kept_text_path
 from bundong.files import locked, safe_name
 from bundong.submissions.entries import Entry
 from bundong.submissions.overlaps import entries_index
@@ -47,6 +48,7 @@ def out_of_the_golden_set(space: Workspace, entry: Entry) -> Iterator[str]:
                 write_ratings(folder, rest.ratings)
             for script, file in script_files(folder / "scripts").items():
                 if pool.names.find(script) in leaving:
+                    kept_text_path(file).unlink(missing_ok=True)
                     file.unlink()
             write_csv(folder / "scripts.csv", rest.scripts)
             yield f"It was taken out of the pool ({', '.join(leaving)}). Pages sent to raters still hold it."

@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from bundong.archive.archiving import Archive, Found
+from bundong.data.sealed import text_hash
 from bundong.script.parsing import parse_text
 from bundong.shingles import index
 from bundong.shingles.letters import Letters
@@ -117,7 +118,7 @@ def _is_an_entrys_copy(hit: index.Hit, entries: list[Entry], archive: Archive) -
             is_its = is_same_author or (came_later and not index.are_two_authors(work.author, entry.author))
         else:
             is_its = bool(work.author) and is_same_author and came_later
-        if is_its and archive.store.text(work.number) == entry.original:
+        if is_its and text_hash(archive.store.text(work.number)) in entry.marks:
             return True
     return False
 

@@ -117,7 +117,7 @@ def write_pages(register: Register, review: Review) -> None:
 
 def _write_own_pages(register: Register, review: Review, row: dict[str, Any], cells: pd.DataFrame) -> None:
     entry, settings = row["entry"], register.space.settings
-    script = parse_text(entry.text)
+    script = parse_text(entry.text, entry.cast)
     quotes = {
         cell.criterion: {line: script.placed(line) for line in cell.quote.split("\n") if line.strip()}
         for cell in cells.itertuples()

@@ -22,14 +22,13 @@ def publish(register: Register) -> Review:
     criteria = rubric.at_stage(marks.stage or "final")
     marked = {entry.id: own for entry in entries if (own := register.marked(entry))}
     run = marks.as_run(marked)
+    asked = [marked[entry.id] for entry in to_be_scored(register) if entry.id in marked]
+    all_failed = any(own.usage for own in asked) and not any(own.scored for own in asked)
     scored = Scored(
         run=run,
         letters={script: own.letter for script, own in marked.items() if own.letter},
         letter_usage=sum((own.letter_usage for own in marked.values()), Usage()),
-        is_finished=all(
-            marked[entry.id].is_finished for entry in to_be_scored(register) if entry.id in marked
-        )
-        and all(own.is_finished for own in marks.finalists.values()),
+        is_finished=all(own.is_finished for own in [*asked, *marks.finalists.values()]) and not all_failed,
     )
     calibration = calibration_of(space, rubric, run, as_scripts([entry for entry in entries if entry.text]))
     rows = tables.record_rows(register, rubric, run, calibration)

@@ -7,7 +7,7 @@ from typing import Any
 import pydantic
 
 from bundong.errors import InputError
-from bundong.files import file_name, read_entries, read_json, safe_name, write_file, write_json
+from bundong.files import file_name, on_disk, read_entries, read_json, safe_name, write_file, write_json
 from bundong.submissions.entries import Entry
 from bundong.submissions.marks import Marked, Marks, read_as
 from bundong.text import fingerprint, tidy
@@ -32,7 +32,7 @@ class Register:
 
     @property
     def folder(self) -> Path:
-        return self.space.root / "reviews" / file_name(self.name, "a review")
+        return on_disk(self.space.root / "reviews" / file_name(self.name, "a review"))
 
     @property
     def home(self) -> Path:
@@ -50,6 +50,9 @@ class Register:
         """From the workspace's root where it lies inside, so that the workspace can be moved."""
         path, root = file.resolve(), self.space.root
         return tidy((path.relative_to(root) if path.is_relative_to(root) else path).as_posix())
+
+    def file_of(self, entry: Entry) -> Path:
+        return on_disk(self.space.root / entry.file)
 
     def marked(self, entry: Entry) -> Marked | None:
         """Its scores, if they are of the text that it has now."""

@@ -11,6 +11,7 @@ from bundong.data.rubric import Rubric
 from bundong.data.runs import read_run
 from bundong.data.submission_list import Paths, read_submissions
 from bundong.errors import InputError
+from bundong.files import on_disk
 from bundong.judges.choosing import named_judge
 from bundong.judges.model import GIVEN_FOR_A_RUN
 from bundong.judges.options import ModelOptions, also_accepts
@@ -136,7 +137,7 @@ def _set_reading_order(
     if finalists and not state.purposes:
         raise InputError("--finalists needs a --purpose, whose weights put the scripts in one order.")
     state.finalists = register.place_of(Path(finalists)) if finalists else state.finalists
-    folder = space.root / state.finalists
+    folder = on_disk(space.root / state.finalists)
     return (
         read_finalists(space, rubric, folder) if finalists or (state.finalists and folder.exists()) else None
     )
@@ -169,7 +170,7 @@ def _score(
     marks = scoring.marks_for(register, judge, rubric)
     marks.options = {key: getattr(options, key) for key in GIVEN_FOR_A_RUN}
     marks.stage = "final" if marks.stage == "final" else stage
-    if not any(marked.scored for marked in register.state.marks.entries.values()):
+    if judge.models and not any(marked.scored for marked in register.state.marks.entries.values()):
         register.state.marks = marks  # there is nothing to lose, and the next run knows the judge
     made_by = scoring.score(judge, rubric, stage, scoring.as_scripts(entries), marks.entries, bool(given))
     if not (judge.scored_elsewhere and marks.made_by):
@@ -180,6 +181,12 @@ def _score(
         )
     if judge.models and any(marked.scored for marked in marks.entries.values()):
         space.mark_used(rubric)
+    lost = marks.as_run({entry.id: marks.entries[entry.id] for entry in entries}).cells.query(
+        "status != 'ok'"
+    )
+    if judge.models and len(lost):
+        note = "%d cells have no score (%s). The jurors' pages say why; --retry-unscored asks again."
+        log.warning(note, len(lost), ", ".join(lost.status.unique()))
     register.state.marks = marks
     register.save()
     if finalists:

@@ -14,13 +14,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bundong.errors import InputError
-from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes, read_text, unpacked_size
+from bundong.files import (
+    MAX_FILE_BYTES,
+    MAX_TABLE_BYTES,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+    read_bytes,
+    read_text,
+    unpacked_size,
+)
 from bundong.messages import catalogue
 from bundong.tabular.headers import PARTS, role_of
-from bundong.tabular.writing import column_letters, unguard
+from bundong.tabular.writing import MAX_ROWS, column_letters, unguard
 from bundong.text import tidy
 
-MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 HEADER_WITHIN = 30
 SCRIPT_KEYS = ("script_id", "id", "file", "serial")
@@ -165,8 +172,16 @@ def _kept(rows: Iterable[list[str]], path: Path) -> list[Row]:
     return kept
 
 
+def _is_ours(path: Path) -> bool:
+    """Whatever we write, we read, however long its rationales."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(100).removeprefix(b"\xef\xbb\xbf").startswith(b"script_id,criterion,")
+
+
 def _delimited_rows(path: Path, keys: Sequence[str]) -> list[Row]:
-    text = read_text(path)
+    text = read_text(path, MAX_TABLE_BYTES if _is_ours(path) else MAX_FILE_BYTES)
     csv.field_size_limit(MAX_FILE_BYTES)
 
     def split(delimiter: str, content: str) -> Any:

@@ -19,6 +19,10 @@ AGREED = ("consensus", "합의")  # a score column even while it is empty
 NO_SCORE = {"", "na", "nan", "null", "none", "cannotjudge", "판단불가", "평가불가", "해당없음"}
 YES_NO = dict.fromkeys(["yes", "y", "true", "o", "예", "네"], 1.0)
 YES_NO |= dict.fromkeys(["no", "n", "false", "x", "아니오", "아니요"], 0.0)
+# As annotation tools export it: [{"rating": 4}]
+_IN_JSON = re.compile(
+    r'\[?\s*\{\s*"(?:rating|score|number|value|choices)"\s*:\s*\[?"?([\d.]+)"?\]?\s*\}\s*\]?'
+)
 _NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?) ?(?:점|points?|pts?)?(?: ?/ ?(\d+)점?)?")
 
 
@@ -71,6 +75,8 @@ class Names:
 @lru_cache(4096)
 def parse_score(written: str, scale: tuple[int, int] | None = None) -> float | None:
     """NaN where no score is given; None where the cell cannot be understood."""
+    if wrapped := _IN_JSON.fullmatch(written):
+        written = wrapped[1]
     if fold(written) in NO_SCORE:
         return math.nan
     if scale == (0, 1) and fold(written) in YES_NO:
@@ -109,6 +115,10 @@ def entries(table: Table, criteria: Names) -> Iterator[Entry]:
             if subject:
                 values[subject_role] = subject
             yield Entry(table, row=number, values=values, columns=shared | columns)
+
+
+def score_columns(table: Table, criteria: Names) -> dict[str, dict[str, int]]:
+    return _score_columns(table, criteria, taken=set(_shared_columns(table, criteria).values()))
 
 
 def _shared_columns(table: Table, criteria: Names) -> dict[str, int]:

@@ -9,8 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from bundong.errors import InputError
 from bundong.files import write_file
 
+MAX_ROWS = 500_000
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _PLAIN_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
@@ -29,7 +31,7 @@ def column_letters(index: int) -> str:
 
 def _written(value: object) -> object:
     if isinstance(value, str):
-        return guard(value)
+        return guard(value.replace("\r\n", "\n").replace("\r", "\n"))  # a bare return would end the row
     if not pd.api.types.is_scalar(value):
         return guard(str(value))
     if pd.isna(value):
@@ -46,6 +48,8 @@ def csv_text(table: pd.DataFrame) -> str:
 
 
 def write_csv(path: Path, table: pd.DataFrame) -> Path:
+    if len(table) >= MAX_ROWS - 1:  # or it could not be read again
+        raise InputError(f"{path}: it would be over the limit of {MAX_ROWS:,} rows. Split the set.")
     return write_file(path, csv_text(table))
 
 

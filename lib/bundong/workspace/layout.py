@@ -16,7 +16,7 @@ from bundong.data.runs import Run, read_run
 from bundong.data.sealed import Holdout
 from bundong.data.settings import FILE_NAME, Settings, read_settings
 from bundong.errors import InputError
-from bundong.files import file_name, read_entries, write_file
+from bundong.files import file_name, on_disk, read_entries, write_file
 from bundong.messages import Language, say
 from bundong.script.intake import Intake, take_in
 from bundong.text import natural_order, tidy
@@ -177,10 +177,10 @@ class Workspace:
         return self.root / "runs" / "adaptations.json"
 
     def runs_folder(self, version: str) -> Path:
-        return self.root / "runs" / file_name(version, "a rubric version")
+        return on_disk(self.root / "runs" / file_name(version, "a rubric version"))
 
     def run_path(self, version: str, judge: str) -> Path:
-        return self.runs_folder(version) / f"{file_name(judge, 'a judge')}.csv"
+        return on_disk(self.runs_folder(version) / f"{file_name(judge, 'a judge')}.csv")
 
     def judges(self, version: str) -> list[str]:
         return sorted(tidy(path.stem) for path in self.runs_folder(version).glob("[!.]*.csv"))
@@ -197,12 +197,12 @@ class Workspace:
             f"or use one of: {', '.join(known)}."
         )
 
-    def take_in(self, path: Path, monologue: bool = False) -> Intake:
+    def take_in(self, path: Path, monologue: bool = False, cast: str = "") -> Intake:
         """Layer 1, under this workspace's limits."""
-        return take_in(path, self.settings.limits, monologue, self.language)
+        return take_in(path, self.settings.limits, monologue, self.language, cast)
 
     def spot_check_folder(self, version: str, judge: str) -> Path:
-        return self.root / "spotchecks" / version / judge
+        return on_disk(self.root / "spotchecks" / version / judge)
 
     @property
     def index_page(self) -> Path:
@@ -212,7 +212,9 @@ class Workspace:
         return self.report_folder(version, judge) / "final"
 
     def report_folder(self, version: str, judge: str) -> Path:
-        return self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
+        return on_disk(
+            self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
+        )
 
 
 def find_workspace(folder: Folder = None) -> Workspace | None:

@@ -1,7 +1,6 @@
 """Making a new workspace."""
 
 import json
-import shutil
 from pathlib import Path
 
 from bundong.data.settings import FILE_NAME
@@ -40,20 +39,24 @@ def init(folder: str | Path, demo: bool = False, simulated: bool = False) -> Pat
     else:
         copies = _files(STARTER, FILE_NAME) | _files(SHIPPED, FIRST_RUBRIC)
     copies |= _files(STARTER, "prompts/*.md")
-    notebooks = {path.relative_to(SHIPPED): path for path in SHIPPED.glob("notebooks/*.ipynb")}
-    if taken := [name for name in [*copies, *notebooks] if (root / name).exists()]:
-        raise InputError(f"{root / taken[0]} exists already. Choose a new or empty folder.")
+    contents = {name: path.read_bytes() for name, path in copies.items()}
+    for path in SHIPPED.glob("notebooks/*.ipynb"):
+        contents[path.relative_to(SHIPPED)] = _without_outputs(path).encode()
+    # The settings come last, so that what an interrupted run left can be told from a workspace.
+    contents[Path(FILE_NAME)] = contents.pop(Path(FILE_NAME))
+    is_ours = not (root / FILE_NAME).exists()
+    for name, content in contents.items():
+        if (root / name).exists() and not (is_ours and (root / name).read_bytes() == content):
+            raise InputError(f"{root / name} exists already. Choose a new or empty folder.")
     for part in ("rubrics", "golden/dev/scripts", "golden/holdout", "golden/pool/scripts", "runs", "reports"):
         (root / part).mkdir(parents=True, exist_ok=True)
-    for name, path in copies.items():
-        write_file(root / name, path.read_bytes())
-    for recipe in root.glob("runs/*/*.json") if simulated else ():  # a simulation is as old as its workspace
-        write_json(recipe, read_json(recipe) | {"answered": now()})
-    for name, path in notebooks.items():
-        write_file(root / name, _without_outputs(path))
     for part in ("gitignore", "gitattributes"):
         if not (root / f".{part}").exists():
-            shutil.copyfile(STARTER / part, root / f".{part}")
+            write_file(root / f".{part}", (STARTER / part).read_bytes())
+    for name, content in contents.items():
+        write_file(root / name, content)
+    for recipe in root.glob("runs/*/*.json") if simulated else ():  # a simulation is as old as its workspace
+        write_json(recipe, read_json(recipe) | {"answered": now()})
     return root
 
 

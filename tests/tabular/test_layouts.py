@@ -1,0 +1,52 @@
+"""A wide table that can be read in two ways."""
+
+import pandas as pd
+import pytest
+
+import bundong
+from bundong import InputError
+
+SCRIPTS = [f"S-{number}" for number in range(1, 7)] + ["T-1", "T-2"]
+KIM, LEE = [1, 2, 3, 4, 5, 3, 2, 4], [1, 3, 3, 4, 4, 3, 2, 5]
+LONG = pd.DataFrame({"script_id": SCRIPTS * 2, "rater": ["kim"] * 8 + ["lee"] * 8, "대사": KIM + LEE})
+
+
+def alphas(table):
+    figures = bundong.agree(table, scale="1-5").query("statistic == 'human_alpha' and criterion != 'all'")
+    return dict(zip(figures.criterion, figures.estimate, strict=True))
+
+
+@pytest.mark.parametrize("names", [("rater1_domain1", "rater2_domain1"), ("김", "이")])
+def test_a_column_for_each_rater_is_read_so_and_said(names, caplog):
+    wide = pd.DataFrame({"essay_id": SCRIPTS, names[0]: KIM, names[1]: LEE})
+    assert alphas(wide) == {"score": alphas(LONG)["대사"]} and "read as raters" in caplog.text
+
+
+@pytest.mark.parametrize("stray", [{"막 수": KIM * 2}, {"acts": LEE * 2}, {"seen": range(100, 116)}])
+def test_a_column_that_holds_no_ratings_is_left_out_and_named(stray, caplog):
+    assert alphas(LONG.assign(**stray)) == alphas(LONG)
+    assert (
+        f"the column {next(iter(stray))} is not read" in caplog.text
+        and "read as criteria: 대사." in caplog.text
+    )
+
+
+def test_a_column_of_other_things_gets_one_message():
+    with pytest.raises(InputError, match="16 cells of this column") as refused:
+        alphas(LONG.drop(columns="대사").assign(score='{"labels": ["a"]}'))
+    assert "\n" not in str(refused.value)
+
+
+def test_the_commonest_spelling_names_a_criterion():
+    assert list(
+        alphas(LONG.rename(columns={"대사": "score"}).assign(criterion=["DIALOGUE"] + ["dialogue"] * 15))
+    ) == ["dialogue"]
+
+
+def test_collect_needs_to_know_what_the_raters_columns_rated(small):
+    wide = pd.DataFrame({"script_id": SCRIPTS, "평가자1": KIM, "평가자2": LEE})[:6]
+    for name in ("sheet", "dialogue"):
+        wide.to_csv(small / f"{name}.csv", index=False)
+    with pytest.raises(InputError, match="nothing says which criterion"):
+        bundong.collect(small / "sheet.csv", small)
+    assert bundong.collect(small / "dialogue.csv", small).added == 12
