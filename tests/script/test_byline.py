@@ -47,6 +47,13 @@ def test_a_credit_leaves_the_cover(credit):
     assert cleaned(f"{TITLE}{credit}\n{CAST}{SPEECHES}") == PLAY
 
 
+def test_a_pen_name_above_the_first_act_goes_unless_the_writer_is_a_character():
+    play = "1막\n순임: 밥 먹어요.\n"
+    assert cleaned(f"{TITLE}작가: 달빛고래\n{play}") == TITLE + play
+    prologue = f"{TITLE}작가: 안녕 여러분\n{play}작가: 여기까지입니다.\n"
+    assert cleaned(prologue) == prologue
+
+
 @pytest.mark.parametrize("credit", CREDITS)
 def test_a_credit_after_the_end_goes(credit):
     assert cleaned(f"{PLAY}\n- 끝 -\n{credit}\n") == f"{PLAY}\n- 끝 -\n"

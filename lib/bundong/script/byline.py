@@ -11,7 +11,8 @@ from functools import cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from bundong.script.words import AGE, CAST_HEADER, is_narration, sounds_spoken
+from bundong.script import looks
+from bundong.script.words import AGE, CAST_HEADER
 
 # No pattern sees more of a line than this, which keeps the time linear.
 LONGEST_LINE = 160
@@ -20,85 +21,6 @@ LONGEST_COVER_LINES = 80
 LEAST_HEADER_REPEATS = 3
 MOST_PASSES = 5
 
-_SURNAME = (
-    "(?:남궁|황보|제갈|선우|독고|[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽"
-    "성차주우구민진지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국은편용나라])"
-)
-_GIVEN_SYLLABLE = (
-    "[가강건경관광교구국권규균근금기길나남다단담대덕도동두라란람래려련렬령례록롱루리린림만명모무문미민"
-    "범별병보복봄봉비빈빛상새서석선설섭성세소솔송수숙순슬승시식신아안애양언엽여연열영예오옥온완요용우욱"
-    "운웅원유윤율은을의이익인일임자재정제조종주준중지진찬창채천철초춘충태택하학한해향헌혁현형혜호홍화환"
-    "효후훈휘흠희]"
-)
-_KOREAN_NAME = re.compile(rf"{_SURNAME} ?{_GIVEN_SYLLABLE} ?{_GIVEN_SYLLABLE}")
-_NAMELIKE_WORD = re.compile(
-    "이야기|주인공|소설가|연출가|정치인|노동자|유리창|이상해|미안해|조용해|조심해|한심해"
-    "|강의실|도서관|장례식|지하철|진혼가|한세상|정신병|조선인|한국인|고양이|이미지|기다림"
-)
-_ENGLISH_NAME = re.compile(r"[A-Z][\w.'’-]*(?: (?:(?:de|van|von) )?[A-Z][\w.'’-]*){1,3}")
-_TITLE_WORD = re.compile(
-    r"(?i)\b(?:a(?!\.)|an|the|of|in|and|one|two|three|acts?|scene|part|play|comedy|tragedy|drama|farce"
-    r"|musical|monologue|draft|man|woman)\b"
-)
-# `Jane Doe` and `Winter Light` have one shape: only a given name or an initial tells them apart.
-_ENGLISH_GIVEN_NAME = re.compile(
-    r"(?:Alex|Alice|Amy|Andrew|Anna|Anne|Ben|Charles|Chris|Claire|Daniel|David|Edward|Elizabeth|Emily|Emma"
-    r"|George|Hannah|Helen|Henry|Jack|James|Jane|Jennifer|Jessica|John|Joseph|Julia|Kate|Laura|Lucy|Maria"
-    r"|Mark|Mary|Matthew|Michael|Paul|Peter|Rachel|Richard|Robert|Sam|Sarah|Susan|Thomas|Tom|William) "
-    r"|.*\b[A-Z]\. "
-)
-_GENRE = re.compile(r".{0,20}(?:극|희곡|부문|뮤지컬|드라마|[막장])\W*$")
-
-_CONTACT = re.compile(
-    r"(?:\+\d{1,3}[ .-]?\(?\d{1,3}|\(?0\d{1,2}|\(?\d{3})\)?[ .)-]{1,3}\d{3,4}[ .-]{1,3}\d{4}|01\d{8,9}"
-    r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)[^\s)]+"
-)
-_ADDRESS = re.compile(
-    r"\W?(?:우\W{0,2})?(?:\d{5}\W{0,2})?"
-    r"(?:서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|충[청남북]|전[라남북]|경[상남북]|제주"
-    r"|\w{2,3}시)\w* "
-    r"(?:\w+[시군구읍면] ){1,3}\w+[로길동리가] ?\d"
-    r"|\d{1,5} (?:[A-Z]\w*\.? ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Blvd)\b"
-    r"|(?:[A-Z]\w+,? ){1,3}[A-Z]{2} \d{5}$"
-)
-_COPYRIGHT = re.compile(r"(?i)[©ⓒ]|\(c\) ?\d{4}|copyright\W{1,4}(?:c\W+)?(?:\d{4}|by )")
-_INSTITUTION = re.compile(r"대학|학과|학교|극단|협회")
-
-
-def _label(words: str) -> str:
-    """A pattern for any of the words, each of which may be spaced out as `성 명` is."""
-    longest_first = sorted(words.split(), key=len, reverse=True)
-    return "|".join(r"\s*".join(word) for word in longest_first)
-
-
-_LABELS = {
-    # These are also characters, so what follows has to be a name.
-    "role": "작가 극작가 지은이 글쓴이 글 저자 이름 author playwright writer name",
-    "name": "작 극작 극본 작·연출 작/연출 성명 본명 필명 작가명 응모자 응모자명 writtenby",
-    "by": "by aplayby",
-    "contact": "연락처 전화 전화번호 휴대폰 휴대전화 핸드폰 이메일 메일 전자우편 홈페이지 "
-    "contact phone tel mobile email e-mail website",
-    "detail": "주소 소속 생년월일 address",
-    "biography": "약력 작가약력 작가소개 주요경력 biography abouttheauthor",
-}
-_LABELLED = re.compile(
-    "(?i)(?:{})".format("|".join(f"(?P<{kind}>{_label(words)})" for kind, words in _LABELS.items()))
-    + r"(?P<separator>[\]】>)]?\s*[:：/|]\s*|[\]】>).]?\s+|[\]】>)]?$)(?:[-–—] )?(?P<value>.*)"
-)
-_BIOGRAPHY = re.compile(rf"(?i)(?:{_label(_LABELS['biography'])})(?:\W*$|\W?\s*[:：/|\t]|\W\s| \d)")
-_SIGNED = re.compile(r"(?P<name>.{2,30}?)[ /]+\(?(?:작|作|지음|씀|글|극작|극본|작 ?[·/,] ?연출)\)?")
-_TITLE_LABEL = re.compile(rf"(?i)(?:{_label('제목 작품명 작품제목 title')})\s*(?:[:：|/\t]| {{2}})\s*")
-_FORM_FIELD = re.compile(
-    r"(?i)(?:제\s*목|작\s*품|부\s*제|장\s*르|(?:응모 ?)?(?:부문|분야)|줄거리|시놉시스|기획|작의|원작|각색"
-    r"|번역|작가의 ?말|작가 ?노트|title|genre|synopsis)"
-)
-_OPENING = re.compile(
-    r"(?i)\W{0,3}(?:[제第]? ?[\d一二三四五]+ ?[막장경幕場](?!\w)(?!.*(?:극|희곡)\W*$)|S# ?\d|프롤로그|서막"
-    r"|(?:act|scene) (?:\d+|[ivx]+|one)\b|prologue"
-    rf"|(?:{_label('때 곳 시간 장소 무대 배경 time place setting')})(?:\W*$|\s*[:：\t]| {{2}}))"
-)
-_END = re.compile(r"(?i)\W*(?:끝|막|幕|막이 ?내린다|(?:the )?end(?: of (?:the )?play)?|curtain|fin)\W*")
-_CUE = re.compile(r"(?P<speaker>[^\W\d][\w .]{0,15}?)(?: ?[:：]\s*|\t\s*| {2,}| ?(?=\())(?P<said>\S.*)")
 _MARKS = re.compile(r"^[\s#>|*_•·■□●○◆▶※-]+|[\s|*_\\-]+$|\*\*|__|[\ufeff\u200b]")
 _PAGE_NUMBER = re.compile(r"^\d{1,3}[\s|/–—-]+|[\s|/–—-]+\d{1,3}$")
 _DIVIDER = re.compile(r"\s*[/|(\[,_–—―]\s*|\s+-\s+|\s+")
@@ -194,74 +116,31 @@ def _given_names(author: str) -> set[str]:
 def _names_in_stem(file_stem: str, lines: list[_Line]) -> set[str]:
     stem = unicodedata.normalize("NFC", file_stem)  # macOS stores Hangul as separate letters
     parts = [part.strip() for part in re.split(r"[_\-\[\](),]", stem) if part.strip()]
-    names = {_key(part) for part in parts if _is_name(part)}
+    names = {_key(part) for part in parts if looks.is_name(part)}
     other_parts = {_key(part) for part in parts} - names
     # A title may look like a name, so the first line counts only when the title stands below it.
-    if len(lines) > 1 and _key(_unmarked(lines[1].plain)) in other_parts:
+    if len(lines) > 1 and _key(looks.unmarked(lines[1].plain)) in other_parts:
         return names
     title = _key(_title(lines))
     return {name for name in names if not title.startswith(name) or title[len(name) :].startswith("-")}
-
-
-def _is_name(text: str) -> bool:
-    if _KOREAN_NAME.fullmatch(text):
-        return not _NAMELIKE_WORD.fullmatch(text)
-    return _is_capitalised(text) and bool(_ENGLISH_GIVEN_NAME.match(text.title()))
-
-
-def _is_capitalised(text: str) -> bool:
-    return bool(_ENGLISH_NAME.fullmatch(text)) and not _TITLE_WORD.search(text) and not _is_sentence(text)
-
-
-def _is_sentence(text: str) -> bool:
-    return text.rstrip(")]\"'”’").endswith((".", "?", "!", "…", "~"))
-
-
-def _is_contact(text: str) -> bool:
-    """Whether there is nothing but numbers and addresses to reach someone by."""
-    if _ADDRESS.match(text):
-        return not _is_sentence(text) and not is_narration(text.rstrip(")")) and not text.endswith("요")
-    rest, count = _CONTACT.subn("", text)
-    return count > 0 and not rest.strip(" \t/|,·()<>[]☎✉")
-
-
-def _is_speech(text: str) -> bool:
-    cue = _CUE.match(text)
-    if not cue or _FORM_FIELD.match(text) or _BIOGRAPHY.match(text):
-        return False
-    return _is_sentence(cue["said"]) or (sounds_spoken(cue["said"]) and not _is_name(cue["said"]))
-
-
-def _is_pen_name(text: str) -> bool:
-    """Whether a line such as `작가: 달빛고래` could be a credit, though it holds no usual name."""
-    labelled = _LABELLED.match(text)
-    if not labelled or not labelled["role"] or labelled["separator"] == " ":
-        return False
-    value = labelled["value"]
-    return len(value.split()) in (1, 2) and not _is_sentence(value) and not AGE.search(value)
-
-
-def _is_direction(text: str) -> bool:
-    return text[0] in "([〔（" and (_is_sentence(text) or is_narration(text.strip("()[]〔〕（）")))
-
-
-def _unmarked(title: str) -> str:
-    title = _TITLE_LABEL.sub("", title, count=1) if _TITLE_LABEL.match(title) else title
-    marked = re.fullmatch(r"(?:\w{0,3}(?:희곡|극) ?)?[「『<〈《\[“\"‘'](.+?)[」』>〉》\]”\"’']", title)
-    return marked[1].strip() if marked else title
 
 
 def _title(lines: list[_Line]) -> str:
     if not lines:
         return ""
     first = lines[0].plain
-    if _TITLE_LABEL.match(first):
-        return _unmarked(first)
-    is_play = _OPENING.match(first) or CAST_HEADER.match(first) or _is_speech(first) or _is_direction(first)
+    if looks.TITLE_LABEL.match(first):
+        return looks.unmarked(first)
+    is_play = (
+        looks.OPENING.match(first)
+        or CAST_HEADER.match(first)
+        or looks.is_speech(first)
+        or looks.is_direction(first)
+    )
     is_form = re.search(r"[:：]|신춘문예|공모|응모|^(?:단막극|장막극|희곡)$", first)
     if is_play or is_form or len(first) > LONGEST_TITLE or first.endswith("."):
         return ""
-    return _unmarked(first)
+    return looks.unmarked(first)
 
 
 class _Manuscript:
@@ -286,19 +165,19 @@ class _Manuscript:
         in_biography = False
         for at, line in enumerate(opening):
             text = line.plain
-            if CAST_HEADER.match(text) or _OPENING.match(text):
+            if CAST_HEADER.match(text) or looks.OPENING.match(text):
                 self.has_cast_list = bool(CAST_HEADER.match(text))
                 return at  # any prose above was a synopsis
-            in_biography = bool(_BIOGRAPHY.match(text.lstrip("[【<("))) or (
+            in_biography = bool(looks.BIOGRAPHY.match(text.lstrip("[【<("))) or (
                 in_biography and not line.after_gap
             )
             if self.is_credit(text):
                 continue
-            if _is_pen_name(text):  # or a first speech: only a cast list below can tell
+            if looks.is_pen_name(text):  # or a first speech: only a heading below can tell
                 first_prose = min(at, first_prose)
-            elif _is_speech(text) or _is_direction(text):
+            elif looks.is_speech(text) or looks.is_direction(text):
                 return min(at, first_prose)
-            elif at and _is_sentence(text) and not in_biography:
+            elif at and looks.is_sentence(text) and not in_biography:
                 first_prose = min(at, first_prose)
         return first_prose
 
@@ -308,16 +187,16 @@ class _Manuscript:
         only_credits = True
         for at in reversed(range(max(self.start, end - LONGEST_COVER_LINES), end)):
             line = self.lines[at]
-            if _END.fullmatch(line.plain):
+            if looks.END.fullmatch(line.plain):
                 return at + 1
-            if _BIOGRAPHY.match(line.plain.lstrip("[【<(")):
+            if looks.BIOGRAPHY.match(line.plain.lstrip("[【<(")):
                 end = at
                 only_credits = True
             elif self.is_credit(line.plain):
                 # A bare number there may be the last thing the play shows.
-                if only_credits and line.after_gap and not _is_contact(line.plain):
+                if only_credits and line.after_gap and not looks.is_contact(line.plain):
                     end = at
-            elif _is_speech(line.plain) or _is_direction(line.plain):
+            elif looks.is_speech(line.plain) or looks.is_direction(line.plain):
                 break
             else:
                 only_credits = False
@@ -327,43 +206,45 @@ class _Manuscript:
         """Whether this is one or more names, perhaps with a pen name or contact details."""
         if AGE.search(text) and not _mentions(text, self.names):
             return False  # an entry in a cast list
-        person = re.split(r"\s*[(/|,·\t]| {2}", _CONTACT.sub("", text))[0].strip()
-        is_named = _key(person) in self.names or _is_name(person) or _key(text) in self.names
-        return is_named and not _is_sentence(text)
+        person = re.split(r"\s*[(/|,·\t]| {2}", looks.CONTACT.sub("", text))[0].strip()
+        is_named = _key(person) in self.names or looks.is_name(person) or _key(text) in self.names
+        return is_named and not looks.is_sentence(text)
 
     def is_credit(self, text: str) -> bool:
         """Whether a line outside the play is wholly a byline or contact details."""
-        if _COPYRIGHT.match(text) or _is_contact(text):
+        if looks.COPYRIGHT.match(text) or looks.is_contact(text):
             return True
         text = text[1:-1] if text[:1] + text[-1:] in ("()", "[]", "<>") else text.lstrip("[【")
-        if (labelled := _LABELLED.match(text)) and self.fits_label(labelled):
+        if (labelled := looks.LABELLED.match(text)) and self.fits_label(labelled):
             return True
-        if signed := _SIGNED.fullmatch(text):
+        if signed := looks.SIGNED.fullmatch(text):
             name = signed["name"]
-            is_rare_name = re.fullmatch(f"{_SURNAME}[가-힣]{{1,2}}(?<![의한은는된운막작])", name)
+            is_rare_name = re.fullmatch(f"{looks.SURNAME}[가-힣]{{1,2}}(?<![의한은는된운막작])", name)
             return self.is_person(name) or bool(is_rare_name)
-        rest, contacts = _CONTACT.subn("", text)
+        rest, contacts = looks.CONTACT.subn("", text)
         rest = rest.strip(" \t/|,·()<>")
         is_cue = "\t" in text or "  " in text
-        return contacts > 0 and not is_cue and (_key(rest) in self.names or _is_name(rest))
+        return contacts > 0 and not is_cue and (_key(rest) in self.names or looks.is_name(rest))
 
     def fits_label(self, labelled: re.Match[str]) -> bool:
         """Whether the value is what the label promises: `이름 없는 여자` is not a name."""
         value = labelled["value"]
         is_field = labelled["separator"] not in (" ", "")
-        is_filled_field = is_field and bool(value) and not _is_sentence(value)
+        is_filled_field = is_field and bool(value) and not looks.is_sentence(value)
         if labelled["role"]:
             return self.is_person(value)
         if labelled["name"]:
-            return self.is_person(value) or is_filled_field or _is_capitalised(value)
+            return self.is_person(value) or is_filled_field or looks.is_capitalised(value)
         if labelled["by"]:
-            return self.is_person(value) or _is_capitalised(value)
+            return self.is_person(value) or looks.is_capitalised(value)
         if labelled["contact"]:
-            return self.is_person(value) or (bool(_CONTACT.search(value)) and not _is_speech(labelled[0]))
+            return self.is_person(value) or (
+                bool(looks.CONTACT.search(value)) and not looks.is_speech(labelled[0])
+            )
         if labelled["detail"]:
             is_date = re.fullmatch(r"\d[\d년월일생 ./-]{5,}", value)
-            is_institution = _INSTITUTION.search(value) and not _is_sentence(value)
-            return bool(is_filled_field or is_date or is_institution or _is_contact(value))
+            is_institution = looks.INSTITUTION.search(value) and not looks.is_sentence(value)
+            return bool(is_filled_field or is_date or is_institution or looks.is_contact(value))
         return False
 
     def outer_cuts(self, zone: range) -> dict[_Line, str]:
@@ -373,11 +254,9 @@ class _Manuscript:
             if line in cuts:
                 continue
             below = self.lines[at + 1 : zone.stop]
-            is_above_cast_list = self.has_cast_list and at < self.start
-            is_pen_name = is_above_cast_list and _is_pen_name(line.plain)
             if block := self.labelled_block(line, below):
                 cuts |= {member: member.raw for member in block}
-            elif self.is_credit(line.plain) or self.is_bare_name(at) or is_pen_name:
+            elif self.is_credit(line.plain) or self.is_bare_name(at) or self.is_pen_name(at):
                 cuts[line] = line.raw
             elif self.could_be_title(at) and (part := self.byline_beside_title(line)):
                 cuts[line] = part
@@ -388,19 +267,19 @@ class _Manuscript:
     def learn_name(self, credit: str) -> None:
         """The name in a byline is the one that page headers repeat."""
         credit = credit.strip(" /|()[],–—―")
-        labelled = _LABELLED.match(credit)
-        signed = _SIGNED.fullmatch(credit)
+        labelled = looks.LABELLED.match(credit)
+        signed = looks.SIGNED.fullmatch(credit)
         name = labelled["value"] if labelled else signed["name"] if signed else credit
         name = name.partition("(")[0].strip()
-        if _is_name(name):
+        if looks.is_name(name):
             self.names.add(_key(name))
 
     def labelled_block(self, line: _Line, below: list[_Line]) -> list[_Line]:
         """A biography with its paragraph, or a label whose value stands on the next line."""
         text = line.plain.lstrip("[【<(")
-        labelled = _LABELLED.match(text)
+        labelled = looks.LABELLED.match(text)
         stands_alone = bool(labelled and not labelled["value"])
-        if _BIOGRAPHY.match(text):
+        if looks.BIOGRAPHY.match(text):
             first = below[:1] if stands_alone else []
             paragraph = takewhile(_continues_paragraph, below[len(first) :])
             return [line, *first, *paragraph]
@@ -411,20 +290,30 @@ class _Manuscript:
             return []
         return [line, below[0]] if self.is_credit(f"{text.rstrip(':：')} {below[0].plain}") else []
 
+    def is_pen_name(self, at: int) -> bool:
+        """`작가: 달빛고래` on the cover, unless it may be the first speech of a character who speaks again."""
+        text = self.lines[at].plain
+        if at >= self.start or not looks.is_pen_name(text):
+            return False
+        cue = looks.CUE.match(text)
+        later_cues = (looks.CUE.match(line.plain) for line in self.lines[self.start : self.end])
+        speaks = cue and any(later and later["speaker"] == cue["speaker"] for later in later_cues)
+        return self.has_cast_list or not speaks
+
     def is_bare_name(self, at: int) -> bool:
         name = self.lines[at].plain.strip("()")
         if _key(name) in self.names:
             is_under_title = at < self.start and (self.has_cast_list or self.lines[at].after_gap)
             return is_under_title or not self.is_character(_key(name))
-        if at == 0 or not _is_name(name) or self.is_character(_key(name)):
+        if at == 0 or not looks.is_name(name) or self.is_character(_key(name)):
             return False
         above = self.lines[at - 1].plain
         below = self.lines[at + 1].plain if at + 1 < len(self.lines) else ""
-        if _is_name(below) or (at > 1 and _is_name(above)):
+        if looks.is_name(below) or (at > 1 and looks.is_name(above)):
             return False  # a cast list with no header
         if self.is_credit(below):
-            return _is_contact(below) or at > 1
-        is_under_title = at < 4 or bool(_GENRE.match(above))
+            return looks.is_contact(below) or at > 1
+        is_under_title = at < 4 or bool(looks.GENRE.match(above))
         return is_under_title and at < self.start and _key(name) != _key(_title(self.lines))
 
     def has_a_part(self, name: str) -> bool:
@@ -435,28 +324,30 @@ class _Manuscript:
         for line, below in pairwise(play):
             if CAST_HEADER.match(line.plain):
                 in_cast_list = True
-            elif in_cast_list and _OPENING.match(line.plain):
+            elif in_cast_list and looks.OPENING.match(line.plain):
                 in_cast_list = False
             if _key(line.plain) != name:
                 continue
             if in_cast_list and not line.after_gap:
                 return True
             bare_lines += 1
-            cues += _is_sentence(below.plain) and not below.after_gap and not _CUE.match(below.plain)
+            cues += (
+                looks.is_sentence(below.plain) and not below.after_gap and not looks.CUE.match(below.plain)
+            )
         return 2 * cues > bare_lines
 
     def could_be_title(self, at: int) -> bool:
         """The first line, or one marked as a title. Others may be cast entries: `아버지 (김철수)`."""
         text = self.lines[at].plain
-        is_marked = bool(_TITLE_LABEL.match(text)) or any(mark in text for mark in "「『<〈《")
-        return at < self.start and (at == 0 or is_marked or bool(_GENRE.match(self.lines[at - 1].plain)))
+        is_marked = bool(looks.TITLE_LABEL.match(text)) or any(mark in text for mark in "「『<〈《")
+        return at < self.start and (at == 0 or is_marked or bool(looks.GENRE.match(self.lines[at - 1].plain)))
 
     def byline_beside_title(self, line: _Line) -> str:
         """The part of the line that is a byline, with what divides it from the title."""
         text = line.plain
-        if _FORM_FIELD.match(text) and not _TITLE_LABEL.match(text):
+        if looks.FORM_FIELD.match(text) and not looks.TITLE_LABEL.match(text):
             return ""
-        label = _TITLE_LABEL.match(text)
+        label = looks.TITLE_LABEL.match(text)
         for divider in _DIVIDER.finditer(text, label.end() if label else 0):
             head = text[: divider.start()]
             tail = text[divider.end() :].rstrip(")]") if divider[0].strip() in "([" else text[divider.end() :]
@@ -465,8 +356,8 @@ class _Manuscript:
             is_set_off = divider[0] != " " or head[-1] in "」』>〉》"
             is_english = divider[0] == " " and tail.isascii()  # `Death by Black Hole`
             is_byline = self.is_credit(tail) and (not is_english or self.is_person(tail.partition(" ")[2]))
-            is_name = _key(tail) in self.names or (_is_name(tail) and "," not in divider[0])
-            signed = _SIGNED.fullmatch(head)
+            is_name = _key(tail) in self.names or (looks.is_name(tail) and "," not in divider[0])
+            signed = looks.SIGNED.fullmatch(head)
             if is_byline or (is_set_off and is_name):
                 return _as_written(text[divider.start() :], line)
             if (is_set_off and _key(head) in self.names) or (signed and self.is_person(signed["name"])):
@@ -478,7 +369,7 @@ class _Manuscript:
         suspects = [
             line
             for line in self.lines[self.start : self.end]
-            if line.plain in credits or not _is_sentence(line.plain) or _COPYRIGHT.match(line.plain)
+            if line.plain in credits or not looks.is_sentence(line.plain) or looks.COPYRIGHT.match(line.plain)
         ]
         repeats = Counter(_PAGE_NUMBER.sub("", line.plain) for line in suspects)
         characters = {name for name in self.names if self.is_character(name)}
@@ -490,12 +381,12 @@ class _Manuscript:
             is_repeated = repeats[text] >= LEAST_HEADER_REPEATS or line.plain in credits
             if not (is_named or is_repeated) or _key(text) in characters:
                 continue
-            labelled = _LABELLED.match(text)
+            labelled = looks.LABELLED.match(text)
             has_role_label = bool(labelled and labelled["role"])
-            is_personal = is_named or line.plain in credits or bool(_CONTACT.search(text))
-            if not is_personal and not _COPYRIGHT.match(text) and not _SIGNED.fullmatch(text):
+            is_personal = is_named or line.plain in credits or bool(looks.CONTACT.search(text))
+            if not is_personal and not looks.COPYRIGHT.match(text) and not looks.SIGNED.fullmatch(text):
                 continue  # a refrain
-            could_be_spoken = has_role_label or _is_contact(text)
+            could_be_spoken = has_role_label or looks.is_contact(text)
             if _key(text) in self.names:
                 cuts[line] = line.raw
             elif self.is_credit(text):
@@ -504,13 +395,13 @@ class _Manuscript:
                     cuts[line] = line.raw
             elif title and title in _key(text):
                 part = self.byline_beside_title(line._replace(plain=text))
-                if part and _key(_unmarked(text.replace(part, "").strip())) == title:
+                if part and _key(looks.unmarked(text.replace(part, "").strip())) == title:
                     cuts[line] = part
         return cuts
 
 
 def _continues_paragraph(line: _Line) -> bool:
-    return not line.after_gap and not _FORM_FIELD.match(line.plain)
+    return not line.after_gap and not looks.FORM_FIELD.match(line.plain)
 
 
 def _as_written(part: str, line: _Line) -> str:
