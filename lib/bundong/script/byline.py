@@ -291,7 +291,7 @@ class _Manuscript:
         return [line, below[0]] if self.is_credit(f"{text.rstrip(':：')} {below[0].plain}") else []
 
     def is_pen_name(self, at: int) -> bool:
-        """`작가: 달빛고래` on the cover, unless it may be the first speech of a character who speaks again."""
+        """`작가: 달빛고래` on the cover, unless a character of that name speaks in the play."""
         text = self.lines[at].plain
         if at >= self.start or not looks.is_pen_name(text):
             return False
