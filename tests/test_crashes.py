@@ -1,91 +1,32 @@
 """After a kill or a full disk, between any two writes, a rerun ends as a clean run does."""
 
-import errno
 import os
 import re
-import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import unicodedata
-from contextlib import suppress
-from itertools import count
-from pathlib import Path
 
 import pytest
 
 import bundong
 from bundong import InputError, files
 from bundong.data.sealed import Holdout
+from bundong.holdout.opening import Key
 from bundong.workspace.layout import open_workspace
+from support.crashes import each_failure, state, survives_any_interruption
 from support.judging import set_profile
 from support.loopback import Loopback, fair
-from support.pools import IDS, fill_pool, write
+from support.pools import IDS, fill_pool, scores, write
 from support.season import Season, text_of, type_in, write_list
 from support.small import SMALL_RUBRIC
-
-
-class Killed(BaseException):
-    """No handler of ours catches it."""
-
-
-FAILURES = {"kill": Killed, "full disk": lambda: OSError(errno.ENOSPC, "No space left on device")}
 
 
 @pytest.fixture
 def server():
     with Loopback() as running:
         yield running
-
-
-def state(root):
-    """What a person could rely on, without times, and without what is made afresh each time."""
-    found = {}
-    for path in root.rglob("*"):
-        name = path.relative_to(root).as_posix()
-        is_scratch = (
-            path.suffix in (".lock", ".part")
-            or name.startswith(("notebooks", "reports"))
-            or "/typed/" in name
-        )
-        if path.is_file() and not is_scratch:
-            text = path.read_text("utf-8") if path.suffix in (".csv", ".txt", ".jsonl", ".html") else ""
-            found[name] = re.sub(r"\d{4}-\d\d-\d\d(T[\d:+]+)?|url\(data:[^)]*\)", "", text)
-    return found
-
-
-def survives_any_interruption(root, command, failure, outcome=state):
-    """Each try runs in the same place, since records hold paths."""
-    start = shutil.copytree(root, root.with_name("start"))
-    command()
-    clean = outcome(root)
-    for stop_at in count():
-        shutil.rmtree(root)
-        shutil.copytree(start, root)
-        steps = count()
-        with pytest.MonkeyPatch.context() as patch, suppress(Killed, OSError):
-            for name in ("replace", "unlink"):
-                patch.setattr(Path, name, failing(getattr(Path, name), steps, stop_at, FAILURES[failure]))
-            command()
-            if next(steps) <= stop_at:
-                break
-        command()
-        assert outcome(root) == clean, f"stopped at write {stop_at}"
-    assert stop_at > 1
-
-
-def failing(step, steps, stop_at, failure):
-    def until_it_fails(path, *args, **options):
-        is_real = step.__name__ == "replace" or (path.exists() and path.suffix not in (".part", ".lock"))
-        if is_real and next(steps) >= stop_at:
-            raise failure()
-        return step(path, *args, **options)
-
-    return until_it_fails
-
-
-each_failure = pytest.mark.parametrize("failure", FAILURES)
 
 
 @each_failure
@@ -130,6 +71,108 @@ def test_seal(tmp_path, failure):
     fill_pool(root, IDS[:4])
     bundong.keygen(root, tmp_path / "key")
     survives_any_interruption(root, lambda: bundong.seal_pool(root), failure)
+
+
+@each_failure
+@pytest.mark.parametrize("follow_up", [False, True])
+def test_sheets(small, failure, follow_up):
+    survives_any_interruption(
+        small, lambda: bundong.sheets(["kim", "lee"], small, follow_up=follow_up), failure
+    )
+
+
+def test_a_workbook_that_was_filled_in_after_a_crash_is_kept(small, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("bundong.panel.sending.add_batches", lambda *_: 1 / 0)
+        bundong.sheets("kim", small)
+    workbook = write(next(small.rglob("kim.xlsx")), "typed")
+    assert bundong.sheets("kim", small) != [workbook]
+    assert workbook.read_text() == "typed"
+
+
+@each_failure
+def test_meeting(small, failure):
+    ratings = small / "golden/dev/ratings.csv"
+    write(
+        ratings,
+        re.sub(
+            r"(S-1,dialogue,kim),\d", r"\1,1", re.sub(r"(S-1,dialogue,lee),\d", r"\1,5", ratings.read_text())
+        ),
+    )
+    survives_any_interruption(small, lambda: bundong.meeting(small), failure)
+
+
+@each_failure
+def test_keygen(tmp_path, failure):
+    root = bundong.init(tmp_path / "both/theatre")
+    key = root.with_name("theatre.key")
+
+    def opens(_):
+        return open_workspace(root).holdout.recipients() == [Key(key.read_text()).public]
+
+    survives_any_interruption(root.parent, lambda: bundong.keygen(root, key), failure, opens)
+    assert opens(root)
+
+
+@pytest.fixture
+def sealed(tmp_path, monkeypatch):
+    root = tmp_path / "theatre"
+    write(root / "rubrics/v1.0.yaml", SMALL_RUBRIC)
+    fill_pool(root, IDS[:15])
+    monkeypatch.setenv("BUNDONG_HOLDOUT_KEY", bundong.keygen(root, tmp_path / "key").read_text())
+    bundong.seal_pool(root)
+    return root
+
+
+def ledger_of(root):
+    return [
+        (line["event"], line.get("reason"))
+        for line in files.read_entries(root / "golden/holdout/ledger.jsonl")
+    ]
+
+
+@pytest.mark.slow
+@each_failure
+def test_the_final_check_is_one_look_and_pays_once(sealed, server, failure):
+    set_profile(sealed, server, samples=1)
+    server.reply = lambda body: fair(body) | {"score": 3}
+    bundong.run_judge(sealed, judge="mine")
+
+    def outcome(root):
+        result = files.read_json(next(root.glob("reports/**/final/result.json")))
+        return ledger_of(root), result["gaps"], len(list(root.glob("golden/holdout/replies/*")))
+
+    survives_any_interruption(sealed, lambda: bundong.check_holdout(sealed, judge="mine"), failure, outcome)
+
+
+@each_failure
+def test_retire(sealed, tmp_path, failure):
+    bundong.seal_run(scores(tmp_path / "theirs.csv", IDS), sealed)
+
+    def outcome(root):
+        return ledger_of(root), sorted(re.sub(r"-\w{6}/", "/", name) for name in state(root))
+
+    survives_any_interruption(sealed, lambda: bundong.retire("main", "Lost.", sealed), failure, outcome)
+
+
+@pytest.mark.slow
+@each_failure
+def test_a_spot_check(small, tmp_path, failure):
+    write(small / "bundong.yaml", "limits: {min_characters: 10}")
+    bundong.run_judge(small, judge="baseline")
+    inbox = [write(tmp_path / f"inbox/{seed}.txt", text_of(seed)) for seed in range(3)]
+    survives_any_interruption(small, lambda: bundong.draw_spot_check(inbox, "park", small, count=2), failure)
+
+
+@pytest.mark.slow
+@each_failure
+def test_a_report(small, failure):
+    study = bundong.run_judge(small, judge="baseline").study
+
+    def outcome(root):
+        return {name: text for name, text in state(root / "reports").items() if not name.endswith(".html")}
+
+    survives_any_interruption(small, lambda: bundong.write_report(study, small), failure, outcome, every=13)
 
 
 @pytest.fixture

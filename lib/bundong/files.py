@@ -121,10 +121,11 @@ def validate(model: type[AnyRecord], content: object, source: str) -> AnyRecord:
     raise AssertionError("a validation error lists at least one problem")
 
 
-def write_file(path: Path, content: str | bytes) -> Path:
+def write_file(path: Path, content: str | bytes, mode: int = 0o666) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
+        draft.touch(mode)
         with draft.open("wb") as file:
             file.write(content.encode(errors="replace") if isinstance(content, str) else content)
             file.flush()

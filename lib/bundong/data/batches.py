@@ -42,7 +42,9 @@ def read_batches(folder: Path) -> list[Batch]:
 
 def add_batches(folder: Path, batches: Iterable[Batch]) -> None:
     record = read_json(folder / RECORD)
-    write_json(folder / RECORD, record | {"batches": [*record.get("batches", []), *map(asdict, batches)]})
+    earlier = read_batches(folder)
+    new = [asdict(batch) for batch in batches if batch not in earlier]
+    write_json(folder / RECORD, record | {"batches": record.get("batches", []) + new})
 
 
 def stale_files(folder: Path, rubric: Rubric) -> str:

@@ -1,7 +1,6 @@
 """Keys, and sealing with the public ones."""
 
 import json
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,15 +14,24 @@ from bundong.files import FORMAT, write_file
 DEMO_RECIPIENT = "age1zz5ynuyergn924jxt9q5t7scvk4y7vw5wvlgzeetfgfcgcza2fusltpwnn"
 
 
-def new_key(path: Path) -> str:
+def new_key(path: Path, identity: pyrage.x25519.Identity | None = None) -> str:
     """Write a key file that only its owner can read, and give its public half."""
-    identity = pyrage.x25519.Identity.generate()
-    path.parent.mkdir(parents=True, exist_ok=True)
     if path.exists():
         raise InputError(f"{path} exists already and may be the only key to a holdout. Give another --key.")
-    with open(path, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(f"# public key: {identity.to_public()}\n{identity}\n")
+    identity = identity or pyrage.x25519.Identity.generate()
+    write_file(path, f"# public key: {identity.to_public()}\n{identity}\n", mode=0o600)
     return str(identity.to_public())
+
+
+def list_new_key(recipients: Path, key: Path, backups: Sequence[str]) -> None:
+    """The public half is noted before the key is written, so that a rerun after a crash takes up that key."""
+    noted = recipients.with_name(f".{recipients.name}.new")
+    public = noted.read_text("ascii").split()[0] if noted.exists() else ""
+    if not (public and key.is_file() and public.encode() in key.read_bytes()):
+        identity = pyrage.x25519.Identity.generate()
+        write_file(noted, str(identity.to_public()))
+        public = new_key(key, identity)
+    write_file(noted, "".join(f"{recipient}\n" for recipient in [public, *backups])).replace(recipients)
 
 
 def check_recipient(recipient: str, source: object, demo: bool) -> str:

@@ -16,7 +16,7 @@ from bundong import analysis
 from bundong.analysis.splits import not_ready
 from bundong.data import freezing, rated_texts
 from bundong.data.golden import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
-from bundong.data.locking import check_recipient, new_key, write_sealed
+from bundong.data.locking import check_recipient, list_new_key, write_sealed
 from bundong.data.ratings import COLUMNS, Vocabulary
 from bundong.data.runs import read_run
 from bundong.data.sealed import file_hash, id_hash
@@ -81,7 +81,7 @@ def keygen(workspace: Folder = None, key: str | Path | None = None, backup: Sequ
         raise InputError(
             f"{path} is inside the workspace, where it would seal nothing. Give a --key outside it."
         )
-    write_file(holdout.recipients_path, "".join(f"{recipient}\n" for recipient in [new_key(path), *backups]))
+    list_new_key(holdout.recipients_path, path, backups)
     return path
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from itertools import chain, count
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from bundong.data.batches import Batch, add_batches, edition_of, stale_files
 from bundong.data.golden import Golden, write_panel
 from bundong.data.ratings import Vocabulary
 from bundong.data.rubric import Criterion, Rubric
+from bundong.data.sealed import file_hash
 from bundong.errors import InputError
-from bundong.files import file_name, locked, write_file
+from bundong.files import file_name, locked, read_json, write_file, write_json
 from bundong.panel.assignments import Assignment, study_to_explain, to_explain, to_rate, wanted_on_file
 from bundong.panel.page import write_rating_page
 from bundong.report.reader import reader_data
@@ -20,6 +22,7 @@ from bundong.text import fold, one_or_many, tidy
 from bundong.workspace.layout import Folder, Part, Workspace, open_workspace
 
 MOST_NAMED = 10
+UNFINISHED = ".unfinished.json"
 log = logging.getLogger("bundong")
 
 
@@ -130,18 +133,21 @@ def _write(space: Workspace, home: Path, golden: Golden, assignments: list[Assig
 
     if not assignments:
         return []
+    _clear_unfinished(home)
     folder = _free_folder(home, assignments)
+    contents = {folder / f"{own.rater}.xlsx": rater_workbook(own, golden) for own in assignments}
+    hashes = {path.relative_to(home).as_posix(): sha256(data).hexdigest() for path, data in contents.items()}
+    unfinished = write_json(home / UNFINISHED, {"workbooks": hashes})
     plays = {
         script: reader_data(golden.parsed(script))
         for script in {row.script for own in assignments for row in own.rows}
     }
-    workbooks, batches = [], []
-    for assignment in assignments:
-        workbook = write_file(folder / f"{assignment.rater}.xlsx", rater_workbook(assignment, golden))
+    batches = []
+    for assignment, workbook in zip(assignments, contents, strict=True):
+        write_file(workbook, contents[workbook])
         page = write_rating_page(
             folder / f"{assignment.rater}.html", assignment, golden, plays, space.settings
         )
-        workbooks.append(workbook)
         cells = [(row.script, row.criterion.id) for row in assignment.rows]
         files = [path.relative_to(home).as_posix() for path in (workbook, page)]
         if not assignment.is_follow_up:
@@ -156,7 +162,15 @@ def _write(space: Workspace, home: Path, golden: Golden, assignments: list[Assig
             )
     add_batches(home, batches)
     write_panel(space.panel_path, {assignment.rater: "" for assignment in assignments} | space.panel)
-    return workbooks
+    unfinished.unlink()
+    return list(contents)
+
+
+def _clear_unfinished(home: Path) -> None:
+    """The workbooks of a command that crashed are written again, unless someone has typed in them."""
+    for name, digest in read_json(home / UNFINISHED).get("workbooks", {}).items():
+        if (home / name).exists() and file_hash(home / name) == digest:
+            (home / name).unlink()
 
 
 def _free_folder(home: Path, assignments: list[Assignment]) -> Path:
