@@ -1,6 +1,7 @@
 """People's ratings: one row for each script, criterion, rater and round."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from bundong.tabular.scores import SCORE_KEYS, Entry, Names, entries, parse_scor
 from bundong.text import fold, one_line, tidy
 
 MAX_RATERS = 500
+_HYPHEN = re.compile(r"(?<=\D)-(?=\D)")  # Stage-Craft is Stage Craft, but 1-1 is not 11
 MOST_FOR_ONE_COLUMN = 10
 ANY_SCALE = (-999_999, 999_999)
 KEY = ["script_id", "criterion", "rater", "round"]
@@ -76,11 +78,10 @@ def _entries(
     for table, owner in tables:
         try:
             open_scale = None if known.rubrics or known.scale == ANY_SCALE else known.scale
-            if known.rubrics or open_scale:
-                table = as_ratings(
-                    table, known.criteria(), open_scale, len(tables) == 1 and known.expects_raters
-                )
-            yield from ((entry, owner) for entry in entries(table, criteria))
+            is_alone = len(tables) == 1 and known.expects_raters
+            is_checked = known.rubrics or open_scale
+            for part in as_ratings(table, known.criteria(), open_scale, is_alone) if is_checked else [table]:
+                yield from ((entry, owner) for entry in entries(part, criteria))
         except InputError as error:
             problems.append(str(error))
 
@@ -110,7 +111,8 @@ def read_ratings(
                 problems.append(f"{entry.place()}: a rationale with no score. Choose one, or 'cannot judge'.")
             continue
         version_above = entry.table.stated("round") if entry.table.above else ""
-        criterion = (criteria.find if known.rubrics else criteria.adopt)(entry["criterion"])
+        written = entry["criterion"]
+        criterion = criteria.find(written) if known.rubrics else criteria.adopt(_HYPHEN.sub(" ", written))
         rater = raters.adopt(entry["rater"] or ("" if "rater" in entry.columns else owner))
         version, turn = split_round(entry["round"] or version_above or known.round, rounds.ids)
         version = rounds.adopt(version)

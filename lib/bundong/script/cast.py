@@ -13,6 +13,7 @@ _BULLET = re.compile(r"^(?:[-*•·○●▶■]|\d{1,2}[.)]) *")
 _NAME = re.compile(
     rf"(?:{ABBREVIATION}|[가-힣] {{2,6}}(?=[가-힣](?!\w))|[^:：\t(（,.…–—\s-]|-(?=\w)| (?! )){{1,40}}"
 )
+_OTHERS = re.compile(r"그 ?(?:외|밖)[에의]?[ ,:：]+(?=.)")
 _ASIDE = re.compile(r"[(（][^()（）]{0,200}[)）]")
 _AGE_AFTER_NAME = re.compile(r" \d+ ?(?:세|살|대).*|(?<=\w\w) [남여]$")
 _HEAD_COUNT = re.compile(r"\W*(?:총 ?)?(?:[남여]자? ?\d+ ?[명인]?\W*|\d+ ?[명인]\W*)+")
@@ -22,6 +23,8 @@ _DESCRIBED = re.compile(r"[^.]{1,30}?(?:[:：\t(（–—]|  | - )")  # a name, 
 def _names(entry: str, inline: bool) -> list[str]:
     """The names in a line of the list. `inline` is for those that share the header's line."""
     entry = _BULLET.sub("", entry[:600])
+    if others := _OTHERS.match(entry):
+        entry, inline = entry[others.end() :], inline or "," in entry
     bare = _ASIDE.sub(",", entry) if entry.endswith((")", "）")) else _ASIDE.sub("", entry)
     parts = [part.strip(" .") for part in re.split("[,/、·]", bare) if part.strip(" .")]
     all_names = all(len(part.split()) <= 2 and not re.search(r"[:：\t]|  |^[a-z\d]", part) for part in parts)

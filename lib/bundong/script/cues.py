@@ -13,11 +13,12 @@ from bundong.script import words
 
 SECOND_STYLE_SHARE = 0.1  # of the first style, that a second must make up
 UNMARKED_SHARE = 0.2  # of the text, that a first style with no punctuation of its own must make up
+AFTER_A_STOP_SHARE = 0.8  # of the lead's cues, in a text that closes its sentences
 MARKED = ("colon", "gap", "bracket", "actor")
 ALONE = ("line", "boxed")  # the name has a line to itself
 
 _TITLE = words.ABBREVIATION
-_WORD = r"[\w'’&/·,+#-]{1,24}+"
+_WORD = r"[\w'’&/·,+#-]{1,24}+(?:(?<=\d)[~.]\d)*+"  # also 아이1~3
 _NAME = rf"(?:{_TITLE})?+{_WORD}(?: (?:{_TITLE})?+{_WORD}){{0,7}}+"
 _PADDED = r"[가-힣一-龥](?: {1,6}+[가-힣一-龥]){1,3}(?!\w)"
 _ASIDE = r"((?: ?[(\[（〔][^()\[\]（）〔〕]{1,60}+[)\]）〕]){0,2})"
@@ -26,9 +27,11 @@ _MARKED = re.compile(
     rf"(?:> ?)?+(?:({_PADDED}|{_NAME}){_ASIDE}(?:\s*+([:：](?!//|(?<=\d:)\d\d)|>)|(\t| \s))"
     rf"|{_BOXED}(?!$)(?: ?[:：])?)\s*+"
 )
-_ACTOR_FIRST = re.compile(rf"[(（][^()（）]{{1,20}}+[)）] ?({_NAME}){_ASIDE} ?[:：]\s*+")  # (배우)역할:
+_ACTOR_FIRST = re.compile(
+    rf"[(（\[][^()（）\]]{{1,20}}+[)）\]] ?({_NAME}){_ASIDE} ?[:：\t]\s*+"
+)  # (배우)역할:
 _UNMARKED = {
-    "line": re.compile(rf"(?:> ?)?({_PADDED}|{_NAME}){_ASIDE}(?:(?<=[A-Z]{{2}})\.| ?\^)?$"),
+    "line": re.compile(rf"(?:> ?|@)?({_PADDED}|{_NAME}){_ASIDE}(?:(?<=[A-Z]{{2}})\.| ?\^)?$"),
     "boxed": re.compile(rf"{_BOXED}$"),
     "dot": re.compile(rf"({_NAME}){_ASIDE}\.(?:\s++|$)(?!\.)"),
     "dash": re.compile(
@@ -36,14 +39,16 @@ _UNMARKED = {
     ),
 }
 _CAPITALS = re.compile(rf"((?:{_TITLE})?[A-Z]{{2,20}}(?:[ '-](?:[A-Z]{{2,20}}|\d))*+) (?![a-z])")
-_FIRST_WORDS = re.compile(r"([\w/·]{1,12}+)(?: (\w{1,8}+))?")
-_JOINT = re.compile(r",? (?:and|AND) | ?[/,·&+] ?")
+_FIRST_WORDS = re.compile(r"([\w/·]{1,12}+(?:(?<=\d)(?:, ?|[~.])\d(?!\w))*+)(?: (\w{1,8}+))?")
+_JOINT = re.compile(r",? (?:and|AND) | ?[/,·&+] ?|(?<=\d)\.(?=\d)")
+_RANGE = re.compile(r"(\d)~(\d)")
 _OFF_STAGE = re.compile(r"(?<=[가-힣\d]) ?(?:E|F|N|NA|OFF)$|^E (?=[가-힣])")
 _VOICE = re.compile(r"의? ?(?:목소리|소리)$|['’][sS] (?i:voice)$")
 _NOT_A_NAME = re.compile(
     r"^\d+$|[가-힣]{2}(?:[는를]|에서|에게)(?: |$)|(?:[는한했었았니된]다|[어아에세네]요|거야|이야)$"
 )
 _LOWER_CASE_WORD = re.compile(r"(?:^| )(?!(?:of|the|and|in|de|van|von) )[a-z]")
+_TWICE = re.compile(r"(.+?) ?\1")
 _PARTICLES = "은는이가을를도의와과에"
 _STORY_TENSE = re.compile(r"(?<!니)다\.$")
 _ASIDE_FIRST = re.compile(r"\(.{1,30}\) ?\w")
@@ -67,6 +72,7 @@ def name_key(name: str) -> str:
 def _people(name: str) -> list[str]:
     """The names in a cue, unpadded and without off-stage signs."""
     people: list[str] = []
+    name = _RANGE.sub(lambda ends: ",".join(map(str, range(int(ends[1]), int(ends[2]) + 1))), name)
     for person in _JOINT.split(name):
         if person.isdigit() and people and people[-1][-1].isdigit():  # 아이1,2
             person = people[-1].rstrip("0123456789") + person
@@ -99,8 +105,13 @@ class _Reader:
         key = name_key(name)
         if key in self.known or (key in self.cast and (style in MARKED or key not in words.COMMON_WORDS)):
             return True
-        is_label = key in words.LABELS or (key in words.CREDITS and count < 2)
-        is_label = is_label or bool(words.LABEL_WITH_A_TURN.fullmatch(key))
+        is_label_unless_it_recurs = key in words.CREDITS or words.MUSICAL_NUMBER.fullmatch(key)
+        is_label = (
+            key in words.LABELS
+            or (is_label_unless_it_recurs and count < 2)
+            or words.LABEL_WITH_A_TURN.fullmatch(key)
+            or words.SHOT.match(name)
+        )
         is_direction = style == "boxed" and words.is_narration(name)
         if is_label or is_direction or len(key) > 24 or _NOT_A_NAME.search(name):
             return False
@@ -110,7 +121,8 @@ class _Reader:
         is_letter = style in MARKED and key.isascii() and len(key) == 1
         is_common = key in words.COMMON_WORDS and not is_letter
         starts_a_sentence = not name.isascii() and parts[0] in words.COMMON_WORDS and len(parts[0]) > 1
-        is_long = len(parts) > (5 if style != "space" and " OF " in name else 3)  # SOME OF THE NEIGHBOURS
+        is_phrase = style != "space" and not {"OF", "IN", "WITH", "AT"}.isdisjoint(parts)  # WOMAN IN RED HAT
+        is_long = len(parts) > (5 if is_phrase else 3)
         return not (is_common or starts_a_sentence or _LOWER_CASE_WORD.search(name) or is_long)
 
     def recurrence(self, style: str, written: Counter[str]) -> dict[str, int]:
@@ -169,37 +181,48 @@ class _Reader:
         candidates: dict[str, _Candidates] = {style: {} for style in MARKED}
         for at in free:
             line = self.lines[at]
-            if match := _MARKED.match(line):
+            actor = line[0] in "(（[" and _ACTOR_FIRST.match(line)
+            if actor and (line[0] != "[" or name_key(actor[1]) in self.cast):
+                candidates["actor"][at] = actor[1], _with_aside(actor[2], line[actor.end() :])
+            elif match := _MARKED.match(line):
                 name, aside, colon, _, boxed_name, boxed_aside = match.groups()
                 style = "bracket" if boxed_name else "colon" if colon else "gap"
                 said = _with_aside(aside or boxed_aside, line[match.end() :])
                 candidates[style][at] = name or boxed_name, said
-            elif line[0] in "(（" and (match := _ACTOR_FIRST.match(line)):
-                candidates["actor"][at] = match[1], _with_aside(match[2], line[match.end() :])
         return candidates
 
     def unmarked(self, style: str, free: list[int]) -> _Candidates:
         candidates: _Candidates = {}
         open_lines = set(free)
-        for at in free:
+        matches = {at: match for at in free if (match := _UNMARKED[style].match(self.lines[at]))}
+        bare = Counter(match[1] for match in matches.values() if match.end() == len(match.string))
+        names_stand_alone = 2 * bare.total() > len(matches)
+        for at, match in matches.items():
             line = self.lines[at]
-            match = _UNMARKED[style].match(line)
-            if not match:
-                continue
             name = (match[1] or match[3]).strip()
             said = line[match.end() :]
             if style in ALONE:
                 is_cue = at + 1 in open_lines and not self.answers(at, candidates)
             else:
-                speech_below = at + 1 in open_lines and (
-                    name.isupper() or not self.gaps[at + 1] or at - 1 not in candidates
-                )
+                is_sure = name.isupper() or not self.gaps[at + 1]
+                is_awaited = self.is_awaited(at, candidates, bare)
+                speech_below = at + 1 in open_lines and (is_sure or not is_awaited)
+                speech_beside = bool(said) and not (is_awaited and names_stand_alone)
                 runs_on = len(self.lines[at - 1]) > 55 and not self.may_begin(at)  # verse lines are shorter
                 is_wrapped = runs_on and name.isascii() and not name.isupper()
-                is_cue = not is_wrapped and (bool(said) or (speech_below and name.isascii()))
+                may_stand_alone = name.isascii() or name_key(name) in self.cast
+                is_cue = not is_wrapped and (speech_beside or (speech_below and may_stand_alone))
             if is_cue:
                 candidates[at] = name, _with_aside(match[2], said)
         return candidates
+
+    def is_awaited(self, at: int, candidates: _Candidates, bare: Counter[str]) -> bool:
+        """Whether a name above, alone on its line as the `bare` ones are, still waits for its speech."""
+        name_above, said = candidates.get(at - 1, ("", "."))
+        if said or not self.plausible(name_above, style="dot", count=2):
+            return False
+        is_a_regular = bare[self.lines[at].removesuffix(".")] > 1
+        return bare[name_above] > 1 or name_key(name_above) in self.cast or not is_a_regular
 
     def answers(self, at: int, candidates: _Candidates) -> bool:
         """Whether a short line is the speech of the name above it, however like a name it looks."""
@@ -226,7 +249,8 @@ class _Reader:
             numbered = second and second.isdigit()  # 순경 1
             padded = len(first) == 1 and 2 * pairs[both] > firsts[first]  # 사 령, 김 씨
             recurs = pairs[both] > 1 and first not in names
-            if second and (name_key(both) in names or (recurs and (numbered or padded))):
+            is_named = name_key(both) in names or (first not in names and words.GROUP.fullmatch(both))
+            if second and (is_named or (recurs and (numbered or padded))):
                 return both
             if first in names or first[-1] not in _PARTICLES:
                 return first
@@ -292,7 +316,7 @@ def _may_speak_once(name: str, style: str) -> bool:
     if style in MARKED:
         return True
     if name.isascii():
-        return name.isupper()
+        return name.removeprefix("Mc").removeprefix("Mac").isupper() or bool(words.GROUP.fullmatch(name))
     return style in ALONE and len(name_key(name)) <= 5 and not words.is_narration(name)
 
 
@@ -304,7 +328,7 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
     waiting = {at + 1 for at, (_, said) in reader.cues.items() if not said}
     waiting |= {at + 1 for at in free if _leaves_a_bracket_open(reader.lines[at]) and not reader.gaps[at + 1]}
     candidates = reader.spaced([at for at in free if at not in waiting and reader.may_begin(at)])
-    candidates, recurrence, support = reader.weigh("space", candidates)
+    candidates, recurrence, support = reader.weigh("space", _without_wraps(reader, candidates))
 
     if len(reader.cues) < UNMARKED_SHARE * paragraphs:  # no other style carries the play
         least = max(2, len(candidates) // 100)
@@ -340,8 +364,26 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
         reader.adopt("space", candidates, known)
 
 
+def _without_wraps(reader: _Reader, candidates: _Candidates) -> _Candidates:
+    """In a narrow column every line is short. Where speeches end in a stop, a name follows one."""
+    after_a_stop = {
+        at for at in candidates if reader.gaps[at] or reader.lines[at - 1].endswith(words.ENDINGS)
+    }
+    begun = Counter(candidates[at][0] for at in after_a_stop)
+    written = _name_counts(candidates)
+    if not any(count >= AFTER_A_STOP_SHARE * written[lead] for lead, count in begun.most_common(1)):
+        return candidates
+    names = reader.cast | reader.known.keys()
+    return {
+        at: (name, said)
+        for at, (name, said) in candidates.items()
+        if at in after_a_stop or begun[name] or name_key(name) in names
+    }
+
+
 def _is_a_guest(name: str, said: str) -> bool:
-    return bool(_ASIDE_FIRST.match(said) or (words.WALK_ON.fullmatch(name) and words.sounds_spoken(said)))
+    has_no_name = words.WALK_ON.fullmatch(name) or words.GROUP.fullmatch(name)
+    return bool(_ASIDE_FIRST.match(said) or (has_no_name and words.sounds_spoken(said)))
 
 
 def _is_dialogue(speeches: list[tuple[str, str]], cast: set[str]) -> bool:
@@ -362,12 +404,21 @@ def _speakers(name: str, known: dict[str, str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(known[name_key(person)] for person in people))
 
 
+def _undoubled(known: dict[str, str]) -> dict[str, str]:
+    """A PDF may make every name bold by drawing it twice: 순덕순덕."""
+    halves = {key: _TWICE.fullmatch(name) for key, name in known.items()}
+    if len(known) < 2 or not all(halves.values()):
+        return known
+    return {key: half[1] for key, half in halves.items() if half}
+
+
 def _resolved(reader: _Reader) -> dict[int, Cue]:
     names = {name for name, _ in reader.cues.values()}
     named_by_letter = reader.known.keys() & {"a", "b", "c", "d", "w", "f"}
     if not named_by_letter:
         names.difference_update(words.SOUND_CUES)
-    speakers = {name: _speakers(name, reader.known) for name in names}
+    known = _undoubled(reader.known)
+    speakers = {name: _speakers(name, known) for name in names}
     cues = {}
     for at in sorted(reader.cues):
         name, said = reader.cues[at]

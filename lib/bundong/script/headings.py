@@ -1,6 +1,7 @@
 """Act and scene headings, and the lines that only look like them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
@@ -38,6 +39,10 @@ _LABEL = re.compile(
 )
 _UNIT_BEFORE_NUMBER = 11  # the group that holds the unit of `Act 2` or `S#2`
 _LISTED = re.compile(rf"(?:(\d{{1,3}})(?:-\d)? ?[.)]|({_NATIVE})째[,.]?)(?!\d) {{0,9}}(.{{0,50}})$")
+_BARE_NUMBER = re.compile(
+    r"[<〈\[(]?(\d{1,3}|[IVX]{1,6}|[Ⅰ-Ⅻ])[>〉\]).]?"
+    r"|([①-⑳]|\d(?=\ufe0f?\u20e3))(?:\ufe0f?\u20e3)?(?: [^.?!]+)?"
+)
 _SLUG = re.compile(r"(?:INT|EXT|INT\./EXT)\. .{1,70}$")
 _TIME_OF_DAY = re.compile(
     r"[ ./(,-](?:밤|낮|아침|저녁|새벽|오후|오전|실내|실외|DAY|NIGHT)\W*$|^(?:INT|EXT)\."
@@ -125,7 +130,7 @@ def numbered_headings(
             titles[at] = match[3].rstrip(". ")
 
     if alone and not titles and (bare := _bare_numbers(lines, taken, cues)):
-        return {at: Heading(scene=f"S#{int(lines[at])}") for at in bare}
+        return bare
     units = {at: title[-2:] for at, title in titles.items() if title.endswith(("과장", "마당", "거리"))}
     timed = {at for at, title in titles.items() if _TIME_OF_DAY.search(title)}
     spoken_under = {
@@ -143,11 +148,22 @@ def numbered_headings(
     }
 
 
-def _bare_numbers(lines: list[str], taken: Collection[int], cues: Collection[int]) -> list[int]:
-    """1, 2, 3 on lines of their own. Unlike a page's number, the first comes before anyone speaks."""
-    bare = [at for at, line in enumerate(lines) if len(line) < 4 and line.isdecimal() and at not in taken]
-    counts_from_one = [int(lines[at]) for at in bare] == list(range(1, len(bare) + 1))
-    return bare if len(bare) > 1 and counts_from_one and cues and bare[0] < min(cues) else []
+def _bare_numbers(lines: list[str], taken: Collection[int], cues: Collection[int]) -> dict[int, Heading]:
+    """1, 2, 3 or Ⅰ, Ⅱ, Ⅲ, each on a line. Unlike a page's number, the first comes before anyone speaks."""
+    short = (at for at, line in enumerate(lines) if len(line) <= LONGEST_BARE_TITLE and at not in taken)
+    numbers = {
+        at: int(_number(unicodedata.normalize("NFKC", match[1] or match[2])))
+        for at in short
+        if (match := _BARE_NUMBER.fullmatch(lines[at]))
+    }
+    first = next(iter(numbers), 0)
+    if len(numbers) < 2 or numbers[first] > 1 or not cues or first > min(cues):
+        return {}
+    restarts = [at for before, at in pairwise(numbers) if numbers[at] != numbers[before] + 1]
+    if not all(numbers[at] == 1 and at - 1 in taken for at in restarts):  # only below a new act
+        return {}
+    label = "S#{}" if not restarts else "Scene {}" if lines[restarts[0] - 1].isascii() else "{}장"
+    return {at: Heading(scene=label.format(number)) for at, number in numbers.items()}
 
 
 def without_contents(headings: dict[int, Heading], first_speech: int) -> dict[int, Heading]:

@@ -29,6 +29,8 @@ def parse_text(text: str, given_cast: str = "") -> Script:
     no_scenes = not any(heading.is_scene_of_an_act for heading in headings.values())
     headings |= numbered_headings(lines, taken={*headings, *listing}, cues=cues, alone=no_scenes)
 
+    for at in cues.keys() & headings.keys():  # `II.`
+        del cues[at]
     for at in _front_matter(cues, headings, listing):
         del cues[at]
     end = _end_of_play(lines, cues)
@@ -118,7 +120,9 @@ def _front_matter(cues: dict[int, Cue], headings: dict[int, Heading], listing: r
 
     is_lively = any(cues[at][1].endswith(("?", "!")) for at in run)
     is_bare_cast_list = heading_follows and not begun and len(run) > 2 and not is_lively
-    if above_cast_list or is_bare_cast_list:
+    speaks_again = any(cues[at][0] in opening for at in order[1:])
+    is_wrapped_title = heading_follows and run == [0] and not cues[0][1] and not speaks_again
+    if above_cast_list or is_bare_cast_list or is_wrapped_title:
         return run
     entries = list(takewhile(lambda at: is_credit(at) or describes(at), run))
     if len(entries) != 1 or (heading_follows and entries == run):

@@ -2,8 +2,9 @@
 
 import re
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 
+from bundong.script.headings import explicit_headings
 from bundong.script.parsing import parse_text
 from bundong.text import fold, one_line
 
@@ -12,6 +13,7 @@ FAR_MORE_SPEECHES = 1.5
 _NUMBER = r"[-–—(\[<]? ?(?:page |p\. ?|페이지 )?(\d{1,4})(?: ?(?:/|of) ?\d{1,4})? ?(?:쪽|페이지|[-–—)\]>.])?"
 # Alone, or set off from a title: the number in "Scene 2" is no page number, even on page 2.
 _PAGE_NUMBER = re.compile(rf"(?:^|  | [|·/–—-] ){_NUMBER}$|^{_NUMBER}(?:  | [|·–—-] )", re.IGNORECASE)
+_NUMBERED_HEAD = re.compile(r"(\d{1,4}) +([^.?!]{3,60})|([^.?!]{3,60}?) +(\d{1,4})")
 
 
 def better_reading(in_reading_order: list[str], laid_out: list[str]) -> str:
@@ -20,13 +22,39 @@ def better_reading(in_reading_order: list[str], laid_out: list[str]) -> str:
     It stands where both have the same letters in the same order. It also stands where the file's own order
     loses the cues, as when all the names of a page are drawn before all its speeches.
     """
-    in_order, across = join_pages(in_reading_order), join_pages(laid_out)
+    in_order, across = join_pages(_without_numbered_heads(in_reading_order)), join_pages(laid_out)
     if fold(in_order) in ("", fold(across)) or list(map(fold, in_reading_order)) == list(map(fold, laid_out)):
         return across
     has_lost_cues = (
         len(parse_text(across).speeches) > FAR_MORE_SPEECHES * len(parse_text(in_order).speeches) + 2
     )
     return across if has_lost_cues else in_order
+
+
+def _without_numbered_heads(texts: list[str]) -> list[str]:
+    """Reading order leaves one space beside a head's number, and with two pages a sheet puts it anywhere.
+
+    So a head is known by its number, which keeps step with the sheets wherever those words occur.
+    """
+    pages = [text.split("\n") for text in texts]
+    places = defaultdict(list)
+    for sheet, page in enumerate(pages):
+        for at, line in enumerate(page):
+            if head := _NUMBERED_HEAD.fullmatch(line.strip()):
+                places[head[2] or head[3]].append((sheet, at, int(head[1] or head[4])))
+    running = set()
+    for found in places.values():
+        sheet, at, _ = found[0]
+        keeps_step = any(
+            len({(number - step * sheet) // step for sheet, _, number in found}) == 1 for step in (1, 2)
+        )
+        is_often = len({sheet for sheet, _, _ in found}) >= max(2, len(pages) // 3)
+        if keeps_step and is_often and not explicit_headings([pages[sheet][at].strip()]):
+            running |= {(sheet, at) for sheet, at, _ in found}
+    return [
+        "\n".join(line for at, line in enumerate(page) if (sheet, at) not in running)
+        for sheet, page in enumerate(pages)
+    ]
 
 
 def join_pages(texts: list[str]) -> str:

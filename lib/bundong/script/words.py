@@ -20,6 +20,15 @@ LABEL_WITH_A_TURN = re.compile(
     r"(?:노래|음악|조명|음향|효과음?|영상|춤|회상|song|music|lights?|bgm)"
     r"(?:시작|끝|종료|멈춤|계속|인|아웃|in|out|on|off|ends?|starts?|\d+)"
 )
+# A camera's or a stage manager's line in capitals, which looks like a screenplay's cue.
+SHOT = re.compile(
+    r"(?:BACK TO|CLOSE[ -](?:ON|UP)|ANGLE|INSERT|INTERCUT|MONTAGE|FLASHBACK|SUPER|END OF|LIGHTS)\b"
+    r"|.*(?:\bLATER|\bPOV|SHOTS?|\bCONTINUOUS)$"
+)
+MUSICAL_NUMBER = re.compile(r"m\d+")
+GROUP = re.compile(
+    r"모두|일동|전원|다 ?같이|코러스|(?:\w{1,4} ?)?(?:사람|아이)들|All|Both|Omnes|Chorus|The [A-Z]\w+s"
+)
 # What someone is called who has a line or two, and no name.
 WALK_ON = re.compile(
     r"\w{0,6}(?:남자|여자|사내|노인|노파|아줌마|아저씨|할머니|할아버지|아이|소년|소녀|학생|손님"

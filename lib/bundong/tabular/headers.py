@@ -7,12 +7,12 @@ from bundong.text import fold
 PARTS = ("score", "rationale", "quote")
 _SPELLINGS = {
     "script_id": "scriptid script play playid 대본 대본id 대본번호 작품 작품id 작품번호 접수번호",
-    "id": "id 아이디 essayid taskid",
+    "id": "id 아이디 essayid taskid 글번호",
     "serial": "no number 번호 순번 연번 순서",
     "title": "title 제목 작품명 대본명",
     "criterion": "criterion criteria criterionid 항목 평가항목 심사항목 기준 평가기준",
-    "rater": "rater raterid ratername juror annotator annotatorid workerid reviewer "
-    "평가자 평가자명 심사위원 심사자 채점자",
+    "rater": "rater raterid ratername juror annotator annotatorid workerid completedby reviewer "
+    "평가자 평가자명 평가자이름 평가자성명 심사위원명 심사위원이름 심사위원 심사자 채점자",
     "score": "score scores rating 점수 평점",
     "rationale": "rationale reason reasoning comment comments 근거 이유 사유 평가근거 의견",
     "quote": "quote quotes evidence 인용 인용문 발췌",

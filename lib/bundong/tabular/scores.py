@@ -23,6 +23,8 @@ YES_NO |= dict.fromkeys(["no", "n", "false", "x", "아니오", "아니요"], 0.0
 _IN_JSON = re.compile(
     r'\[?\s*\{\s*"(?:rating|score|number|value|choices)"\s*:\s*\[?"?([\d.]+)"?\]?\s*\}\s*\]?'
 )
+# As a form exports it: `4 - Good`, `5 (매우 좋음)`
+_WITH_A_LABEL = re.compile(r"(\d+)점?(?: [-–—=] [^\W\d]+(?: [^\W\d]+){0,2}| ?\([^\W\d]+(?: [^\W\d]+){0,2}\))")
 _NUMBER = re.compile(r"([+-]?\d+(?:[.,]\d+)?(?:e[+-]?\d{1,2})?) ?(?:점|points?|pts?)?(?: ?/ ?(\d+)점?)?")
 
 
@@ -75,7 +77,7 @@ class Names:
 @lru_cache(4096)
 def parse_score(written: str, scale: tuple[int, int] | None = None) -> float | None:
     """NaN where no score is given; None where the cell cannot be understood."""
-    if wrapped := _IN_JSON.fullmatch(written):
+    if wrapped := _IN_JSON.fullmatch(written) or _WITH_A_LABEL.fullmatch(written):
         written = wrapped[1]
     if fold(written) in NO_SCORE:
         return math.nan
