@@ -42,7 +42,7 @@ def test_no_demo_play_is_in_doubt():
 
 
 def test_a_listed_character_who_is_never_heard_is_named_with_lines_and_can_be_settled():
-    text = f"등장인물: 미자, 덕수, 순경\n\n{TALK}순경 ☞ 실례합니다.\n"
+    text = f"등장인물: 미자, 덕수, 순경\n\n{TALK}순경... 실례합니다.\n"
     (signal,) = signals(parse_text(text))
     assert (signal.code, signal.values) == ("silent_cast", {"names": "순경", "lines": "83"})
     assert codes(text, "미자, 덕수") == ["no_directions"]

@@ -240,3 +240,16 @@ def test_a_judge_that_cannot_run_is_not_remembered_and_one_that_scores_nothing_i
     assert season.review().finished
     season.server.reply = lambda body: "No."
     assert not season.review(judge="mine").finished
+
+
+def test_a_forgotten_name_is_pointed_out(begun, caplog):
+    with pytest.raises(InputError, match="To go on with submissions, give its --name"):
+        bundong.review([], begun.root, name="봄")
+    bundong.review(begun.inbox / "a", begun.root, name="봄")
+    assert "This starts a new review, 봄" in caplog.text
+
+
+def test_a_juror_is_shown_the_lines_in_doubt(begun):
+    write(begun.inbox / "b/의심.txt", text_of(7) + "".join(f"행인{n} → 길 좀 물읍시다.\n" for n in range(9)))
+    begun.review("b")
+    assert 'data-quote="행인0 → 길 좀 물읍시다."' in (begun.folder / "jurors/의심.html").read_text("utf-8")

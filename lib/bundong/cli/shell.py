@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,8 +46,17 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _given: dict[str, Path | None] = {"workspace": None}
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"bundong {version('bundong')}")
+        raise typer.Exit
+
+
+Version = Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")]
+
+
 @app.callback()
-def _before_any_command(workspace: Workspace = None) -> None:
+def _before_any_command(workspace: Workspace = None, _: Version = False) -> None:
     _given["workspace"] = workspace
 
 

@@ -34,6 +34,9 @@ _UNMARKED = {
     "line": re.compile(rf"(?:> ?|@)?({_PADDED}|{_NAME}){_ASIDE}(?:(?<=[A-Z]{{2}})\.| ?\^)?$"),
     "boxed": re.compile(rf"{_BOXED}$"),
     "dot": re.compile(rf"({_NAME}){_ASIDE}\.(?:\s++|$)(?!\.)"),
+    "sign": re.compile(
+        rf"(\w{{1,12}}+(?: \w{{1,12}}+)?+){_ASIDE} ?{words.SIGN}\s*+(?=[^\d\s])"
+    ),  # 차장 ▶ 대사
     "dash": re.compile(
         rf"({_NAME}){_ASIDE} ?[–—―]\s*+(?=\S)|((?:{_TITLE})?(?:{_WORD} ){{1,3}}?){_ASIDE}- (?=\S)"
     ),
@@ -45,7 +48,7 @@ _RANGE = re.compile(r"(\d)~(\d)")
 _OFF_STAGE = re.compile(r"(?<=[가-힣\d]) ?(?:E|F|N|NA|OFF)$|^E (?=[가-힣])")
 _VOICE = re.compile(r"의? ?(?:목소리|소리)$|['’][sS] (?i:voice)$")
 _NOT_A_NAME = re.compile(
-    r"^\d+$|[가-힣]{2}(?:[는를]|에서|에게)(?: |$)|(?:[는한했었았니된]다|[어아에세네]요|거야|이야)$"
+    r"^\d+$|[가-힣]{2}(?:[는를]|에서|에게)(?: |$)|(?:[는한했었았니된]다|[어아에세네해예]요|거야|이야)$"
 )
 _LOWER_CASE_WORD = re.compile(r"(?:^| )(?!(?:of|the|and|in|de|van|von) )[a-z]")
 _TWICE = re.compile(r"(.+?) ?\1")
@@ -170,6 +173,11 @@ class _Reader:
             for person in _people(name):
                 self.known.setdefault(name_key(person), person)
 
+    def unawaited(self, candidates: _Candidates) -> _Candidates:
+        """Without the lines that are the speech of a cue above them."""
+        waiting = {at + 1 for at, (_, said) in self.cues.items() if not said}
+        return {at: cue for at, cue in candidates.items() if at not in waiting}
+
     def known_among(self, names: Iterable[str]) -> set[str]:
         return {name for name in names if all(name_key(person) in self.known for person in _people(name))}
 
@@ -288,10 +296,12 @@ def find_cues(lines: list[str], gaps: list[bool], skipped: Collection[int], cast
         candidates, recurrence, _ = evidence
         if _is_borne_out(style, evidence, best_support, paragraphs, is_first=not reader.known):
             names = {name for name, count in recurrence.items() if count > 1 or _may_speak_once(name, style)}
-            reader.adopt(style, candidates, names)
+            reader.adopt(style, reader.unawaited(candidates) if style == "dot" else candidates, names)
         elif style in MARKED + ALONE and style != "actor":
             reader.adopt(style, candidates, reader.known_among(recurrence))
-    for style in ("colon", "bracket", "dash") if reader.known else ():  # a listed name, cued another way
+    for style in (
+        ("colon", "bracket", "dash", "sign") if reader.known else ()
+    ):  # a listed name, cued another way
         candidates, recurrence, _ = weighed[style]
         reader.adopt(style, candidates, reader.unheard_among(recurrence))
     _adopt_spaced(reader, [at for at in rest if at not in reader.cues], paragraphs)
@@ -351,6 +361,10 @@ def _adopt_spaced(reader: _Reader, free: list[int], paragraphs: int) -> None:
             recurrence
         )
         reader.adopt("space", candidates, {name for name in regulars if len(name) > widest})
+
+    spoken = {at: cue for at, cue in candidates.items() if words.sounds_spoken(cue[1])}
+    if reader.known:  # a listed name, cued in no other way
+        reader.adopt("space", spoken, reader.unheard_among(recurrence))
 
     known = reader.known_among(recurrence)
     candidates = {

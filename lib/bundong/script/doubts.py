@@ -1,12 +1,12 @@
 """Where the parser may have missed a speaker, since no list of layouts is complete."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from bundong.script.cast import short_forms
 from bundong.script.model import PLAYED, Script
-from bundong.script.words import LABEL_WITH_A_TURN, LABELS, is_narration
+from bundong.script.words import LABEL_WITH_A_TURN, LABELS, SIGN, is_narration
 from bundong.text import fold
 
 LEAST_LEFTOVERS = 3
@@ -14,18 +14,20 @@ LEFTOVER_SHARE = 0.05  # of the speeches
 MOST_NAMES = 300
 # A word or two, and then a sign that sentences seldom have there.
 _LIKE_A_CUE = re.compile(
-    r"[\W_]{0,3}([^\W\d]\w{0,11}(?: \w{1,12})?) ?(?:[:：](?!//|\d)|\t|[|=>→》」』】\]]+ ?\w)"
+    rf"[\W_]{{0,3}}([^\W\d]\w{{0,11}}(?: \w{{1,12}})?) ?(?:[:：](?!//|\d)|\t|(?![;)）]){SIGN} ?\w)"
 )
 
 
 class Doubts(NamedTuple):
-    silent: dict[
-        str, list[int]
-    ]  # listed characters with no speech, and the lines that begin with their names
+    silent: dict[str, list[int]]  # listed characters with no speech, and the lines that name them
     leftovers: list[int]  # lines that look like cues and were not taken for any
 
     def __bool__(self) -> bool:
         return bool(self.silent or self.leftovers)
+
+    @property
+    def lines(self) -> list[int]:
+        return sorted({*self.leftovers, *chain.from_iterable(self.silent.values())})
 
 
 def doubts(script: Script) -> Doubts:

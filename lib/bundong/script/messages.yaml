@@ -43,8 +43,11 @@ signal.addresses_judge:
   - "These lines may be addressed to a model judge, so read its scores with care: {lines} (“{text}”)."
   - "채점 모델에게 하는 말일 수 있는 줄이 있으니 점수를 주의해서 보십시오: {lines}번째 줄 (“{text}”)."
 signal.silent_cast:
-  - "Listed, but never heard: {names} (lines {lines}). They may be silent, or their cues may have been missed, so the counts of speeches are in doubt. Giving the cast settles it."
-  - "등장인물 목록에 있지만 대사를 찾지 못한 인물: {names}({lines}번째 줄). 대사가 없는 배역일 수도, 화자를 잘못 읽은 것일 수도 있어 대사 수는 믿기 어렵습니다. 말하는 인물을 지정하면 다시 읽습니다."
+  - "Listed, but never heard: {names} (lines {lines}). They may be silent, or their cues may have been missed, so the counts of speeches are in doubt. Name those who speak, with --cast or in the submission list. If the doubt stays, write their cues as `Name: speech`."
+  - "등장인물 목록에 있지만 대사를 찾지 못한 인물: {names}({lines}번째 줄). 대사가 없는 배역일 수도, 화자를 잘못 읽은 것일 수도 있어 대사 수는 믿기 어렵습니다. 접수 명단의 ‘등장인물’ 칸이나 --cast에 말하는 인물만 적으면 다시 읽습니다. 그래도 남으면 그 대사를 ‘이름: 대사’ 꼴로 고쳐야 합니다."
+signal.unknown_cast:
+  - "Given as cast, but nowhere in the script: {names}. Check the spelling."
+  - "등장인물로 지정했지만 대본에 없는 이름: {names}. 철자를 확인하세요."
 signal.leftover_cues:
-  - "{count} lines look like cues but were given to no speaker (lines {lines}), so the counts of speeches are in doubt. Giving the cast settles it."
-  - "화자 표시처럼 보이지만 누구의 대사로도 읽지 못한 줄이 {count}개 있어({lines}번째 줄) 대사 수는 믿기 어렵습니다. 말하는 인물을 지정하면 다시 읽습니다."
+  - "{count} lines look like cues but were given to no speaker (lines {lines}), so the counts of speeches are in doubt. Name those who speak, with --cast or in the submission list."
+  - "화자 표시처럼 보이지만 누구의 대사로도 읽지 못한 줄이 {count}개 있어({lines}번째 줄) 대사 수는 믿기 어렵습니다. 접수 명단의 ‘등장인물’ 칸이나 --cast에 말하는 인물을 적으면 다시 읽습니다."

@@ -105,9 +105,8 @@ def signals(script: Script) -> list[Signal]:
     told = []
     if unsure.silent:
         lines = sorted({number for own in unsure.silent.values() for number in own})
-        told.append(
-            Signal("silent_cast", {"names": _listed(list(unsure.silent)), "lines": _listed(lines) or "–"})
-        )
+        values = {"names": _listed(list(unsure.silent)), "lines": _listed(lines)}
+        told.append(Signal("silent_cast" if lines else "unknown_cast", dict(values)))
     if unsure.leftovers:
         told.append(
             Signal("leftover_cues", {"count": len(unsure.leftovers), "lines": _listed(unsure.leftovers)})

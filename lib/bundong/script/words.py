@@ -4,6 +4,8 @@ import re
 
 OPENERS = {"(": ")", "[": "]", "〔": "〕", "（": "）", "［": "］", "【": "】", "<": ">", "〈": "〉"}
 ENDINGS = tuple(".?!…~-—\"'”’)]〕）。")
+# What may stand between a name and its speech, and seldom after the first word of a sentence.
+SIGN = r"(?:[|=>》」』】\]；\u2190-\u21ff\u25a0-\u27bf]{1,2}(?<![♪♬])|[)）/;](?= ))"
 
 # Never speakers unless the cast list says so.
 LABELS = frozenset(

@@ -112,6 +112,13 @@ def _typed_decision(register: Register, row: Typed, by: str) -> list[Decision]:
             f"{entry.id} has a newer version than this row was written for. Clear the row; "
             "then read that version, and decide in the new overview."
         )
+    needs_stageability = row.stageable.strip() or meant_by("outcome", row.outcome) in FINAL
+    if needs_stageability and not meant_by("stageable", row.stageable):
+        raise InputError(
+            "choose this row's stageability (공연 가능성) from its list. A final decision needs it."
+        )
+    if not (row.by or by).strip() or not row.reason.strip():
+        raise InputError("this row needs a name and a reason. --by gives the name for every row.")
     decision = _decision(register, entry, row.outcome, row.stageable, row.by or by, row.reason)
     entry.history.append(decision)  # for a later row on the same entry
     return [decision]

@@ -75,4 +75,5 @@ writer.rejected: [Thank you for your script. We cannot take it in as it is; this
 writer.again: [You may send it again as often as you like., 횟수에 제한 없이 다시 보내실 수 있습니다.]
 writer.opening: [Thank you for your script. Here are some notes that may help with the next draft., 원고를 보내 주셔서 감사합니다. 다음 원고에 도움이 될 만한 의견을 전합니다.]
 writer.closing: [A language model wrote these notes. People make the decision., 이 의견은 언어 모델이 작성했습니다. 결정은 사람이 합니다.]
-writer.received: [Thank you. Your script has arrived and is waiting to be read., 감사합니다. 원고가 잘 도착했으며 검토를 기다리고 있습니다.]
+writer.received: [Thank you. Your script has arrived safely., 감사합니다. 원고가 잘 도착했습니다.]
+review.signals_above: [None but the warning above., 위의 경고 말고는 없습니다.]

@@ -14,6 +14,7 @@ from bundong.llm import Usage
 from bundong.messages import say
 from bundong.report.pages import write_page
 from bundong.report.reader import reader_data
+from bundong.script.doubts import doubts
 from bundong.script.parsing import parse_text
 from bundong.submissions.calibration import Calibration
 from bundong.submissions.entries import FINAL, Entry
@@ -21,6 +22,8 @@ from bundong.submissions.feedback import Note, notes_from_cells
 from bundong.submissions.register import Register
 from bundong.submissions.workbook import write_overview_workbook
 from bundong.text import fingerprint
+
+MOST_DOUBTED = 3  # lines that a juror is shown, since the reader has no line numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +129,9 @@ def _write_own_pages(register: Register, review: Review, row: dict[str, Any], ce
         "review": review,
         "final": FINAL,
         "quotes": quotes,
+        "doubted": {
+            number: script.lines[number - 1].strip() for number in doubts(script).lines[:MOST_DOUBTED]
+        },
         "events": _events(entry),
         "play": reader_data(script) if entry.text else None,
     }

@@ -26,7 +26,7 @@ from bundong.submissions.publishing import publish
 from bundong.submissions.register import Register
 from bundong.submissions.tables import purpose_weights
 from bundong.tabular.scores import Names
-from bundong.text import one_or_many
+from bundong.text import one_or_many, tidy
 from bundong.workspace.layout import Folder, Workspace, open_workspace
 
 log = logging.getLogger("bundong")
@@ -86,8 +86,13 @@ def review(
     paths = list(map(Path, [files] if isinstance(files, str | Path) else files))
     submissions = [own for own in read_submissions(paths, listing) if not _is_output(space, own.path)]
     with open_register(space, name) as register:
+        others = "" if register.entries else _other_reviews(space)
         if not submissions and not register.entries:
-            raise InputError("There is no script among these files. Name the scripts, or their folder.")
+            raise InputError(
+                f"There is no script among these files. Name the scripts, or their folder.{others}"
+            )
+        if others:
+            log.warning("This starts a new review, %s.%s", name, others)
         marks = register.state.marks
         judge = judge or (Path(scores).stem if scores else marks.judge or space.settings.judge)
         judge = judge or ("judge" if base_url else "")
@@ -118,6 +123,11 @@ def review(
                 publish(register)
                 raise
         return publish(register)
+
+
+def _other_reviews(space: Workspace) -> str:
+    names = sorted(tidy(page.parent.name) for page in space.root.glob("reviews/*/overview.html"))
+    return f" To go on with {' or '.join(names)}, give its --name." if names else ""
 
 
 def _is_output(space: Workspace, path: Path) -> bool:
