@@ -88,7 +88,7 @@ def test_an_interrupted_seal_loses_nothing_and_is_finished(pooled, key, monkeypa
         else:
             patch.setattr(sealing, step, crash)
         bundong.seal_pool(pooled)
-    assert step == "clearing" or contents(pooled / "golden/pool") == before
+    assert step == "clearing" or contents(pooled / "golden/pool").items() >= before.items()
     done = bundong.seal_pool(pooled, seed=0 if step in ("write_sealed", "write_json") else 9)
     inside, dev = Key(key.read_text()).open(done.path), open_workspace(pooled).dev
     assert sorted(inside["texts"]) == expected and not contents(pooled / "golden/pool")

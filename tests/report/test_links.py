@@ -23,7 +23,7 @@ def test_the_index_leads_to_every_page_and_each_leads_back(demo, monkeypatch):
     assert links(index) == {*pages, pages[0].with_name("certificate.html")}
     assert all(index in links(page) and all(target.exists() for target in links(page)) for page in pages)
     assert pages[3] in links(pages[0]) and pages[0] in links(pages[3]) & links(pages[4])
-    rows = read(index).split("<tr>")[2:]
+    rows = read(index).split("<table")[2].split("<tr>")[2:]  # the first table is the leaderboard
     assert badges(rows[0]) == ["met"] * 4 + ["undecided"]
     assert "v1.0 회차" in rows[1] and "보고서 없음" not in rows[1]
     assert "대사 충족" in words(rows[0]) and "dialogue" not in words(read(index))

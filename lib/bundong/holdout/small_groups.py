@@ -31,5 +31,6 @@ def withheld(table: pd.DataFrame, dev: Study) -> pd.DataFrame:
     table = table.copy()
     table.loc[is_small, [name for name in FIGURES if name in table]] = float("nan")
     table.loc[is_small & table.verdict.isin(["met", "not_met"]), "verdict"] = "undecided"
-    table.loc[is_small, "note"] = dev.say("final.too_few", least=LEAST_SCRIPTS)
+    was_measured = table.dev.notna() if "dev" in table else True  # or the note gives another cause
+    table.loc[is_small & was_measured, "note"] = dev.say("final.too_few", least=LEAST_SCRIPTS)
     return table

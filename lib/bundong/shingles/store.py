@@ -96,11 +96,13 @@ class Store:
     def _connect_sqlite(path: Path | None) -> tuple[Any, type[Exception]]:
         try:
             db = sqlite3.connect(path or ":memory:", timeout=120, isolation_level=None)
+            # No temporary file, since an archive in memory may hold the holdout.
+            db.executescript(
+                "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000"
+            )
         except sqlite3.DatabaseError as error:
             raise InputError(f"The archive {path} failed: {error}.") from None
         db.create_function("cosine_distance", 2, _cosine_distance)
-        # No temporary file, since an archive in memory may hold the holdout.
-        db.executescript("PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000")
         return db, sqlite3.DatabaseError
 
     @staticmethod
