@@ -121,11 +121,12 @@ def _side_by_side(study: Study, cells: list[tuple[Measure, str]]) -> pd.DataFram
 def unscored_cells(study: Study) -> pd.DataFrame:
     """Each cell with no usable sample, and why."""
     statuses = study.cells.status.to_dict()
+    absent = {measure.id: _absent(study, measure) for measure in study.judged}
     rows = [
         (measure.id, script, status)
         for measure in study.judged
         for script in measure.asked.index[measure.asked]
-        if (status := statuses.get((script, measure.criterion.id), _absent(study, measure))) != "ok"
+        if (status := statuses.get((script, measure.criterion.id), absent[measure.id])) != "ok"
     ]
     return pd.DataFrame(rows, columns=["criterion", "script_id", "status"])
 

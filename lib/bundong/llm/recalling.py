@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from bundong.llm import replies
@@ -15,6 +16,7 @@ from bundong.llm.unwrapping import is_bare
 from bundong.text import fingerprint, one_line
 
 CUT_AT = "cut_at"  # our note on a truncated reply: the output limit at the time
+_as_one_line = lru_cache(32)(one_line)  # the samples of a cell share their prompt
 
 
 class Reader:
@@ -51,7 +53,7 @@ class Reader:
         history = [(received, replies.parse(raw)) for received, raw in stored]
         if not history:
             return Answer()
-        prompt = one_line(question.prompt)
+        prompt = _as_one_line(question.prompt)
         sent = self.adaptation.profile.tokens(prompt)
         foreign = 1 - len(prompt.encode("ascii", "ignore")) / ASCII_CHARACTERS_A_TOKEN / max(1, sent)
         usages = [self.usage(body, sent) for _, body in history]
@@ -66,9 +68,8 @@ class Reader:
         }
         usable = [at for at, answer in answers.items() if answer.status == "ok"]
         self.adaptation.has_replies |= bool(usable)
-        if (
-            len(usable) > 1
-        ):  # a wrapped one was once refused, and scores on file rest on the bare one after it
+        # A wrapped one was once refused, and scores on file rest on the bare one after it.
+        if len(usable) > 1:
             usable.sort(key=lambda at: not is_bare(replies.message_content(history[at][1])))
         chosen = answers[usable[0] if usable else max(answers)] if answers else Answer()
         return replace(chosen, usage=sum(usages, Usage()), asks=len(answers))
