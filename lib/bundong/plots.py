@@ -347,9 +347,8 @@ def presence(table: pd.DataFrame) -> Plot:
 
 
 def _heat(grid: pd.DataFrame, extent: float, form: str) -> Plot:
-    slanted = (
-        max((len(str(name).encode()) for name in grid), default=0) > 12
-    )  # a Korean letter is three bytes
+    # Measured in bytes, since a Korean letter takes three and is wider.
+    slanted = max((len(str(name).encode()) for name in grid), default=0) > 12
     longest = max((len(str(name)) for name in grid), default=0)
     height = 0.6 + 0.3 * len(grid) + slanted * (0.3 + 0.05 * longest)
     plot = _plot(height, min(WIDTH, 2.2 + 0.6 * grid.shape[1] + slanted * 0.05 * longest))

@@ -24,9 +24,8 @@ def rubric_readiness(rubric: Rubric) -> Iterator[tuple[str, bool, str]]:
     gated = any(criterion.method == "human" and criterion.stage == "final" for criterion in criteria)
     yield "dimensions", grouped, f"Group the criteria under {FEWEST_CRITERIA} to {MOST_CRITERIA} dimensions."
     yield "measurable", not vague, f"Describe what can be seen at each level of: {vague}."
-    if (
-        not rubric.goal
-    ):  # the rest is for a rubric that serves a stated goal, such as one for a model's answers
+    # The rest is for a rubric that serves a stated goal, such as one for a model's answers.
+    if not rubric.goal:
         return
     yield "goal", bool(_CAN_DO.search(rubric.goal)), "State the `goal` as what the audience can do."
     yield "methods", not unsaid, f"Choose a `method` for: {unsaid}."

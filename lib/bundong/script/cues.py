@@ -51,9 +51,8 @@ def find_cues(lines: list[str], gaps: list[bool], skipped: Collection[int], cast
             reader.adopt(style, candidates, names)
         elif style in MARKED + ALONE and style != "actor":
             reader.adopt(style, candidates, reader.known_among(recurrence))
-    for style in (
-        ("colon", "bracket", "dash", "sign") if reader.known else ()
-    ):  # a listed name, cued another way
+    # A listed name may be cued another way.
+    for style in ("colon", "bracket", "dash", "sign") if reader.known else ():
         candidates, recurrence, _ = weighed[style]
         reader.adopt(style, candidates, reader.unheard_among(recurrence))
     adopt_spaced(reader, [at for at in rest if at not in reader.cues], paragraphs)

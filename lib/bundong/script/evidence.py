@@ -22,9 +22,8 @@ _MARKED = re.compile(
     rf"(?:> ?)?+(?:({_PADDED}|{_NAME}){_ASIDE}(?:\s*+([:：](?!//|(?<=\d:)\d\d)|>)|(\t| \s))"
     rf"|{_BOXED}(?!$)(?: ?[:：])?)\s*+"
 )
-_ACTOR_FIRST = re.compile(
-    rf"[(（\[][^()（）\]]{{1,20}}+[)）\]] ?({_NAME}){_ASIDE} ?[:：\t]\s*+"
-)  # (배우)역할:
+# As in (배우)역할:
+_ACTOR_FIRST = re.compile(rf"[(（\[][^()（）\]]{{1,20}}+[)）\]] ?({_NAME}){_ASIDE} ?[:：\t]\s*+")
 UNMARKED = {
     "line": re.compile(rf"(?:> ?|@)?({_PADDED}|{_NAME}){_ASIDE}(?:(?<=[A-Z]{{2}})\.| ?\^)?$"),
     "boxed": re.compile(rf"{_BOXED}$"),
