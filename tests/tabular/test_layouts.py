@@ -70,6 +70,18 @@ def test_a_hyphen_does_not_split_a_criterion():
     assert alphas(long) == {"Stage Craft": alphas(LONG)["대사"]}
 
 
+def test_the_padding_of_a_fixed_width_export_makes_no_second_name(tmp_path):
+    long = LONG.rename(columns={"대사": "score"}).assign(criterion="대사")
+    long.loc[0, ["script_id", "rater", "criterion"]] += "~"
+    (tmp_path / "padded.csv").write_text(long.to_csv(index=False).replace("~", "\0"), encoding="utf-8")
+    assert alphas(tmp_path / "padded.csv") == alphas(LONG)
+
+
+def test_a_rating_of_no_criterion_is_refused_for_that():
+    with pytest.raises(InputError, match="cell D2: no criterion"):
+        alphas(LONG.rename(columns={"대사": "score"}).assign(criterion=[""] + ["대사"] * 15))
+
+
 def test_a_column_of_other_things_gets_one_message():
     with pytest.raises(InputError, match="16 cells of this column") as refused:
         alphas(LONG.drop(columns="대사").assign(score='{"labels": ["a"]}'))

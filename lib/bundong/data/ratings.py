@@ -124,7 +124,9 @@ def read_ratings(
         if not script:
             hint = scripts.hint(entry["script_id"]) or " Correct the id, or add the script first."
             problems.append(f"{entry.place('script_id')}: unknown script {entry['script_id']!r}.{hint}")
-        if not criterion or not scale:
+        if not (criterion or written):
+            problems.append(f"{entry.place('criterion')}: no criterion. Write what was rated.")
+        elif not criterion or not scale:
             problems.append(
                 f"{entry.place('criterion')}: unknown criterion {entry['criterion']!r}. "
                 f"Use an id or a name from the rubric: {', '.join(sorted(criteria.ids))}."
@@ -147,7 +149,7 @@ def read_ratings(
             earlier_place = rows[key][-1]
             problems.append(
                 f"{entry.place()}: a duplicate: {rater} already rated {script} on {criterion} at "
-                f"{earlier_place}. Keep one, or tell them apart in a rater or round column."
+                f"{earlier_place}. Keep one, or tell them apart in a criterion, rater or round column."
             )
         else:
             rows[key] = [

@@ -56,7 +56,7 @@ class Names:
 
     @staticmethod
     def key(name: str) -> str:
-        return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold().rstrip(".")
+        return re.sub(r"[\s_\x00]", "", unicodedata.normalize("NFKC", name)).casefold().rstrip(".")
 
     def find(self, name: str) -> str | None:
         return name if name in self.ids else self._loose.get(self.key(name))
