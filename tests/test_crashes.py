@@ -1,5 +1,6 @@
 """After a kill or a full disk, between any two writes, a rerun ends as a clean run does."""
 
+import errno
 import os
 import re
 import signal
@@ -54,6 +55,7 @@ def test_add(small, tmp_path, failure):
 
 
 @each_failure
+@pytest.mark.slow
 def test_collect_and_freeze(small, tmp_path, failure):
     fill_pool(small, IDS[:2])
     rows = "script_id,criterion,rater,score\nS-1,dialogue,park,2\nP-1,dialogue,park,3\n"
@@ -75,6 +77,7 @@ def test_seal(tmp_path, failure):
 
 @each_failure
 @pytest.mark.parametrize("follow_up", [False, True])
+@pytest.mark.slow
 def test_sheets(small, failure, follow_up):
     survives_any_interruption(
         small, lambda: bundong.sheets(["kim", "lee"], small, follow_up=follow_up), failure
@@ -91,6 +94,7 @@ def test_a_workbook_that_was_filled_in_after_a_crash_is_kept(small, monkeypatch)
 
 
 @each_failure
+@pytest.mark.slow
 def test_meeting(small, failure):
     ratings = small / "golden/dev/ratings.csv"
     write(
@@ -142,7 +146,14 @@ def test_the_final_check_is_one_look_and_pays_once(sealed, server, failure):
         result = files.read_json(next(root.glob("reports/**/final/result.json")))
         return ledger_of(root), result["gaps"], len(list(root.glob("golden/holdout/replies/*")))
 
-    survives_any_interruption(sealed, lambda: bundong.check_holdout(sealed, judge="mine"), failure, outcome)
+    def check():
+        try:
+            bundong.check_holdout(sealed, judge="mine")
+        except InputError as error:  # what stops it while the holdout is open is retold, with no content
+            assert os.strerror(errno.ENOSPC) in str(error)
+            raise OSError from error
+
+    survives_any_interruption(sealed, check, failure, outcome)
 
 
 @each_failure
@@ -164,15 +175,28 @@ def test_a_spot_check(small, tmp_path, failure):
     survives_any_interruption(small, lambda: bundong.draw_spot_check(inbox, "park", small, count=2), failure)
 
 
+def report_records(root):
+    return {name: text for name, text in state(root / "reports").items() if not name.endswith(".html")}
+
+
 @pytest.mark.slow
 @each_failure
 def test_a_report(small, failure):
     study = bundong.run_judge(small, judge="baseline").study
+    survives_any_interruption(
+        small, lambda: bundong.write_report(study, small), failure, report_records, every=13
+    )
 
-    def outcome(root):
-        return {name: text for name, text in state(root / "reports").items() if not name.endswith(".html")}
 
-    survives_any_interruption(small, lambda: bundong.write_report(study, small), failure, outcome, every=13)
+@pytest.mark.kernel
+def test_calibrate(small):
+    survives_any_interruption(
+        small,
+        lambda: bundong.calibrate(small, judge="baseline"),
+        "kill",
+        report_records,
+        every=23,
+    )
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from support.studies import IN_ORDER, made_study, noisy, truth, with_faults
 
 
 @pytest.mark.parametrize("fault", IN_ORDER)
+@pytest.mark.slow
 def test_each_fault_is_found_clearly_with_evidence_and_a_change(fault):
     found = analysis.diagnosis(with_faults(fault, size=200))
     clear = found[(found.finding == fault) & (found.certainty == "clear")]

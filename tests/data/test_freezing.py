@@ -32,6 +32,7 @@ def frozen(small):
     return small
 
 
+@pytest.mark.slow
 def test_freeze_counts_what_it_records_and_shows_the_coverage(small, cli):
     assert "is not frozen" in report(small)[1].read_text()
     done = json.loads(cli("freeze", "--workspace", small, "--json").out)
@@ -93,6 +94,7 @@ def test_a_re_save_is_no_change(frozen, encoding):
     assert is_frozen(frozen) and not bundong.freeze(frozen).added
 
 
+@pytest.mark.slow
 def test_growth_by_a_named_set(small, tmp_path):
     edit(small / "golden/dev/scripts.csv", "희극", "Black comedy")
     bundong.freeze(small)
@@ -119,6 +121,7 @@ def test_growth_by_a_named_set(small, tmp_path):
         bundong.load_ratings(small, script_set="2028")
 
 
+@pytest.mark.slow
 def test_growth_by_a_new_round(frozen):
     (frozen / "rubrics/v1.1.yaml").write_text(SMALL_RUBRIC.replace("v1.0", "v1.1"))
     rows = [f"S-{n},dialogue,{rater},{n % 5 + 1},v1.1\n" for n in range(1, 7) for rater in ("kim", "lee")]

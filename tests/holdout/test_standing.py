@@ -30,6 +30,7 @@ def overfitted(sealed, tmp_path):
     return sealed
 
 
+@pytest.mark.slow
 def test_a_failed_check_lowers_every_report_and_the_index(overfitted, tmp_path):
     root = overfitted
     earlier = bundong.load_study(root, judge="theirs")
@@ -86,6 +87,7 @@ def test_a_gap_that_was_blocked_at_the_check_counts_once_the_gate_is_overridden(
 
 
 @pytest.mark.parametrize("judge", ["baseline", "theirs"])
+@pytest.mark.slow
 def test_an_override_stays_with_its_run_until_it_is_lifted(overfitted, judge):
     root = overfitted
     write(root / "bundong.yaml", "bars: {human_alpha: 1}")
@@ -105,6 +107,7 @@ def test_an_override_stays_with_its_run_until_it_is_lifted(overfitted, judge):
     assert bundong.run_judge(root, judge=judge, lift_override=True).study.override == ""
 
 
+@pytest.mark.slow
 def test_a_new_round_on_dev_alone_is_on_the_checks_page_and_record(sealed):
     write(sealed / "rubrics/v1.1.yaml", SMALL_RUBRIC.replace("v1.0", "v1.1"))
     rows = [

@@ -51,6 +51,7 @@ def models(small, server):
     return small
 
 
+@pytest.mark.slow
 def test_dev_scores_are_leave_one_out_and_ranks_are_taken_before_rescaling(rescaled):
     before, after = first_measure(rescaled, "lenient"), first_measure(rescaled, "fair")
     script = before.judge.index[0]
@@ -91,6 +92,7 @@ def test_the_holdout_gets_the_fit_to_all_of_dev_and_never_enters_it(rescaled, mo
     assert not fits and read(rescaled / "runs/v1.0/fair.json") == stored
 
 
+@pytest.mark.slow
 def test_a_member_with_other_scores_makes_it_stale(rescaled, monkeypatch):
     bundong.write_report(bundong.load_study(rescaled, judge="fair"), rescaled)
     edit(rescaled / "runs/v1.0/lenient.csv", "A-001,dialogue,1,4", "A-001,dialogue,1,1")

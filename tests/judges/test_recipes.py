@@ -57,6 +57,7 @@ def test_a_script_that_left_the_set_leaves_the_recipe(small):
 
 
 @pytest.mark.parametrize("first_use", ["import", "judge", "drift"])
+@pytest.mark.slow
 def test_an_imported_runs_age_survives_a_copy(small, tmp_path, first_use):
     write_scores(small, score=lambda n: min(n, 5))
     path = small / "runs/v1.0/other.csv"
@@ -80,6 +81,7 @@ def test_loading_a_study_writes_nothing(small):
     assert set(small.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_the_baseline_scores_a_spot_check(demo):
     bundong.run_judge(demo, judge="baseline")
     workbook = bundong.draw_spot_check(demo / "examples/submissions", "r1", demo, judge="baseline", count=1)

@@ -57,6 +57,7 @@ def test_one_rater_rating_again_leaves_the_others_in(split):
 
 
 @pytest.mark.parametrize("met", [False, True])
+@pytest.mark.slow
 def test_rating_again_is_a_new_round_and_is_marked_after_a_meeting(split, met):
     bundong.freeze(split)
     if met:

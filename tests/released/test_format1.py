@@ -180,6 +180,7 @@ def test_the_final_check_replays_from_the_sealed_replies(workspace, server):
     assert ledger.read_bytes() == released  # a replay is neither a new look nor a new result
 
 
+@pytest.mark.slow
 def test_the_earlier_look_counts_and_sealed_scores_open(workspace, monkeypatch):
     ledger = workspace / "golden/holdout/ledger.jsonl"
     released = ledger.read_bytes()
@@ -223,6 +224,7 @@ def test_calibrate_works_beside_the_copied_notebooks(workspace, server):
         assert set(columns) <= set(read_header(report / name)), name
 
 
+@pytest.mark.slow
 def test_a_new_report_shows_the_earlier_probe_final_check_and_comparison(workspace):
     tables, index = workspace / "reports/v1.0/live/tables", workspace / "reports/index.html"
     for path in [index, *tables.glob("*.csv")]:
@@ -271,6 +273,7 @@ def test_reviewing_again_makes_no_call_and_keeps_the_decisions(workspace, server
     assert all((workspace / name).read_bytes().startswith(lines) for name, lines in logs.items())
 
 
+@pytest.mark.slow
 def test_a_decision_follows_the_earlier_ones(workspace):
     decisions = workspace / "reviews/decisions.jsonl"
     released = decisions.read_bytes()
@@ -314,6 +317,7 @@ def test_a_spot_check_that_was_out_is_collected(workspace, server):
     assert max(row["n"] for row in found["spot_check"]) == max(row["n"] for row in RELEASED["spot_check"]) + 3
 
 
+@pytest.mark.slow
 def test_a_decision_on_a_released_review_keeps_its_scores_and_letters(workspace):
     folder = workspace / "reviews/submissions"
     letter = (folder / "writers/B-001.html").read_bytes()

@@ -77,6 +77,7 @@ def test_it_prints_on_one_page(small, browser, language, criteria):
     assert len(pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages) == 1
 
 
+@pytest.mark.slow
 def test_a_workspace_without_the_key_keeps_its_rule_and_is_told_what_would_differ(simulated):
     (simulated / "bundong.yaml").write_text("{judge: good, demo: true}")
     report = bundong.write_report(bundong.load_study(simulated), simulated)
@@ -86,6 +87,7 @@ def test_a_workspace_without_the_key_keeps_its_rule_and_is_told_what_would_diffe
     assert not re.search("골든셋|동결|홀드아웃|가려집니다", top)
 
 
+@pytest.mark.slow
 def test_a_second_look_at_a_larger_set_is_counted(small):
     write_scores(small)
     ratings = small / "golden/dev/ratings.csv"
@@ -123,6 +125,7 @@ def test_yes_no_has_no_within_one_and_a_mean_says_when_it_leaves_a_criterion_out
     assert "Mean of 1 criteria" in page and "Mean of 2 criteria" not in page
 
 
+@pytest.mark.slow
 def test_it_owns_up_to_moved_bars_and_to_scores_of_unknown_date(simulated):
     with (simulated / "bundong.yaml").open("a", encoding="utf-8") as settings:
         settings.write("bars: {qwk: 0.4}\nissuer: 극장 <b>\n")

@@ -30,6 +30,7 @@ def test_the_index_leads_to_every_page_and_each_leads_back(demo, monkeypatch):
     assert "v1.0/recorded → v1.1/recorded 비교 : 이 대본들만으로는" in words(read(index))
 
 
+@pytest.mark.slow
 def test_a_comparison_names_the_one_criterion_that_got_better(demo):
     scores = pd.read_csv(demo / "runs/v1.0/recorded.csv")
     structure = scores.criterion == "structure"

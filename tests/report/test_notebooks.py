@@ -189,6 +189,7 @@ def test_a_listed_notebook_that_cannot_run_is_refused_before_the_judge_is(theatr
     assert not (theatre / "runs/v1.0/baseline.csv").exists()
 
 
+@pytest.mark.slow
 def test_write_report_runs_no_code_of_the_workspace(theatre):
     add_cells(notebook(theatre, 5), tagged("raise ValueError"))
     page = read(bundong.write_report(bundong.load_study(theatre), theatre).path)

@@ -63,6 +63,7 @@ def test_only_scripts_that_both_scored_count():
     assert qwk_rows(whole, part).loc["a", ["estimate", "n"]].tolist() == [0, 15]
 
 
+@pytest.mark.slow
 def test_the_swap_test_matches_an_exact_enumeration():
     reference = np.column_stack([truth(9, 1), truth(9, 2)])
     a, b = (

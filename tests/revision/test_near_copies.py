@@ -1,10 +1,13 @@
 """`lint` and the report warn of scripts that share a passage."""
 
+import pytest
+
 import bundong
 from support.passages import ORIGINAL, RENAMED, noise, spoken
 from support.small import SMALL_RUBRIC
 
 
+@pytest.mark.slow
 def test_lint_and_the_report_name_near_copies(small, cli):
     assert "near_copy" not in cli("lint", "--json", "--workspace", small).out
     anchor = noise(0, 60)

@@ -218,6 +218,7 @@ def test_oversized_files(tmp_path, name, code):
     assert refusal(tmp_path / name) == code
 
 
+@pytest.mark.slow
 def test_files_that_unpack_past_a_limit(tmp_path):
     body, pages = "BodyText/Section0", [[]] * 12
     files = {

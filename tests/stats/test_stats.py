@@ -123,6 +123,7 @@ def test_published_values() -> None:
 
 
 @pytest.mark.parametrize(("name", "scale"), [("hanna", (1, 5)), ("ttcw", (0, 1))])
+@pytest.mark.slow
 def test_public_data(name: str, scale: tuple[int, int], monkeypatch: pytest.MonkeyPatch) -> None:
     if not (SHARED_DATA / name).is_dir():
         pytest.skip(f"{name} is not at ../shared/data")

@@ -21,6 +21,7 @@ def test_no_score_was_changed_after_the_draw(simulated):
         assert len(both) == 240 and list(both.score_x) == list(both.score_y)
 
 
+@pytest.mark.slow
 def test_its_panel_and_judges_have_the_faults_that_they_were_given(simulated):
     studies = {name: bundong.load_study(simulated, judge=name) for name in ("good", "lenient", "poor")}
     findings = {name: set(analysis.diagnosis(study).finding) for name, study in studies.items()}

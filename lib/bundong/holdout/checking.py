@@ -198,4 +198,6 @@ def _without_content(error: Exception) -> BundongError:
     cause = f"on {type(error).__name__}. {withheld}"
     if isinstance(error, ServerStopped):
         cause = f"as the judge's server gave no usable reply. {error.fix}"
+    if isinstance(error, OSError) and error.errno:
+        cause = f"on a file: {os.strerror(error.errno)}. Check the disk"
     return InputError(f"The final check stopped {cause}. Running it again resumes and costs no look.")
