@@ -56,6 +56,14 @@ def test_lines_that_look_like_cues_are_counted():
     assert (signal.code, signal.values["lines"]) == ("leftover_cues", "81, 82, 83, 84, 85")
 
 
+@pytest.mark.parametrize("marks", [" --", " ~", "~~", " …"])
+def test_a_word_that_keeps_beginning_lines_with_the_same_marks_is_counted(marks):
+    (signal,) = signals(parse_text(TALK + f"순경{marks} 나도 한마디 합시다.\n" * 5))
+    assert (signal.code, signal.values["lines"]) == ("leftover_cues", "81, 82, 83, 84, 85")
+    prose = "".join(f"{word}{marks} 그만합시다.\n" for word in ("아니", "글쎄", "그래", "정말", "이제"))
+    assert "leftover_cues" not in codes(TALK + prose)
+
+
 def test_a_given_cast_makes_a_speaker_of_one_who_speaks_once(tmp_path, cli):
     play = write(tmp_path / "a.txt", TALK.replace(":", "") + "복만 여기 옷걸이 왔어요.\n")
     assert "복만" not in bundong.parse(play).script.speakers

@@ -1,6 +1,7 @@
 """Where the parser may have missed a speaker, since no list of layouts is complete."""
 
 import re
+from collections import Counter
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ MOST_NAMES = 300
 _LIKE_A_CUE = re.compile(
     rf"[\W_]{{0,3}}([^\W\d]\w{{0,11}}(?: \w{{1,12}})?) ?(?:[:：](?!//|\d)|\t|(?![;)）]){SIGN} ?\w)"
 )
+# A word and marks that prose has too, such as "--" or "…". Only its recurrence makes it like a cue.
+_MARKED_WORD = re.compile(r"[^\W\d]\w{1,11} ?[-–—~…·/]{1,3}+(?= )")
 
 
 class Doubts(NamedTuple):
@@ -39,12 +42,17 @@ def doubts(script: Script) -> Doubts:
         if passage.kind in PLAYED
         for number in range(passage.first_line + (passage.kind == "speech"), passage.last_line + 1)
     }
-    leftovers = (
-        [] if script.has_given_cast else [number for number, line in uncued.items() if _is_like_a_cue(line)]
-    )
+    leftovers = [] if script.has_given_cast else _leftovers(uncued)
     are_many = len(leftovers) >= max(LEAST_LEFTOVERS, LEFTOVER_SHARE * len(script.speeches))
     silent = {name: _lines_of(name, uncued, script) for name in _never_heard(script)}
     return Doubts(silent, leftovers if are_many else [])
+
+
+def _leftovers(uncued: dict[int, str]) -> list[int]:
+    heads = {number: head[0] for number, line in uncued.items() if (head := _MARKED_WORD.match(line))}
+    times = Counter(heads.values())
+    recurring = {number for number, head in heads.items() if times[head] >= LEAST_LEFTOVERS}
+    return [number for number, line in uncued.items() if number in recurring or _is_like_a_cue(line)]
 
 
 def _is_like_a_cue(line: str) -> bool:
