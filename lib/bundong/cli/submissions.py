@@ -8,6 +8,7 @@ from typer import Argument, Option
 import bundong
 from bundong.cli import shell
 from bundong.cli.shell import GOLDEN, WORK, app, arguments, finish
+from bundong.messages import term
 
 Review = Annotated[str, Option("--name", help="The review, where several have this id.")]
 
@@ -62,7 +63,8 @@ def review(
     data = {"overview": done.path, "funnel": done.funnel, "scripts": done.record, "scores": done.scores}
     stopped = done.record.query("status != 'passed'")[["script_id", "status"]]
     rest = "" if done.finished else "Some scores or letters are lacking. The same command goes on from here."
-    finish(as_json, data, stopped, done.funnel, rest, done.path, ok=done.finished)
+    funnel = done.funnel.assign(layer=[term("en", "layer", layer) for layer in done.funnel.layer])
+    finish(as_json, data, stopped, funnel, rest, done.path, ok=done.finished)
 
 
 @app.command(rich_help_panel=WORK)
