@@ -64,6 +64,16 @@ def test_a_word_that_keeps_beginning_lines_with_the_same_marks_is_counted(marks)
     assert "leftover_cues" not in codes(TALK + prose)
 
 
+def test_a_name_with_no_mark_is_counted_in_a_play_of_colons():
+    unmarked = "".join(f"순경 {number}번 상자는 제가 봤습니다.\n" for number in range(5))
+    (signal,) = signals(parse_text(TALK + unmarked))
+    assert (signal.code, signal.values["lines"]) == ("leftover_cues", "81, 82, 83, 84, 85")
+    assert parse_text(TALK + unmarked, "미자, 덕수, 순경").speakers["순경"] == 5
+    assert "leftover_cues" not in codes(TALK + "아리랑 아리랑 아라리요\n" * 5)
+    directions = "".join(f"미자가 {number}번 상자를 연다.\n" for number in range(5))
+    assert "leftover_cues" not in codes(TALK + directions)
+
+
 def test_a_given_cast_makes_a_speaker_of_one_who_speaks_once(tmp_path, cli):
     play = write(tmp_path / "a.txt", TALK.replace(":", "") + "복만 여기 옷걸이 왔어요.\n")
     assert "복만" not in bundong.parse(play).script.speakers

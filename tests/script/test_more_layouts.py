@@ -108,3 +108,11 @@ def test_a_books_heads_go_and_its_scene_headings_stay(pages_a_sheet):
     pages = [f"{head}\n{body}" for head, body in zip(heads, bodies, strict=True)]
     sheets = ["".join(pages[at : at + pages_a_sheet]) for at in range(0, 6, pages_a_sheet)]
     assert better_reading(sheets, [""] * len(sheets)).split() == "".join(bodies).split()
+
+
+def test_wrapped_first_speeches_are_no_cast_list():
+    wrapped = (
+        "정례: 오늘 못 팔면 우리 밀린\n월급도 못 받잖아요.\n만수: 그러니까 사장님을 지금\n찾아야 합니다.\n"
+    )
+    script = parse_text(wrapped + talk(["정례", "만수"], "{}: {}\n"))
+    assert [speech.first_line for speech in script.speeches[:3]] == [1, 3, 5]

@@ -10,6 +10,7 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 import bundong
 from bundong.data.sealed import text_hash
 from bundong.script import reading
+from bundong.script.pdf import better_reading
 from bundong.script.reading import readings
 from bundong.workspace.layout import open_workspace
 from support.pools import write
@@ -20,16 +21,19 @@ LINES = [
 
 
 def two_columns(path):
+    return drawn_at(
+        path, [(40 + 280 * (at // 15), 760 - 14 * (at % 15), line) for at, line in enumerate(LINES)]
+    )
+
+
+def drawn_at(path, pieces):
     font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
     font = DictionaryObject({NameObject(key): NameObject(value) for key, value in font.items()})
     writer = pypdf.PdfWriter()
     page = writer.add_blank_page(600, 800)
     fonts = DictionaryObject({NameObject("/F"): font})
     page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
-    drawn = [
-        f"BT /F 10 Tf {40 + 280 * (at // 15)} {760 - 14 * (at % 15)} Td ({line}) Tj ET"
-        for at, line in enumerate(LINES)
-    ]
+    drawn = [f"BT /F 10 Tf {left} {bottom} Td ({text}) Tj ET" for left, bottom, text in pieces]
     stream = DecodedStreamObject()
     stream.set_data("\n".join(drawn).encode())
     page.replace_contents(stream)
@@ -53,6 +57,33 @@ def as_released(monkeypatch):
 
 def test_columns_are_read_one_after_the_other(tmp_path):
     assert bundong.parse(two_columns(tmp_path / "a.pdf")).script.text.split("\n") == LINES
+
+
+@pytest.mark.parametrize("angle", [90, 270])
+def test_a_turned_page_reads_the_same(tmp_path, angle):
+    writer = pypdf.PdfWriter(clone_from=two_columns(tmp_path / "a.pdf"))
+    writer.pages[0].rotate(angle).transfer_rotation_to_content()
+    writer.pages[0].rotate(-angle)
+    writer.write(tmp_path / "turned.pdf")
+    assert bundong.parse(tmp_path / "turned.pdf").script.text.split("\n") == LINES
+
+
+def test_a_name_centred_beside_its_speech_keeps_all_of_it(tmp_path):
+    speeches, pieces, top = [], [], 780
+    for number in range(18):
+        name = ("Mina", "Otto", "Vera")[number % 3]
+        said = [f"Box {number} is not where I left it.", "Who moved it?", "Tell me."][: 1 + number // 2 % 3]
+        speeches.append(((name,), said))
+        pieces.append((40, top - 7 * (len(said) - 1), name))
+        pieces += [(110, top - 14 * at, line) for at, line in enumerate(said)]
+        top -= 14 * len(said) + 4
+    script = bundong.parse(drawn_at(tmp_path / "a.pdf", pieces)).script
+    assert [(speech.speakers, speech.text.split("\n")) for speech in script.speeches] == speeches
+
+
+def test_a_layout_that_has_no_letter_for_the_space_gives_way():
+    page = "\n".join(LINES)
+    assert better_reading([page], [page.replace(" ", "\x01")]) == page
 
 
 def test_a_golden_text_does_not_hang_on_the_library(small, monkeypatch):

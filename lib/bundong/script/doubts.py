@@ -19,6 +19,7 @@ _LIKE_A_CUE = re.compile(
 )
 # A word and marks that prose has too, such as "--" or "…". Only its recurrence makes it like a cue.
 _MARKED_WORD = re.compile(r"[^\W\d]\w{1,11} ?[-–—~…·/]{1,3}+(?= )")
+_BARE_WORD = re.compile(r"[^\W\d]\w{1,11} ")
 
 
 class Doubts(NamedTuple):
@@ -52,7 +53,20 @@ def _leftovers(uncued: dict[int, str]) -> list[int]:
     heads = {number: head[0] for number, line in uncued.items() if (head := _MARKED_WORD.match(line))}
     times = Counter(heads.values())
     recurring = {number for number, head in heads.items() if times[head] >= LEAST_LEFTOVERS}
+    recurring |= _begun_by_one_word(uncued)
     return [number for number, line in uncued.items() if number in recurring or _is_like_a_cue(line)]
+
+
+def _begun_by_one_word(uncued: dict[int, str]) -> set[int]:
+    """A cue with no mark shows only in that it begins most of the spoken lines that have no cue."""
+    spoken = {
+        number: line for number, line in uncued.items() if _BARE_WORD.match(line) and not is_narration(line)
+    }
+    first_words = Counter(line.split()[0] for line in set(spoken.values()))  # a refrain counts once
+    for word, times in first_words.most_common(1):
+        if times >= LEAST_LEFTOVERS and 2 * times > first_words.total():
+            return {number for number, line in spoken.items() if line.split()[0] == word}
+    return set()
 
 
 def _is_like_a_cue(line: str) -> bool:

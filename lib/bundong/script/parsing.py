@@ -32,7 +32,7 @@ def parse_text(text: str, given_cast: str = "") -> Script:
 
     for at in cues.keys() & headings.keys():  # `II.`
         del cues[at]
-    for at in _front_matter(cues, headings, listing):
+    for at in _front_matter(lines, cues, headings, listing):
         del cues[at]
     end = _end_of_play(lines, cues)
     for at in range(end, len(lines)):
@@ -93,7 +93,9 @@ def _end_of_play(lines: list[str], cues: dict[int, Cue]) -> int:
     return len(lines)
 
 
-def _front_matter(cues: dict[int, Cue], headings: dict[int, Heading], listing: range) -> list[int]:
+def _front_matter(
+    lines: list[str], cues: dict[int, Cue], headings: dict[int, Heading], listing: range
+) -> list[int]:
     """Credits, and a cast list with no header, look like a run of speeches in which nobody speaks twice."""
     if not cues:
         return []
@@ -117,7 +119,14 @@ def _front_matter(cues: dict[int, Cue], headings: dict[int, Heading], listing: r
         _, said = cues[at]
         if begun or not said:
             return False
-        return bool(words.AGE.search(said)) or (punctuated and not said.endswith(ENDINGS))
+        is_open = punctuated and not said.endswith(ENDINGS)
+        return bool(words.AGE.search(said)) or (is_open and not is_spoken_below(at))
+
+    def is_spoken_below(at: int) -> bool:
+        """A speech that wraps has its stop on a later line."""
+        below = takewhile(lambda line: line not in cues, range(at + 1, min(next_heading, len(lines))))
+        closing = next((lines[line] for line in below if lines[line].endswith(ENDINGS)), "")
+        return bool(closing) and closing[0] not in OPENERS and words.sounds_spoken(closing)
 
     is_lively = any(cues[at][1].endswith(("?", "!")) for at in run)
     is_bare_cast_list = heading_follows and not begun and len(run) > 2 and not is_lively

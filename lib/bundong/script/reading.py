@@ -16,6 +16,7 @@ from bundong.errors import InputError
 from bundong.files import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MEGABYTE, read_bytes
 from bundong.messages import say
 from bundong.script.pdf import better_reading, join_pages
+from bundong.script.pdf_lines import placed_text
 from bundong.text import decode, tidy
 
 MAX_CHARACTERS = 5_000_000  # the most that a workspace can allow
@@ -301,7 +302,7 @@ def _in_reading_order(data: bytes) -> list[str]:
     with _PDFIUM_TURN, closing(pypdfium2.PdfDocument(data)) as document:
         for page in document:
             with closing(page), closing(page.get_textpage()) as letters:
-                texts.append(tidy(letters.get_text_range()).replace("\ufffe", "").replace("\x02", ""))
+                texts.append(tidy(placed_text(letters)).replace("\ufffe", "").replace("\x02", ""))
             _refuse_if(sum(map(len, texts)) > MAX_TEXT_BYTES, "too_large")
     return texts
 
