@@ -1,5 +1,6 @@
 """What the tests of failures and of cost share: the profile `mine`, and `bundong judge` as a process."""
 
+import signal
 import subprocess
 import sys
 import zlib
@@ -39,7 +40,12 @@ def clean_run(workspace, **settings):
 def judge_process(workspace, *more):
     command = [sys.executable, "-m", "bundong", "judge", "--judge", "mine", *more]
     with subprocess.Popen(
-        command, cwd=workspace, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command,
+        cwd=workspace,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         try:
             yield process

@@ -62,10 +62,12 @@ def _between(before: _Box, after: _Box, given: str, is_name: bool) -> str:
     is_higher = after.bottom > before.middle
     is_broken = "\n" in given
     if is_lower:
-        return "\n" if after.right < before.left and not is_broken else given
+        return "\n" if after.left < before.left and not is_broken else given
     # A name that is centred in its cell stands below the first line of its speech.
     if is_name and (0 if is_higher else CELL_GAP) < gap < WIDEST_CELL_GAP:
         return "  "
+    if is_higher and gap > CELL_GAP and not is_broken:  # the top of the next column
+        return "\n"
     if is_broken and not is_higher and -CELL_GAP / 4 < gap < CELL_GAP:
         return " " if gap > WORD_GAP else ""
     return given
