@@ -16,7 +16,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# About a minute on two cores. pyproject.toml explains the marks.
+# One to two minutes on two cores. pyproject.toml explains the marks.
 quick: lint
 	$(BIN)/pytest -q -n 2 -m "not (kernel or browser or server or slow)"
 
