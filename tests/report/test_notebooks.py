@@ -20,6 +20,7 @@ from bundong import analysis, show
 from bundong.report.notebooks import NOTEBOOKS, report_notebooks, shipped
 from bundong.report.stage import collecting
 from bundong.workspace.layout import open_workspace
+from support.judging import heed_ctrl_c
 from support.places import REPOSITORY
 from support.reports import add_cells, badges, first_screen, read, tagged, words, write_scores
 
@@ -144,7 +145,7 @@ def test_ctrl_c_stops_calibrate_and_its_kernel(theatre):
         cwd=theatre,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        preexec_fn=heed_ctrl_c,
     ) as process:
         while not started.exists() and process.poll() is None:
             time.sleep(0.1)

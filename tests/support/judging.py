@@ -36,6 +36,11 @@ def clean_run(workspace, **settings):
     return scores
 
 
+def heed_ctrl_c():
+    """For a child process: one started from a background job would ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def judge_process(workspace, *more):
     command = [sys.executable, "-m", "bundong", "judge", "--judge", "mine", *more]
@@ -45,7 +50,7 @@ def judge_process(workspace, *more):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+        preexec_fn=heed_ctrl_c,
     ) as process:
         try:
             yield process

@@ -13,7 +13,7 @@ from bundong.script.model import Passage, Script
 from bundong.script.parsing import parse_text
 from bundong.script.reading import Unreadable, read_document
 from bundong.script.signals import Signal, signals
-from bundong.script.words import OPENERS, is_narration
+from bundong.script.words import CONTROLS, OPENERS, is_narration
 from bundong.text import one_line
 
 Status = Literal["accepted", "returned", "rejected"]
@@ -22,7 +22,8 @@ LINES_NAMED = 10
 # Below this many speeches in 1,000 characters, a few stray colons in prose would pass for a play.
 LEAST_SPEECHES_PER_THOUSAND = 0.5
 GARBLED = re.compile(
-    r"[\ufffd\x00-\x08\x0e-\x1f\x80-\x9f]|占쏙|[À-ÿ][\xa0-¿ŒœŠšžŸ‚„†‡ˆ‰‹›˜™]{2}|[°-È][¡-þ][°-È][¡-þ]|â€|\(cid:\d"
+    rf"[\ufffd{CONTROLS}\x80-\x9f]"
+    r"|占쏙|[À-ÿ][\xa0-¿ŒœŠšžŸ‚„†‡ˆ‰‹›˜™]{2}|[°-È][¡-þ][°-È][¡-þ]|â€|\(cid:\d"
     r"|[\ue000-\uf8ff]{4}|(?:\?{2,9}[ :.,]{1,2}){2}\?"
 )
 _DECLARED = re.compile(r"독백극|모노드라마|모노극|[1일]인극|(?i:\bmonologue\b|one-(?:wo)?man (?:show|play))")

@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 
 from bundong.script.headings import explicit_headings
 from bundong.script.parsing import parse_text
+from bundong.script.words import CONTROLS
 from bundong.text import fold, one_line
 
 EDGE_LINES = 3
 FAR_MORE_SPEECHES = 1.5
-_UNKNOWN_GLYPH = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")  # as a browser's PDF has for each space
+_UNKNOWN_GLYPH = re.compile(rf"[{CONTROLS}\ufffd]")  # as a browser's PDF has for each space
 _NUMBER = r"[-–—(\[<]? ?(?:page |p\. ?|페이지 )?(\d{1,4})(?: ?(?:/|of) ?\d{1,4})? ?(?:쪽|페이지|[-–—)\]>.])?"
 # Alone, or set off from a title: the number in "Scene 2" is no page number, even on page 2.
 _PAGE_NUMBER = re.compile(rf"(?:^|  | [|·/–—-] ){_NUMBER}$|^{_NUMBER}(?:  | [|·–—-] )", re.IGNORECASE)
@@ -21,7 +22,8 @@ def better_reading(in_reading_order: list[str], laid_out: list[str]) -> str:
     """Of two readings of each page, the laid-out one keeps gaps, but mixes columns and garbles fonts.
 
     It stands where both have the same letters in the same order. It also stands where the file's own order
-    loses the cues, as when all the names of a page are drawn before all its speeches.
+    loses the cues, as when all the names of a page are drawn before all its speeches. It never stands
+    where it alone has glyphs that are no letters.
     """
     in_order, across = join_pages(_without_numbered_heads(in_reading_order)), join_pages(laid_out)
     if in_order.strip() and _UNKNOWN_GLYPH.search(across) and not _UNKNOWN_GLYPH.search(in_order):

@@ -27,20 +27,20 @@ class _Box(NamedTuple):
 
 def placed_text(letters: Any) -> str:
     """PDFium gives a table's gap as one space or a line break, and may take a page for vertical writing."""
-    lines = [""]
+    pieces: list[str] = []
+    line = ""  # only as much of it as shows whether it is a name
     end = 0  # in UTF-16 units, as PDFium counts
     before = None
     for given, word in re.findall(r"(\s*+)(\S+)", letters.get_text_range().rstrip()):
         start = end + len(given)
         end = start + len(word.encode("utf-16-le")) // 2
         after = _box(letters, start)
-        is_name = len(lines[-1]) <= LONGEST_NAME and bool(_NAME.fullmatch(lines[-1]))
+        is_name = len(line) <= LONGEST_NAME and bool(_NAME.fullmatch(line))
         between = _between(before, after, given, is_name) if before and after else given
-        same_line, *new_lines = (between + word).split("\n")
-        lines[-1] += same_line
-        lines += new_lines
+        pieces += between, word
+        line = (line + between + word).rpartition("\n")[2][: LONGEST_NAME + 1]
         before = _box(letters, end - 1)
-    return "\n".join(lines)
+    return "".join(pieces)
 
 
 def _box(letters: Any, at: int) -> _Box | None:

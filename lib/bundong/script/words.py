@@ -4,6 +4,7 @@ import re
 
 OPENERS = {"(": ")", "[": "]", "〔": "〕", "（": "）", "［": "］", "【": "】", "<": ">", "〈": "〉"}
 ENDINGS = tuple(".?!…~-—\"'”’)]〕）。")
+CONTROLS = r"\x00-\x08\x0e-\x1f"  # for a character class: those that are no kind of space
 # What may stand between a name and its speech, and seldom after the first word of a sentence.
 SIGN = r"(?:[|=>》」』】\]；\u2190-\u21ff\u25a0-\u27bf]{1,2}(?<![♪♬])|[)）/;](?= ))"
 
