@@ -59,16 +59,21 @@ def test_columns_are_read_one_after_the_other(tmp_path):
     assert bundong.parse(two_columns(tmp_path / "a.pdf")).script.text.split("\n") == LINES
 
 
-@pytest.mark.parametrize("angle", [90, 270])
-def test_a_turned_page_reads_the_same(tmp_path, angle):
-    writer = pypdf.PdfWriter(clone_from=two_columns(tmp_path / "a.pdf"))
+def turned(path, angle):
+    writer = pypdf.PdfWriter(clone_from=path)
     writer.pages[0].rotate(angle).transfer_rotation_to_content()
     writer.pages[0].rotate(-angle)
-    writer.write(tmp_path / "turned.pdf")
-    assert bundong.parse(tmp_path / "turned.pdf").script.text.split("\n") == LINES
+    writer.write(path)
+    return path
 
 
-def test_a_name_centred_beside_its_speech_keeps_all_of_it(tmp_path):
+@pytest.mark.parametrize("angle", [90, 270])
+def test_a_turned_page_reads_the_same(tmp_path, angle):
+    assert bundong.parse(turned(two_columns(tmp_path / "a.pdf"), angle)).script.text.split("\n") == LINES
+
+
+@pytest.mark.parametrize("angle", [0, 90, 270])
+def test_a_name_centred_beside_its_speech_keeps_all_of_it(tmp_path, angle):
     speeches, pieces, top = [], [], 780
     for number in range(18):
         name = ("Mina", "Otto", "Vera")[number % 3]
@@ -77,7 +82,7 @@ def test_a_name_centred_beside_its_speech_keeps_all_of_it(tmp_path):
         pieces.append((40, top - 7 * (len(said) - 1), name))
         pieces += [(110, top - 14 * at, line) for at, line in enumerate(said)]
         top -= 14 * len(said) + 4
-    script = bundong.parse(drawn_at(tmp_path / "a.pdf", pieces)).script
+    script = bundong.parse(turned(drawn_at(tmp_path / "a.pdf", pieces), angle)).script
     assert [(speech.speakers, speech.text.split("\n")) for speech in script.speeches] == speeches
 
 

@@ -21,19 +21,21 @@ _NUMBERED_HEAD = re.compile(r"(\d{1,4}) +([^.?!]{3,60})|([^.?!]{3,60}?) +(\d{1,4
 def better_reading(in_reading_order: list[str], laid_out: list[str]) -> str:
     """Of two readings of each page, the laid-out one keeps gaps, but mixes columns and garbles fonts.
 
-    It stands where both have the same letters in the same order. It also stands where the file's own order
-    loses the cues, as when all the names of a page are drawn before all its speeches. It never stands
-    where it alone has glyphs that are no letters.
+    It is preferred where both have the same letters in the same order, and the file's own order otherwise.
+    Either gives way if it loses the cues: a turned page has no layout, and a file may draw all the names
+    of a page before all its speeches. The layout never stands where it alone has glyphs that are no letters.
     """
     in_order, across = join_pages(_without_numbered_heads(in_reading_order)), join_pages(laid_out)
     if in_order.strip() and _UNKNOWN_GLYPH.search(across) and not _UNKNOWN_GLYPH.search(in_order):
         return in_order
     if fold(in_order) in ("", fold(across)) or list(map(fold, in_reading_order)) == list(map(fold, laid_out)):
-        return across
-    has_lost_cues = (
-        len(parse_text(across).speeches) > FAR_MORE_SPEECHES * len(parse_text(in_order).speeches) + 2
-    )
-    return across if has_lost_cues else in_order
+        return _unless_cues_are_lost(across, in_order)
+    return _unless_cues_are_lost(in_order, across)
+
+
+def _unless_cues_are_lost(preferred: str, other: str) -> str:
+    found = len(parse_text(preferred).speeches)
+    return other if len(parse_text(other).speeches) > FAR_MORE_SPEECHES * found + 2 else preferred
 
 
 def _without_numbered_heads(texts: list[str]) -> list[str]:
