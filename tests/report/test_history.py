@@ -106,3 +106,16 @@ def test_a_model_that_had_no_anchors_is_told_of_on_the_first_screen_and_the_cert
     assert "tie the levels down: Structure." in report.read_text(encoding="utf-8")
     assert "no example of their levels" in report.with_name("certificate.html").read_text(encoding="utf-8")
     assert "tie the levels" not in bundong.calibrate(small, judge="baseline").path.read_text(encoding="utf-8")
+
+
+def test_a_long_history_opens_on_the_newest_version_beside_the_criteria(revised, tmp_path, browser):
+    root = shutil.copytree(revised, tmp_path / "copy")
+    for version in (f"v{number}.0" for number in range(2, 16)):
+        put(root, f"rubrics/{version}.yaml", SMALL_RUBRIC.replace("v1.0", version))
+    page = browser.new_page(viewport={"width": 1366, "height": 900})
+    page.set_content(page_of(root))
+    frame, grid = page.locator(".scroll").first.bounding_box(), page.locator(".grid").first
+    assert grid.bounding_box()["width"] > frame["width"]
+    for heading in ("Criterion", "v15.0"):
+        box = grid.get_by_text(heading, exact=True).bounding_box()
+        assert frame["x"] - 1 <= box["x"] <= frame["x"] + frame["width"] - box["width"] + 1
