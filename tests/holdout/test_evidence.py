@@ -347,3 +347,19 @@ def test_lightly_edited_copies_under_new_ids_are_the_same_scripts(tmp_path):
     new_version(root, "v2", question="Fitted?")
     put_run(root, "v2", score=lambda script: 1 + int(script[-1]) % 3, ids=[f"Z{one}" for one in plays])
     assert bundong.load_study(root, "v2", "theirs").evidence["structure"].deciding.n == 0
+
+
+@pytest.mark.parametrize("ending", ["", "(끝)\n"])
+def test_copies_of_a_play_count_once_and_the_first_met_stands(tmp_path, ending):
+    plays = {f"M-{number}": play(number, 1_500, 2) for number in range(6)}
+    root = workspace(tmp_path / "theatre", plays, SMALL_RUBRIC)
+
+    def after_a_run(ids):
+        put_run(root, score=lambda script: 1 + int(script[-1]) % 3, ids=ids)
+        study = bundong.load_study(root, judge="theirs")
+        return analysis.standings(study)["structure"], list(study.evidence["structure"].counted.error.index)
+
+    assert after_a_run(plays) == ("undecided", list(plays))
+    copies = {f"{letter}{script}": text + ending for letter in "ABXYZ" for script, text in plays.items()}
+    workspace(root, plays | copies, SMALL_RUBRIC)
+    assert after_a_run([*plays, *copies]) == ("undecided", list(plays))

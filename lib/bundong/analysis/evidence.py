@@ -3,6 +3,7 @@
 A script certifies the wording under which it was first compared with its ratings, and no other.
 """
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -111,7 +112,20 @@ def _counted(
             tuned = tuned or "rerated"
         else:
             counted.append(script)
-    return counted, tuned
+    return _each_text_once(study, counted, first), tuned
+
+
+def _each_text_once(study: Study, scripts: list[str], first: Mapping[str, Try]) -> list[str]:
+    """A copy is no further evidence. The one that was met first stands, so a later one replaces no miss."""
+    hashes, likeness = study.golden.text_hashes, study.golden.likeness
+    seen: set[str] = set()
+    copies = set()
+    for script in sorted(scripts, key=lambda script: first[script].look if script in first else math.inf):
+        marks = {hashes.get(script, script), *likeness.get(script, ())}
+        if marks & seen:
+            copies.add(script)
+        seen |= marks
+    return [script for script in scripts if script not in copies]
 
 
 def _ended_sets(study: Study, measure: Measure, tries: Sequence[Try]) -> set[str]:
