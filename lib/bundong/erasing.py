@@ -17,7 +17,7 @@ from bundong.errors import InputError
 from bundong.files import MAX_UNPACKED_BYTES, read_bytes, unpacked_size, write_file
 from bundong.judge.client.replies import message_content, parse, text_of
 from bundong.script.parsing import parse_text
-from bundong.script.reading import read_document
+from bundong.script.reading import FORMATTED, read_document
 from bundong.shingles import index
 from bundong.shingles.letters import Letters, shingle_hashes
 from bundong.study.batches import RECORD
@@ -29,7 +29,6 @@ from bundong.text import decode, fold, occurs, squeeze
 
 RUN = 24  # letters in a row that show a file to hold a play
 SAME_PLAY = 0.9  # of each text, in the other
-DOCUMENTS = (".hwp", ".hwpx", ".docx", ".pdf")
 BY_ID = ("sheets", "runs", "spotchecks")
 OUR_PAGE = b"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;"""
 _ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})|\\+[nrt]")
@@ -136,7 +135,7 @@ def _files(space: Workspace) -> Iterator[Path]:
 
 def _words_in(path: Path) -> str:
     with suppress(OSError, InputError, zipfile.BadZipFile):
-        if path.suffix.lower() in DOCUMENTS:
+        if path.suffix.lower() in FORMATTED:
             return read_document(path)
         data = read_bytes(path)
         if path.suffix.lower() == ".xlsx" and unpacked_size(data) <= MAX_UNPACKED_BYTES:
@@ -165,8 +164,7 @@ def _from_the_replies(space: Workspace, secret: Secret) -> None:
 
 def _from_the_archive(space: Workspace, secret: Secret) -> None:
     """The play itself goes, with its vectors. Another author's work stays, even if this copied it."""
-    place = space.settings.archive or space.root / "archive.sqlite"
-    if isinstance(place, Path) and not place.exists():
+    if not (place := space.settings.existing_archive(space.root)):
         return
     with closing(index.open_store(place)) as store:
         hits = [hit for text in secret.texts for hit in index.search(store, Letters(parse_text(text))).hits]

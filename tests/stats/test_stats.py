@@ -344,3 +344,10 @@ def test_group_test() -> None:
 def test_holm() -> None:
     assert stats.holm([0.01, None, 0.04, 0.03]) == pytest.approx([0.03, None, 0.06, 0.06])
     assert stats.holm([None]) == [None]
+
+
+def test_holm_agrees_with_statsmodels() -> None:
+    from statsmodels.stats.multitest import multipletests
+
+    p_values = (np.random.default_rng(0).random(40) ** 4).round(3).tolist()  # with ties, and some capped at 1
+    assert stats.holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1].tolist())

@@ -69,15 +69,12 @@ def review(
     rest = "" if done.finished else "Some scores or letters are lacking. The same command goes on from here."
     funnel = done.funnel.assign(layer=[term("en", "layer", layer) for layer in done.funnel.layer])
     data |= {"for_jurors": done.for_jurors, "office": done.for_the_office}
-    return Output(data, stopped, funnel, rest, done.path, *_who_gets_what(done.folder), ok=done.finished)
-
-
-def _who_gets_what(folder: Path) -> list[str]:
-    return [
-        f"For the office alone; read it first: {folder / 'office.html'}",
-        f"For each writer, their own page in:  {folder / 'writers'}",
-        f"For the jurors, and nothing else:    {folder / 'for-jurors.zip'}",
+    who_gets_what = [
+        f"For the office alone; read it first: {done.for_the_office}",
+        f"For each writer, their own page in:  {done.folder / 'writers'}",
+        f"For the jurors, and nothing else:    {done.for_jurors}",
     ]
+    return Output(data, stopped, funnel, rest, done.path, *who_gets_what, ok=done.finished)
 
 
 @command(WORK)

@@ -30,6 +30,7 @@ from bundong.study.opening import Folder, find_workspace, open_workspace
 from bundong.study.originals import add_originals, read_originals
 from bundong.study.privacy import hide_files
 from bundong.study.profiles import Embeddings
+from bundong.study.settings import ARCHIVE_FILE
 from bundong.study.submission_list import Paths, Submission
 from bundong.study.workspace import Workspace
 from bundong.text import one_line, one_or_many, tidy
@@ -106,9 +107,10 @@ class Archive:
 def open_archive(space: Workspace, otherwise: Embeddings | None = None) -> Iterator[Archive]:
     """`otherwise` is the embedding model where the settings say nothing of one."""
     settings = space.settings
-    path = space.root / "archive.sqlite"
-    is_empty_for_good = not path.exists() and is_read_only(space.root)
-    with closing(index.open_store(settings.archive or (None if is_empty_for_good else path))) as store:
+    place = settings.existing_archive(space.root)
+    if not place and not is_read_only(space.root):
+        place = space.root / ARCHIVE_FILE
+    with closing(index.open_store(place)) as store:
         chosen = settings.embeddings or otherwise
         yield Archive(store, Embedder(chosen) if isinstance(chosen, Embeddings) else None)
 

@@ -13,8 +13,9 @@ from bundong.study.submission_list import Submission
 from bundong.text import fingerprint
 
 FINAL = ("select", "decline")
+IN_FAVOUR = ("shortlist", "select")
 # Any of these says that a person has seen the overlaps and lets the script go on.
-LETS_IT_GO_ON = ("release", "shortlist", "select")
+LETS_IT_GO_ON = ("release", *IN_FAVOUR)
 Decision = dict[str, Any]  # its `via` is `office` or `workbook`
 Order = Literal["archive", "earlier", "same", "later"]
 
@@ -120,7 +121,7 @@ class Entry(pydantic.BaseModel):
             return "withdraw"
         office, typed = "none", set[str]()
         for decision in self.decisions:
-            is_in_favour = office in ("shortlist", "select") or typed & {"shortlist", "select"}
+            is_in_favour = not {office, *typed}.isdisjoint(IN_FAVOUR)
             if decision["via"] == "workbook":
                 typed.add(decision["outcome"])
             elif not (is_in_favour and decision["outcome"] == "release"):  # which only lifts a hold
@@ -138,7 +139,7 @@ class Entry(pydantic.BaseModel):
     @property
     def is_disputed(self) -> bool:
         """Whether someone's latest word goes against a final decision."""
-        against = {"select": {"decline"}, "decline": {"select", "shortlist"}}.get(self.outcome, set())
+        against = {"select": ("decline",), "decline": IN_FAVOUR}.get(self.outcome, ())
         return self.outcome == "conflict" or any(one["outcome"] in against for one in self.jurors)
 
     @property

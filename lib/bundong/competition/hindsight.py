@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from bundong.competition import tables
+from bundong.competition.entries import IN_FAVOUR
 from bundong.competition.results import Review
 
-IN_FAVOUR = ("shortlist", "select")
 LAST_SHARE = 0.2
 
 

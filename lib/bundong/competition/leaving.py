@@ -13,9 +13,10 @@ from bundong.erasing import Secret, erase
 from bundong.files import locked, read_entries
 from bundong.script.writers import MASK
 from bundong.shingles.index import are_two_authors
-from bundong.study.consent import marks_in
+from bundong.study.consent import last_of_each_entry, marks_in
 from bundong.study.golden import read_golden, take_out
 from bundong.study.opening import open_workspace
+from bundong.study.workspace import Workspace
 
 log = logging.getLogger("bundong")
 
@@ -90,20 +91,19 @@ def _what_stays(
         shares_a_passage = f"entry:{entry.id}" in other.overlaps and not other.has_left
         if shares_a_passage and not are_two_authors(entry.author, other.author):
             yield f"{other.id} shares passages with it, and stays. If it is the same play, withdraw it too."
-    for review in sorted(_reviews_with(register.space.root, entry.marks_ever) - {register.name}):
+    for review in sorted(_reviews_with(register.space, entry.marks_ever) - {register.name}):
         yield f"The review {review} has it too. Withdraw it there as well."
     yield f"The writer's own files stay: {', '.join(entry.files)}. Ask the jurors to delete their copies."
 
 
-def _reviews_with(root: Path, marks: set[str]) -> set[str]:
-    space = open_workspace(root)
-    last = {(line["review"], line["script_id"]): line for line in read_entries(space.record_path)}
-    holding = {line["review"] for line in last.values() if marks & marks_in(line) and line["page"]}
+def _reviews_with(space: Workspace, marks: set[str]) -> set[str]:
+    last = last_of_each_entry(read_entries(space.record_path))
+    holding = {line["review"] for line in last if marks & marks_in(line) and line["page"]}
     return holding.intersection(open_reviews(space))
 
 
 def redraw_reviews(root: Path, marks: set[str]) -> None:
     """Those that have any of these texts, after a seal or a draw."""
-    for name in sorted(_reviews_with(root, marks)):
+    for name in sorted(_reviews_with(open_workspace(root), marks)):
         with open_register(open_workspace(root), name) as register, publishing(register):
             bring_up_to_date(register)

@@ -28,7 +28,7 @@ from bundong.study.profiles import Embeddings
 from bundong.study.ratings import Vocabulary
 from bundong.study.rubric import Rubric
 from bundong.study.runs import read_run
-from bundong.study.submission_list import Paths
+from bundong.study.submission_list import Paths, as_paths
 from bundong.study.workspace import Workspace
 from bundong.tables.scores import Names
 from bundong.text import fingerprint, one_or_many
@@ -76,7 +76,7 @@ def review(
     """
     require_known(options)
     space = open_workspace(workspace)
-    paths = list(map(Path, [files] if isinstance(files, str | Path) else files))
+    paths = as_paths(files)
     sent = receive(space, paths, listing)
     sent.submissions[:] = [own for own in sent.submissions if not _is_output(space, own.path)]
     others = open_reviews(space)

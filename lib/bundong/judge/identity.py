@@ -2,7 +2,7 @@
 
 from bundong.files import is_read_only, locked, read_json, write_json
 from bundong.judge.client.adapting import Loaded
-from bundong.judge.client.loaded import file_name, loaded_model
+from bundong.judge.client.loaded import loaded_model, without_folder
 from bundong.judge.model_changes import dev_recipes
 from bundong.study.profiles import Profile
 from bundong.study.workspace import Workspace
@@ -46,5 +46,5 @@ def _first(space: Workspace, profile: Profile, now: str) -> str:
     if any("loaded" in recipe.settings for recipe in runs):
         return UNNAMED
     # Where a run has no record of it, its replies may still have named the model's file.
-    answered = (file_name(name) for recipe in runs for name in recipe.names_answered - {profile.model})
+    answered = (without_folder(name) for recipe in runs for name in recipe.names_answered - {profile.model})
     return min(answered, default="") if now else ""

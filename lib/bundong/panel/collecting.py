@@ -24,6 +24,7 @@ from bundong.study.owing import panel_table
 from bundong.study.ratings import KEY, Vocabulary, how_it_was_read, rating_tables, read_ratings
 from bundong.study.rounds import CONSENSUS, split_round
 from bundong.study.sealed import id_hash
+from bundong.study.submission_list import as_paths
 from bundong.study.workspace import Part, Workspace
 from bundong.tables.options import named_columns
 from bundong.tables.reading import Named, Table
@@ -98,7 +99,7 @@ def collect(
     space = open_workspace(workspace)
     chosen = space.rubric(rubric)
     parts: list[Part] = ["practice"] if practice else ["dev", "pool"]
-    paths = [Path(files)] if isinstance(files, str | Path) else list(dict.fromkeys(map(Path, files)))
+    paths = list(dict.fromkeys(as_paths(files)))
     named = named_columns(script_column, rater_column, criterion_column, score_column)
     with locked(space.root / "golden"):
         golden = joined(*map(space.part, parts))
@@ -256,14 +257,14 @@ def _store(space: Workspace, parts: list[Part], changed: pd.DataFrame) -> None:
         if own.empty:
             continue
         if part != "practice":  # which never counts, and leaves the rubric free to change
-            space.meetings.mark(own[~_has_its_score_in(own, stored)], stored)
+            space.meetings.mark(own[~_is_in(own, stored, "score")], stored)
             for name in own["round"].unique():
                 space.mark_used(space.rubric(Vocabulary(space.rubrics).version_of(name)))
         write_ratings(space.root / "golden" / part, with_changes(stored, own))
 
 
-def _has_its_score_in(ratings: pd.DataFrame, stored: pd.DataFrame) -> Any:
-    return ratings.merge(stored[[*KEY, "score"]], "left", indicator=True)._merge.eq("both").to_numpy()
+def _is_in(ratings: pd.DataFrame, stored: pd.DataFrame, *also_equal: str) -> Any:
+    return ratings.merge(stored[[*KEY, *also_equal]], "left", indicator=True)._merge.eq("both").to_numpy()
 
 
 def _note_backgrounds(space: Workspace, tables: Owned) -> None:
@@ -298,8 +299,8 @@ def _as_consensus(
     A rater's new scores stay their own. Those of a file that names no rater are all agreed ones.
     """
     ratings = file.ratings
-    is_known = ratings.merge(stored[KEY], "left", indicator=True)._merge.eq("both").to_numpy()
-    is_agreed = (is_known & ~_has_its_score_in(ratings, stored)) | ratings.rater.isin(list(not_raters))
+    is_known = _is_in(ratings, stored)
+    is_agreed = (is_known & ~_is_in(ratings, stored, "score")) | ratings.rater.isin(list(not_raters))
     is_own = ~is_agreed & (ratings.rater != CONSENSUS)
     if unchanged := int((is_own & is_known).sum()):
         notes.append(

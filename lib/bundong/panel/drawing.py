@@ -52,7 +52,7 @@ def with_consent(space: Workspace, submissions: Sequence[Submission]) -> list[Ma
 def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge: str, wanted: int) -> Draw:
     """Nothing is written, and nothing of it may be shown until it is on record."""
     panel = sorted(set(dev_study(space, rubric.version).golden.ratings.rater) - {CONSENSUS})
-    readers = [rater for rater in panel if rater not in retired_raters(space)]
+    readers = sorted(set(panel) - retired_raters(space))
     if not readers:
         raise InputError("golden/dev has no ratings, so there is no panel to deal the entries to.")
     eligible, overlapping = _eligible(space, entries)

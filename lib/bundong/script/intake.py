@@ -57,7 +57,10 @@ class Intake:
     @property
     def notice(self) -> list[str]:
         """For the writer, in their language: each reason with its lines and its fix."""
-        return [say(self.language, f"reason.{code}", **values) for code, values in self.reasons.items()]
+        return self.notice_in(self.language)
+
+    def notice_in(self, language: Language) -> list[str]:
+        return [say(language, f"reason.{code}", **values) for code, values in self.reasons.items()]
 
     @property
     def signals(self) -> list[Signal]:

@@ -45,8 +45,9 @@ _LIBRARY_CODES = {
     "FileNotDecryptedError": "password",
     "DependencyError": "password",  # AES, where `cryptography` is not installed
 }
-SUFFIXES = (".txt", ".md", ".hwp", ".hwpx", ".docx", ".pdf")
-PLAIN = SUFFIXES[:2]
+PLAIN = (".txt", ".md")
+FORMATTED = (".hwp", ".hwpx", ".docx", ".pdf")
+SUFFIXES = (*PLAIN, *FORMATTED)
 MOST_STRAY_BYTES = 0.05  # of the characters that are not ASCII, in a file that is still taken for UTF-8
 _NO_CHARACTERS = re.compile("[\ufffe\uffff]")
 

@@ -20,7 +20,7 @@ def for_the_writer(intake: Intake, language: Language) -> dict[str, Any]:
     notes += [say(language, f"check.{one.code}", **one.values) for one in doubts]
     return {
         "status": intake.status,
-        "reasons": [say(language, f"reason.{code}", **values) for code, values in intake.reasons.items()],
+        "reasons": intake.notice_in(language),
         "notes": notes,
         "characters": len(script.text.strip()),
         "speeches": len(script.speeches),

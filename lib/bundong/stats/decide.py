@@ -178,6 +178,7 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
         [0.02, None, 0.04]
     """
     made = {at: p for at, p in enumerate(p_values) if p is not None and not math.isnan(p)}
+    # Not from statsmodels, whose import every report would pay for in time and memory.
     adjusted: dict[int, float] = {}
     highest = 0.0
     for rank, at in enumerate(sorted(made, key=made.__getitem__)):

@@ -55,9 +55,13 @@ def marks_in(record: Mapping[str, Any]) -> set[str]:
     return {record["text"], record["blind_text"], *record.get("texts", ())}
 
 
+def last_of_each_entry(records: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    return list({(record["review"], record["script_id"]): record for record in records}.values())
+
+
 def withdrawn_texts(records: Iterable[Mapping[str, Any]]) -> set[str]:
-    last = {(record["review"], record["script_id"]): record for record in records}
-    return {mark for record in last.values() if record["status"] == "withdrawn" for mark in marks_in(record)}
+    last = last_of_each_entry(records)
+    return {mark for record in last if record["status"] == "withdrawn" for mark in marks_in(record)}
 
 
 def texts_without_consent(records: Iterable[Mapping[str, Any]]) -> set[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bundong.errors import InputError
 from bundong.files import is_read_only, read_entries
-from bundong.messages import Language, say
+from bundong.messages import Language
 from bundong.script.blinding import Blinded, blind
 from bundong.script.intake import Intake, take_in_text
 from bundong.script.parsing import parse_text
@@ -22,7 +22,7 @@ from bundong.study.originals import read_originals
 from bundong.study.privacy import hide_files, keep_private
 from bundong.study.ratings import no_ratings
 from bundong.study.sealed import text_hash
-from bundong.study.submission_list import Paths, Sent, Submission, read_sent
+from bundong.study.submission_list import Paths, Sent, Submission, as_paths, read_sent
 from bundong.study.workspace import Workspace
 from bundong.text import fingerprint, one_line, tidy
 
@@ -76,13 +76,11 @@ class Manuscript:
 
 def receive(space: Workspace, paths: Paths, listing: str | Path | None = None) -> Sent:
     """The files with their rows of the list. From here on git ignores them."""
-    given = [paths] if isinstance(paths, str | Path) else list(paths)
+    given = as_paths(paths)
     sent = read_sent(given, listing)
     if not is_read_only(space.root):
         keep_private(space.root)
-    folders = [
-        path for path in map(Path, given) if path.is_dir() and not space.root.is_relative_to(path.resolve())
-    ]
+    folders = [path for path in given if path.is_dir() and not space.root.is_relative_to(path.resolve())]
     files = [*(submission.path for submission in sent.submissions), *sent.without_file]
     hide_files(space.root, [*folders, *(file for file in files if set(folders).isdisjoint(file.parents))])
     return sent
@@ -110,7 +108,7 @@ def take_in(space: Workspace, submission: Submission, monologue: bool = False, k
         submission,
         status="passed" if intake.status == "accepted" else intake.status,
         notice=intake.notice,
-        reason=" ".join(say("en", f"reason.{code}", **values) for code, values in intake.reasons.items()),
+        reason=" ".join(intake.notice_in("en")),
         language=intake.language,
         blinded=blind(text, submission.writer, submission["title"]),
         mark=text_hash(text),

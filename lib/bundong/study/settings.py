@@ -14,6 +14,7 @@ from bundong.study.profiles import Embeddings, Profile
 from bundong.study.services import PROFILES
 
 FILE_NAME = "bundong.yaml"
+ARCHIVE_FILE = "archive.sqlite"
 MAX_NOTEBOOKS = 50
 MAX_MEMBERS = 25
 
@@ -117,6 +118,11 @@ class Settings(Record):
     def _profile_keys(cls, judges: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
         """Spelt as a record reads them, so that `base-url` overlays `base_url`."""
         return {name: plain_keys(own) for name, own in judges.items()}
+
+    def existing_archive(self, root: Path) -> Path | str | None:
+        """Its URL, or its file in this workspace. None until that file is made."""
+        path = root / ARCHIVE_FILE
+        return self.archive or (path if path.exists() else None)
 
     def derived(self, name: str) -> Derived | None:
         """How this judge is made from others, if it is."""

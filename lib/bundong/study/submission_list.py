@@ -50,10 +50,14 @@ class Sent(NamedTuple):
     without_file: dict[Path, list[ListRow]]  # for each list
 
 
+def as_paths(paths: Paths) -> list[Path]:
+    return list(map(Path, [paths] if isinstance(paths, str | Path) else paths))
+
+
 def documents(paths: Paths) -> list[Path]:
     """The files named, and those in the folders named."""
     files: list[Path] = []
-    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+    for path in as_paths(paths):
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder. Check the path.")
         files += _documents_in(path) if path.is_dir() else [path]

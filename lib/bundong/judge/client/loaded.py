@@ -28,10 +28,10 @@ def loaded_model(profile: Profile) -> str | None:
     # Under an alias, only the file's name tells two models of one size apart.
     further = server.look_up(f"{root}/props" if is_llamacpp else f"{root}/api/tags") or {}
     tagged = _entry(dig(further, "models"), "name", profile.model)
-    name = file_name(listed.get("id") or tagged.get("name"))
-    facts = [tagged.get("digest"), file_name(listed.get("root") or dig(further, "model_path"))]
+    name = without_folder(listed.get("id") or tagged.get("name"))
+    facts = [tagged.get("digest"), without_folder(listed.get("root") or dig(further, "model_path"))]
     facts += [dig(listed, "meta", key) for key in OF_THE_WEIGHTS]
-    if not any(facts) and name in ("", file_name(profile.model)):
+    if not any(facts) and name in ("", without_folder(profile.model)):
         return ""
     return f"{name} {fingerprint(facts)[:12]}"
 
@@ -44,6 +44,6 @@ def _entry(entries: Any, key: str, model: str) -> dict[str, Any]:
     return named[0] if len(named) == 1 else {}
 
 
-def file_name(path: Any) -> str:
-    """Without its folder, which may name a person and may be moved. This kind of path takes either slash."""
+def without_folder(path: Any) -> str:
+    """The folder may name a person and may be moved. This kind of path takes either slash."""
     return one_line(PureWindowsPath(str(path or "")).name)[:200]

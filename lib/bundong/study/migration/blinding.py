@@ -43,8 +43,7 @@ def part_of(review: str) -> str:
 
 
 def _open_archive(root: Path) -> closing[Store]:
-    place = read_settings(root).archive or root / "archive.sqlite"
-    return closing(index.open_store(None if isinstance(place, Path) and not place.exists() else place))
+    return closing(index.open_store(read_settings(root).existing_archive(root)))
 
 
 def _stands(script: str, author: str, is_listed: bool) -> bool:

@@ -214,10 +214,7 @@ def list_what_decisions_saw(root: Path) -> Iterator[Change]:
 
 
 def _archived(root: Path) -> dict[str, str]:
-    place = read_settings(root).archive or root / "archive.sqlite"
-    if isinstance(place, Path) and not place.exists():
-        return {}
-    with closing(open_store(place)) as store:
+    with closing(open_store(read_settings(root).existing_archive(root))) as store:
         return {f"archive:{work.id}": work.added for work in store.works()}
 
 
