@@ -363,3 +363,12 @@ def test_copies_of_a_play_count_once_and_the_first_met_stands(tmp_path, ending):
     copies = {f"{letter}{script}": text + ending for letter in "ABXYZ" for script, text in plays.items()}
     workspace(root, plays | copies, SMALL_RUBRIC)
     assert after_a_run([*plays, *copies]) == ("undecided", list(plays))
+
+
+def test_scores_replaced_beneath_a_derived_judge_are_still_a_rewording(sealed):
+    put_run(sealed, score=off_by_two(4, sealed))
+    assert "met" not in standings(sealed)
+    put_run(sealed)
+    append(sealed / "bundong.yaml", "judges: {wrapped: {average: [theirs]}}\n")
+    bundong.run_judge(sealed, judge="wrapped")
+    assert standings(sealed) == standings(sealed, judge="wrapped") == UNDECIDED

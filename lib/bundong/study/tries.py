@@ -242,7 +242,10 @@ class Tries:
                 made = recipe.answered or file_time(space.run_path(*run))[:16]
                 if recipe.kind != BASELINE:
                     order[run] = recipe.kind == DERIVED, made, natural_order(run[0]), run[1]
-        self.enter_runs(space, sorted(order, key=order.__getitem__))
+        for version, judge in sorted(order, key=order.__getitem__):
+            # A member's scores may have been replaced, and must not pass for its old ones.
+            members = read_recipe(space.run_path(version, judge)).members
+            self.enter_runs(space, [(version, name) for name in (*members, judge)])
 
 
 def _rounds_of(ratings: Ratings) -> set[str]:
