@@ -9,7 +9,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -42,6 +42,10 @@ class Row(NamedTuple):
     qwk: float
     judges: int = 1
     rewordings: int = 0
+    imported: bool = False  # each judge and each rewording is a file of scores under a new name
+    left_out: float = (
+        0  # the share of each set that has no score: a weak judge's worst, a good one's at random
+    )
 
 
 ROWS = [
@@ -49,6 +53,11 @@ ROWS = [
     for ratings in ("simulated", "HANNA")
     for qwk in (WEAK, GOOD)
     for judges, rewordings in ((1, 0), (10, 0), (1, 10))
+]
+ROWS += [
+    Row("simulated", WEAK, rewordings=10, imported=True),
+    Row("simulated", GOOD, judges=10, imported=True),
+    *(Row("simulated", qwk, left_out=share) for qwk in (WEAK, GOOD) for share in (0.05, 0.1)),
 ]
 
 
@@ -67,7 +76,10 @@ def population(ratings: str, qwk: float) -> tuple[Scores, Scores, float]:
     return table, seen, noise
 
 
-def study_of(scripts: pd.DataFrame, scores: pd.Series, bars: Bars, judge: int, wording: int) -> Study:
+def study_of(row: Row, scripts: pd.DataFrame, scores: pd.Series, judge: int, wording: int) -> Study:
+    recipe = Recipe(kind=MODEL, settings={"model": judge})
+    if row.imported:
+        recipe, judge, wording = Recipe(), judge + wording, 0
     ratings = scripts.melt("script_id", list(range(RATERS)), "rater", "score").dropna()
     ratings = ratings.assign(
         rater=ratings.rater.astype(str), criterion="a", rationale="", quote="", round="v"
@@ -77,10 +89,15 @@ def study_of(scripts: pd.DataFrame, scores: pd.Series, bars: Bars, judge: int, w
     return Study(
         Rubric(version=f"v{wording}", criteria=[{"id": "a", "scale": "1-5", "question": str(wording)}]),
         Golden(scripts[["script_id", "set"]], ratings),
-        Run(str(judge), rows, Recipe(kind=MODEL, settings={"model": judge})),
-        bars=bars,
+        Run(str(judge), rows, recipe),
+        bars=ONLY_QWK if row.ratings == "HANNA" else Bars(),
         draws={name: {"panel": RATERS} for name in scripts.set.unique() if name.startswith("draw")},
     )
+
+
+def as_saved(tries: Tries) -> Tries:
+    """As the next command reads them."""
+    return Tries({"event": "try", **asdict(one)} for one in tries.all)
 
 
 def weighed(study: Study, tries: Tries, results: list[dict[str, Any]]) -> Study:
@@ -107,12 +124,16 @@ def looks(row: Row, rng: np.random.Generator) -> Iterator[str]:
     scripts["script_id"] = scripts.index.map("{:02}".format)
     for at in scripts.index[scripts.set.str.startswith("draw")]:
         scripts.loc[at, at % RATERS] = np.nan  # two readers, in rotation
-    bars = ONLY_QWK if row.ratings == "HANNA" else Bars()
     dev, tries = scripts[scripts.set == "dev"], Tries()
     each = [pd.Series(on_scale(rng.normal(seen[chosen], noise))) for _ in range(row.judges)]
-    tried = [study_of(dev, scores, bars, judge, 0) for judge, scores in enumerate(each)]
+    if row.left_out:
+        misses = (each[0] - table[chosen].mean(axis=1)).abs()
+        order = misses if row.qwk == WEAK else pd.Series(rng.random(len(misses)))
+        each[0] = each[0].mask(order.groupby(scripts.set).rank(method="first", pct=True) > 1 - row.left_out)
+    tried = [study_of(row, dev, scores, judge, 0) for judge, scores in enumerate(each)]
     for study in tried:
         tries.enter(study)
+        tries = as_saved(tries)
     best = max(range(row.judges), key=lambda judge: tried[judge].measures[0].qwk.value or 0)
     scores, reference = each[best], dev[list(range(RATERS))].mean(axis=1)
     for _ in range(row.rewordings):  # half of them mend the worst miss on dev, and help no other script
@@ -120,7 +141,7 @@ def looks(row: Row, rng: np.random.Generator) -> Iterator[str]:
         scores[worst] = on_scale(reference[worst]) if rng.random() < 0.5 else scores[worst]
 
     def study_on(*sets: str) -> Study:
-        return study_of(scripts[scripts.set.isin(sets)], scores, bars, best, row.rewordings)
+        return study_of(row, scripts[scripts.set.isin(sets)], scores, best, row.rewordings)
 
     study = weighed(study_on("dev"), tries, [])
     yield analysis.standings(study)["a"]
@@ -155,7 +176,7 @@ def main() -> int:
     print(table.to_string(float_format="{:.1%}".format))
     last = table.iloc[:, -1].rename("met").reset_index()
     weak = last.query("qwk == @WEAK").met.max()
-    good = last.query("qwk == @GOOD and judges == 1 and rewordings == 0").met.min()
+    good = last.query("qwk == @GOOD and judges == 1 and rewordings == 0 and left_out == 0").met.min()
     print(f"A judge of {WEAK}, at worst: {weak:.1%} (target: at most {MOST_FALSE:.0%})")
     print(f"A judge of {GOOD} at first try: {good:.1%} (target: at least {LEAST_TRUE:.0%})")
     return int(weak > MOST_FALSE or good < LEAST_TRUE)

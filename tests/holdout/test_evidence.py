@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import bundong
-from bundong import analysis
+from bundong import CheckFailed, analysis
 from bundong.analysis.evidence import evidence_of
 from bundong.judge.live import model_recipe
 from bundong.judge.prompt import read_prompt
@@ -289,7 +289,7 @@ def test_a_hint_written_into_a_script_ends_its_sets_counting(tried):
 def test_a_judge_that_leaves_its_misses_blank_is_not_met(sealed):
     put_run(sealed, ids=dev_ids(sealed)[3:])
     study = bundong.load_study(sealed, judge="theirs")
-    assert analysis.standing(study, study.measures[0]) == ("undecided", "unscored")
+    assert analysis.standing(study, study.measures[0]) == ("undecided", "left_out")
 
 
 def as_a_model(root, score=level, told="", **settings):
@@ -349,8 +349,12 @@ def test_lightly_edited_copies_under_new_ids_are_the_same_scripts(tmp_path):
     assert bundong.load_study(root, "v2", "theirs").evidence["structure"].deciding.n == 0
 
 
-@pytest.mark.parametrize("ending", ["", "(끝)\n"])
-def test_copies_of_a_play_count_once_and_the_first_met_stands(tmp_path, ending):
+@pytest.mark.parametrize(
+    "copied",
+    [str, lambda text: f"{text}(끝)\n", lambda text: text[len(text) // 2 :]],
+    ids=["whole", "edited", "excerpt"],
+)
+def test_copies_of_a_play_count_once_and_the_first_met_stands(tmp_path, copied):
     plays = {f"M-{number}": play(number, 1_500, 2) for number in range(6)}
     root = workspace(tmp_path / "theatre", plays, SMALL_RUBRIC)
 
@@ -360,7 +364,7 @@ def test_copies_of_a_play_count_once_and_the_first_met_stands(tmp_path, ending):
         return analysis.standings(study)["structure"], list(study.evidence["structure"].counted.error.index)
 
     assert after_a_run(plays) == ("undecided", list(plays))
-    copies = {f"{letter}{script}": text + ending for letter in "ABXYZ" for script, text in plays.items()}
+    copies = {f"{letter}{script}": copied(text) for letter in "ABXYZ" for script, text in plays.items()}
     workspace(root, plays | copies, SMALL_RUBRIC)
     assert after_a_run([*plays, *copies]) == ("undecided", list(plays))
 
@@ -372,3 +376,83 @@ def test_scores_replaced_beneath_a_derived_judge_are_still_a_rewording(sealed):
     append(sealed / "bundong.yaml", "judges: {wrapped: {average: [theirs]}}\n")
     bundong.run_judge(sealed, judge="wrapped")
     assert standings(sealed) == standings(sealed, judge="wrapped") == UNDECIDED
+
+
+def missing(*scripts, by=1):
+    return lambda script: level(script) + (script in scripts) * (by if level(script) < 4 else -by)
+
+
+def mediocre(root):
+    """It is slightly off on the first three scripts, and far off on the next five."""
+    slight, gross = missing(*dev_ids(root)[:3], by=0.6), missing(*dev_ids(root)[3:8], by=2)
+    return lambda script: slight(script) + gross(script) - level(script)
+
+
+@pytest.mark.parametrize(
+    ("left", "shift", "standing"),
+    [
+        (slice(0, 3), 0, ("undecided", "corrected")),
+        (slice(0, 3), 0.01, ("undecided", "corrected")),
+        (slice(8, 11), 0, ("met", "")),
+    ],
+    ids=["corrected", "corrected and nudged", "with misses of its own"],
+)
+def test_a_corrected_file_under_a_new_name_is_no_other_judge(sealed, left, shift, standing):
+    put_run(sealed, score=mediocre(sealed))
+    assert standings(sealed) == UNDECIDED
+    better = missing(*dev_ids(sealed)[left], by=0.6)
+    put_run(sealed, judge="next", score=lambda script: max(1, better(script) - shift))
+    for _ in range(2):  # and once it is on record
+        study = bundong.load_study(sealed, judge="next")
+        assert [analysis.standing(study, measure) for measure in study.measures] == [standing] * 2
+
+
+@pytest.mark.slow
+def test_new_scripts_count_for_a_corrected_file_and_its_pages_say_why_dev_does_not(sealed):
+    put_run(sealed, score=mediocre(sealed))
+    assert standings(sealed) == UNDECIDED
+    put_run(sealed, judge="next", score=missing(*dev_ids(sealed)[:3], by=0.6))
+    assert "These scores replace or correct some" in words(certificate(sealed, judge="next"))
+    seal_scores(sealed, judge="next")
+    bundong.check_holdout(sealed, judge="next")
+    assert list(analysis.evidence_table(bundong.load_study(sealed, judge="next")).counted) == [10, 10]
+
+
+@pytest.mark.parametrize(("count", "standing"), [(1, ("met", "")), (2, ("undecided", "left_out"))])
+def test_the_share_of_scripts_left_out_comes_off_the_lower_limit(sealed, count, standing):
+    put_run(sealed, ids=dev_ids(sealed)[count:])
+    study = bundong.load_study(sealed, judge="theirs")
+    row = analysis.evidence_table(study).iloc[0]
+    assert row.left_out == count and row.least == pytest.approx(row.ci_low - count / 20)
+    assert analysis.standing(study, study.measures[0]) == standing
+
+
+@pytest.mark.slow
+def test_sealed_scripts_without_a_score_are_left_out_too(tried):
+    blank = held(tried)[:5]
+    seal_scores(tried, score=lambda script: "" if script in blank else level(script))
+    bundong.check_holdout(tried, judge="theirs")
+    table = analysis.evidence_table(bundong.load_study(tried, judge="theirs"))
+    assert list(table.counted) == [25, 25] and list(table.left_out) == [5, 5]
+    assert standings(tried) == UNDECIDED
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("judge", ["theirs", "wrapped"])
+def test_sealed_scores_are_not_lent_to_the_scores_that_replace_their_run(tried, judge):
+    seal_scores(tried)
+    put_run(tried, score=mediocre(tried))
+    append(tried / "bundong.yaml", "judges: {wrapped: {average: [theirs]}}\n")
+    bundong.run_judge(tried, judge=judge)
+    with pytest.raises(CheckFailed, match="replaced after its scores of the holdout were sealed"):
+        bundong.check_holdout(tried, judge=judge)
+    assert not ledger(tried)
+    put_run(tried)
+    assert list(bundong.check_holdout(tried, judge="theirs").gaps.holdout) == [1, 1, 1]
+
+
+@pytest.mark.slow
+def test_scores_that_are_sealed_after_a_replacement_are_its_own(tried):
+    put_run(tried, score=mediocre(tried))
+    seal_scores(tried)
+    assert list(bundong.check_holdout(tried, judge="theirs").gaps.holdout) == [1, 1, 1]

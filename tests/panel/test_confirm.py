@@ -245,7 +245,28 @@ def test_a_review_hides_the_drawn_and_only_two_ways_lead_out_of_a_draw(small, in
     assert [(line["withdrawn"], line["unjudged"]) for line in lines(small, "draw_closed")] == [(1, 1)]
     assert open_workspace(small).dev.in_set("draw1").ids == ["draw1-03", "draw1-04"]
     assert shown(small) == everyone - {names["draw1-01"]}
-    assert bundong.load_study(small).evidence["dialogue"].unscored == pytest.approx(1 / 3)
+    assert bundong.load_study(small).evidence["dialogue"].deciding.left_out == 2
+
+
+@pytest.mark.parametrize("way", ["withdrawn", "cannot judge", "one criterion", "unscored"])
+def test_a_draw_that_is_passed_over_stays_left_out(small, inbox, tmp_path, way):
+    bundong.review(inbox, small, scores=tmp_path / "theirs.csv")
+    drawn = bundong.confirm(inbox, small, count=2)
+    first = list(drawn_entries(small).values())
+    for entry in first if way == "withdrawn" else ():
+        bundong.decide(entry, "withdraw", "김", "asked to", workspace=small)
+    unjudged = {"cannot judge": CRITERIA, "one criterion": CRITERIA[:1]}.get(way, ())
+    if way != "withdrawn":
+        rate(small, drawn, lambda script, one: "cannot judge" if one.lower() in unjudged else level(script))
+    blank = first if way == "unscored" else ()
+    everyone = [f"E-{number}" for number in range(1, 7)]
+    scores_file(tmp_path / "theirs.csv", everyone, lambda entry: "" if entry in blank else level(entry))
+    finish(small)
+    rate(small, bundong.confirm(inbox, small, count=2))
+    certificate = read(finish(small).report.with_name("certificate.html"))
+    look = bundong.load_study(small).evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (8, 2) and "not in yet" not in certificate
+    assert ("2 more were drawn" in certificate) == (way in ("withdrawn", "cannot judge"))
 
 
 def test_consent_that_is_taken_back_or_a_lost_text_does_not_block_the_draw(small, inbox):

@@ -81,7 +81,7 @@ def next_step(study: Study, measure: Measure) -> str:
     verdict, cause = standing(study, measure)
     if verdict in ("met", "human"):
         return ""
-    if cause in ("overfit", "overfit_overall", "due", "check_outdated", "unscored"):
+    if cause in ("overfit", "overfit_overall", "due", "check_outdated"):
         return study.say(f"advice.{cause}")
     if verdict == "blocked" or gate_of(study, measure) == "unrated" or not study.run:
         return gate_advice(study, measure)
@@ -105,13 +105,16 @@ def _plain_cause(study: Study, measure: Measure) -> causes.Finding | None:
 def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     """The scripts that could still count, with what they cost the jurors and what they may bring."""
     evidence = evidence_of(study, measure)
-    pooled = evidence.with_holdout
+    look, pooled = evidence.deciding, evidence.with_holdout
+    if look.left_out and measure.id in set(unscored_cells(study).criterion):
+        yield study.say("advice.unscored")
     if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):
         yield study.say("advice.check_again" if evidence.check else "advice.final_check", count=sealed)
     count = LATER_DRAW if study.draws else FIRST_DRAW
     jurors = max(READERS, measure.ratings.shape[1])
     yield study.say("advice.draw", count=count, readings=math.ceil(READERS * count / jurors))
-    odds = evidence.qwk, study.bars.qwk, evidence.deciding.n, count, evidence.sharing
+    needed = study.bars.qwk + look.left_out / (look.n + look.left_out + count)
+    odds = evidence.qwk, needed, look.n, count, evidence.sharing
     if (chance := stats.chance_to_settle(*odds)) is not None:
         percent = min(90, max(10, 10 * round(10 * chance)))
         yield study.say("advice.chance" if evidence.on_dev.n else "advice.chance_at_most", percent=percent)
@@ -162,7 +165,8 @@ def judge_in_words(study: Study, measure: Measure) -> str:
     verdict, cause = standing(study, measure)
     if cause or verdict not in ("met", "not_met", "undecided"):
         evidence = evidence_of(study, measure)
-        return study.say(f"judge.{cause or verdict}", counted=evidence.deciding.n, tries=evidence.sharing)
+        counts = {"counted": evidence.deciding.n, "left_out": evidence.deciding.left_out}
+        return study.say(f"judge.{cause or verdict}", tries=evidence.sharing, **counts)
     if verdict == "not_met":
         failed = [name for name, outcome in bar_verdicts(study, measure).items() if outcome == "not_met"]
         return study.say("judge.not_met", what=_listed(study, failed))

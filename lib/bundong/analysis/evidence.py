@@ -15,10 +15,11 @@ from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import OVERALL
-from bundong.study.tries import Tries, Try, first_ratings, is_no_try, ratings_in_use
+from bundong.study.tries import Tries, Try, first_ratings, is_correction, is_no_try, ratings_in_use
 from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger
+COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
 FREE_LOOKS = 4  # dev, the holdout, and two draws
 # A final check's scores are not kept, so its lower limit is, for these counts of judges.
 KEPT_FOR_JUDGES = (*range(1, 13), 16, 24, 32, 64, 128, 1024, 65536)
@@ -60,17 +61,15 @@ def _weigh(
     ]
     own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
-    on_dev = measure.only(counted)
+    on_dev, left_out = measure.only(counted), _count_left_out(study, measure, counted)
+    largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
         counted=on_dev,
-        on_dev=look_at(on_dev.qwk, sharing),
+        on_dev=look_at(on_dev.qwk, sharing, left_out),
         qwk=on_dev.qwk if counted else measure.qwk,
-        with_holdout=_kept_look(max(reversed(pooled), key=lambda look: look["n"]), on_dev, sharing)
-        if pooled
-        else None,
+        with_holdout=_kept_look(largest, on_dev, sharing, left_out) if largest else None,
         tuned=tuned,
-        unscored=_unscored_share(study, measure),
         judges_tried=judges_tried,
         wordings_tried=max(1, len({one.wording for one in earlier if _is_of_branch(one, measure)})),
         sharing=sharing,
@@ -102,30 +101,37 @@ def _counted(
     """The dev scripts that count, and why any other does not."""
     hashes, likeness = study.golden.text_hashes, study.golden.likeness
     counted, tuned = [], ""
-    for script in measure.error.dropna().index:
+    reworded = "corrected" if is_correction(study, measure, subject) else "reworded"
+    compared = list(measure.error.dropna().index)
+    for script in compared:
         firsts = [first[mark] for mark in (script, hashes.get(script, "")) if mark in first]
         alike = (first[mark] for mark in likeness.get(script, ()) if mark in first)
         firsts += [one for one in alike if script not in one.texts]  # a copy that came first
         if any(one.wording != subject.wording for one in firsts):
-            tuned = "reworded"
+            tuned = reworded
         elif any(one.set in ended for one in firsts):
             tuned = tuned or "rerated"
         else:
             counted.append(script)
-    return _each_text_once(study, counted, first), tuned
+    copies = _copies(study, compared, first)
+    return [script for script in counted if script not in copies], tuned
 
 
-def _each_text_once(study: Study, scripts: list[str], first: Mapping[str, Try]) -> list[str]:
-    """A copy is no further evidence. The one that was met first stands, so a later one replaces no miss."""
-    hashes, likeness = study.golden.text_hashes, study.golden.likeness
-    seen: set[str] = set()
+def _copies(study: Study, scripts: list[str], first: Mapping[str, Try]) -> set[str]:
+    """A copy or an excerpt is no further evidence. What was met first stands, so none replaces a miss."""
+    golden = study.golden
+
+    def by_age_then_size(script: str) -> tuple[float, int]:
+        return first[script].look if script in first else math.inf, -len(golden.shingles[script])
+
+    seen: set[object] = set()
     copies = set()
-    for script in sorted(scripts, key=lambda script: first[script].look if script in first else math.inf):
-        marks = {hashes.get(script, script), *likeness.get(script, ())}
-        if marks & seen:
+    for script in sorted(filter(golden.texts.__contains__, scripts), key=by_age_then_size):
+        parts: Sequence[object] = golden.shingles[script] or [golden.text_hashes[script]]
+        if len(seen.intersection(parts)) >= COPIED_SHARE * len(parts):
             copies.add(script)
-        seen |= marks
-    return [script for script in scripts if script not in copies]
+        seen.update(parts)
+    return copies
 
 
 def _ended_sets(study: Study, measure: Measure, tries: Sequence[Try]) -> set[str]:
@@ -157,20 +163,28 @@ def _count_looks(tries: Sequence[Try]) -> int:
     return len(looks)
 
 
-def _unscored_share(study: Study, measure: Measure) -> float:
-    """Of the rated scripts, in the sets that the judge was run on; or of the drawn ones, rated or not."""
+def _is_unscored(measure: Measure) -> pd.Series:
+    is_anchor = measure.judge.index.isin(measure.anchor_scripts)
+    return measure.reference.notna() & measure.judge.isna() & ~is_anchor
+
+
+def _count_left_out(study: Study, measure: Measure, counted: list[str]) -> int:
+    """Of the sets that count, and of any draw that was passed over on the way to them."""
     sets = pd.Series(study.golden.sets)
-    is_run = sets.isin(sets[measure.judge.notna()])
-    is_due = measure.reference.notna() & is_run
-    unscored = measure.judge[is_due].drop(list(measure.anchor_scripts), errors="ignore").isna()
-    lacking = measure.error[measure.asked & is_run & sets.isin(list(study.draws))].isna()
-    dropped = sum(study.draws.get(name, {}).get("unjudged", 0) for name in set(sets[is_run]))
-    of_the_draws = (lacking.sum() + dropped) / max(1, len(lacking) + dropped)
-    return float(max(unscored.mean() if len(unscored) else 0, of_the_draws))
+    counting, compared = set(sets[counted]), set(sets[measure.error.notna()])
+    draws = list(study.draws)
+    while draws and draws[-1] not in counting:
+        draws.pop()
+    draws = [name for name in draws if name in counting or name not in compared]
+    answered = study.golden.ratings.query("criterion == @measure.criterion.id").script_id
+    is_unjudged = measure.asked & measure.reference.isna() & sets.index.isin(answered) & sets.isin(draws)
+    is_unscored = _is_unscored(measure) & sets.isin([*counting, *draws])
+    never_in_dev = sum(study.draws[name].get(way, 0) for name in draws for way in ("withdrawn", "unjudged"))
+    return int(is_unscored.sum() + is_unjudged.sum() + never_in_dev)
 
 
-def look_at(qwk: stats.Estimate, sharing: int) -> Look:
-    return Look(qwk.n, qwk.value, qwk.low, qwk.high, stats.lower_limit(qwk, sharing))
+def look_at(qwk: stats.Estimate, sharing: int, left_out: int) -> Look:
+    return Look(qwk.n, qwk.value, qwk.low, qwk.high, stats.lower_limit(qwk, sharing), left_out)
 
 
 def pooled_look(dev: Measure, holdout: Measure) -> dict[str, Any]:
@@ -179,6 +193,7 @@ def pooled_look(dev: Measure, holdout: Measure) -> dict[str, Any]:
     return {
         "n": qwk.n,
         "sealed": int(holdout.error.count()),
+        "left_out": int(_is_unscored(holdout).sum()),
         "figures": [qwk.value, qwk.low, qwk.high],
         "least": [stats.lower_limit(qwk, judges) for judges in KEPT_FOR_JUDGES],
         "dev": _basis(dev),
@@ -190,11 +205,12 @@ def _basis(counted: Measure) -> str:
     return fingerprint([list(counted.reference.index), *scores])[:16]
 
 
-def _kept_look(kept: Mapping[str, Any], counted: Measure, sharing: int) -> Look:
+def _kept_look(kept: Mapping[str, Any], counted: Measure, sharing: int, left_out: int) -> Look:
     limits = zip(KEPT_FOR_JUDGES, kept["least"], strict=True)
     least = next((limit for judges, limit in limits if judges >= sharing), None)
     value, low, high = kept["figures"]
-    return Look(kept["n"], value, low, high, least, kept["sealed"], kept["dev"] != _basis(counted))
+    left_out += kept.get("left_out", 0)
+    return Look(kept["n"], value, low, high, least, left_out, kept["sealed"], kept["dev"] != _basis(counted))
 
 
 def _of_one_criterion(result: Result, name: str) -> dict[str, Any]:
@@ -219,7 +235,8 @@ def evidence_of(study: Study, measure: Measure) -> Evidence:
     """Of a study that no workspace keeps a record of, as in `agree`, every script counts."""
     if measure.id in study.evidence:
         return study.evidence[measure.id]
-    return Evidence(Subject("", ""), measure, look_at(measure.qwk, 1), measure.qwk)
+    look = look_at(measure.qwk, 1, int(_is_unscored(measure).sum()))
+    return Evidence(Subject("", ""), measure, look, measure.qwk)
 
 
 def with_evidence(study: Study, evidence: Mapping[str, Evidence], **further: Any) -> Study:
@@ -230,7 +247,7 @@ def with_evidence(study: Study, evidence: Mapping[str, Evidence], **further: Any
 
 
 def evidence_table(study: Study) -> pd.DataFrame:
-    """Per criterion: QWK on the scripts that count, its lower limit allowing for the tries, and their count.
+    """Per criterion: the scripts that count, those left out, and QWK with the lower limit that `met` needs.
 
     Args:
         study: From `load_study`.
@@ -241,8 +258,7 @@ def evidence_table(study: Study) -> pd.DataFrame:
         look = evidence.deciding
         figures = {"estimate": look.value, "ci_low": look.low, "ci_high": look.high, "least": look.least}
         tried = {"wordings_tried": evidence.wordings_tried, "judges_tried": evidence.judges_tried}
-        rows.append(
-            {"criterion": measure.id, "counted": look.n, **figures, "tuned": bool(evidence.tuned), **tried}
-        )
-    limits = ["estimate", "ci_low", "ci_high", "least"]
-    return tabulate(rows, ["criterion", "counted", *limits, "tuned", "wordings_tried", "judges_tried"])
+        counts = {"counted": look.n, "left_out": look.left_out}
+        rows.append({"criterion": measure.id, **counts, **figures, "tuned": bool(evidence.tuned), **tried})
+    of_qwk = ["counted", "left_out", "estimate", "ci_low", "ci_high", "least"]
+    return tabulate(rows, ["criterion", *of_qwk, "tuned", "wordings_tried", "judges_tried"])

@@ -219,6 +219,9 @@ judge.leans_not_met:
 judge.reworded:
   - "Not shown. It was reworded after scripts had been compared, so those flatter it and no longer count. {counted:,} count."
   - "입증되지 않았습니다. 결과를 본 뒤에 문구를 고쳤으므로 이미 본 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
+judge.corrected:
+  - "Not shown. These scores replace or correct some that had been compared, so those scripts flatter them and no longer count. {counted:,} count."
+  - "입증되지 않았습니다. 이미 비교한 점수를 바꾸거나 고친 것이므로 그 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
 judge.rerated:
   - "Not shown. Ratings or scripts were changed after the judge's scores were seen, so that set no longer counts. {counted:,} scripts count."
   - "입증되지 않았습니다. 모델 점수를 본 뒤에 평가나 대본이 바뀐 세트는 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
@@ -231,9 +234,9 @@ judge.with_holdout:
 judge.check_outdated:
   - "Not shown. The scripts or scores have changed since the final check that proved it."
   - "입증되지 않았습니다. 이를 입증한 최종 점검 뒤에 대본이나 점수가 달라졌습니다."
-judge.unscored:
-  - "Not shown. Over a tenth of the scripts have no score, or were drawn and have no rating, and those may be the ones that it would miss."
-  - "입증되지 않았습니다. 점수가 없거나 추첨된 뒤 평가받지 못한 대본이 10%를 넘으며, 바로 그 대본들에서 틀렸을 수 있습니다."
+judge.left_out:
+  - "Probably, on the {counted:,} scripts compared. But {left_out:,} more had no score, were withdrawn or could not be judged, and it may miss just those."
+  - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 {left_out:,}편이 미채점, 철회, 판단 불가로 빠졌고, 바로 그 대본들에서 틀렸을 수 있습니다."
 advice.unscored: ["Get the missing scores: see `--retry-unscored`.", "빠진 점수를 채우십시오(`--retry-unscored` 참고)."]
 judge.counted:
   - "No. On the {counted:,} scripts that count, it is clearly under the bar."

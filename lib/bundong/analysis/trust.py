@@ -7,8 +7,6 @@ from bundong.analysis.evidence import evidence_of
 from bundong.analysis.verdicts import verdict_on_dev
 from bundong.study.measures import Evidence, Measure, Study
 
-MOST_UNSCORED = 0.1  # the scripts that a judge leaves out may be those that it would miss
-
 
 class Standing(NamedTuple):
     """`cause` is what kept the verdict from being that of the bars on dev."""
@@ -37,7 +35,7 @@ def standing(study: Study, measure: Measure) -> Standing:
     if evidence.failed:
         return Standing("undecided", evidence.failed)
     if _is_proven(evidence, bar):
-        return Standing("met") if evidence.unscored <= MOST_UNSCORED else Standing("undecided", "unscored")
+        return Standing("met")
     return Standing("undecided", _why_unproven(evidence, bar, on_dev))
 
 
@@ -51,6 +49,8 @@ def _why_unproven(evidence: Evidence, bar: stats.Bar, on_dev: str) -> str:
     look = evidence.deciding
     if look.is_outdated and bar.holds(look.least):
         return "check_outdated"
+    if look.left_out and bar.holds(look.low_of_tries):
+        return "left_out"
     if bar.holds(look.low):
         return "many_tries"
     if evidence.tuned:

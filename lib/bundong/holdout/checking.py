@@ -46,7 +46,7 @@ from bundong.study.runs import UNFINISHED, Run, run_rows
 from bundong.study.sealed import Holdout, file_hash, id_hash
 from bundong.study.tries import is_no_try, on_record
 from bundong.study.workspace import Workspace
-from bundong.text import fingerprint
+from bundong.text import fingerprint, tidy
 
 KEY_VARIABLE = "BUNDONG_HOLDOUT_KEY"
 NOTEBOOK = "06_final_check"
@@ -159,15 +159,13 @@ def _as_a_try(space: Workspace, dev: Study) -> Study:
 def _pooled(space: Workspace, dev: Study, held: Study) -> dict[str, dict[str, Any]]:
     """For each criterion, the sealed scripts that count together with the dev scripts that do."""
     digests = {name: manifest["sha256"] for name, manifest in space.holdout.manifests().items()}
-    sets = held.golden.sets
+    sets = held.golden.sets.items()
     pooled = {}
     for sealed in (measure for measure in held.judged if measure.id in dev.evidence):
         evidence = dev.evidence[sealed.id]
-        counted = [
-            script for script in sealed.error.dropna().index if digests[sets[script]] in evidence.sealed
-        ]
-        if len(counted) >= LEAST_SCRIPTS:
-            pooled[sealed.id] = pooled_look(evidence.counted, sealed.only(counted))
+        counted = sealed.only([script for script, name in sets if digests[name] in evidence.sealed])
+        if counted.error.count() >= LEAST_SCRIPTS:
+            pooled[sealed.id] = pooled_look(evidence.counted, counted)
     return pooled
 
 
@@ -262,6 +260,7 @@ def enter_look(space: Workspace, dev: Study, reason: str) -> str:
     _require_unseen(holdout, dev)
     judge = recorded_judge(space, dev)
     look = _look_id(holdout, dev, judge)
+    _require_own_scores(space, dev.rubric.version, judge)
     earlier = holdout.ledger("look")
     if look in [entry["look"] for entry in earlier]:
         return look
@@ -311,6 +310,17 @@ def _require_unseen(holdout: Holdout, dev: Study) -> None:
     seen = set(map(id_hash, {*anchored, *dev.golden.ids})).union(*dev.golden.hashes.values())
     if holdout.marks() & seen:
         raise Contaminated("A holdout script is in dev, or is named by an anchor. Take it out first.")
+
+
+def _require_own_scores(space: Workspace, version: str, judge: Judge) -> None:
+    with on_record(space) as tries:
+        for name in judge.scored_elsewhere:
+            if tries.is_replaced_since_sealing(f"{version}/{tidy(name)}"):
+                raise CheckFailed(
+                    f"The dev scores of {name} were replaced after its scores of the holdout were sealed, so "
+                    "those are another judge's. Restore the run, or give the new scores another name and "
+                    "seal their own with `bundong seal --run FILE --judge NAME`."
+                )
 
 
 def _look_id(holdout: Holdout, dev: Study, judge: Judge) -> str:

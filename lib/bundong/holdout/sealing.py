@@ -35,6 +35,7 @@ from bundong.study.ratings import COLUMNS, Vocabulary
 from bundong.study.rounds import round_order
 from bundong.study.runs import read_run
 from bundong.study.sealed import file_hash, id_hash
+from bundong.study.tries import record_sealed_run
 from bundong.study.workspace import Workspace
 from bundong.tables.writing import as_records, write_csv
 from bundong.text import fingerprint, fold, one_or_many, tidy
@@ -349,7 +350,8 @@ def seal_run(
     chosen, recipients = space.rubric(rubric), space.holdout.recipients()
     run, sealed = read_run(Path(file), Vocabulary([chosen])), space.holdout.marks()
     rows = run.rows.loc[[id_hash(script) in sealed for script in run.rows.script_id]]
-    path = space.holdout.run_path(chosen.version, judge or tidy(Path(file).stem))
+    name = judge or tidy(Path(file).stem)
+    path = space.holdout.run_path(chosen.version, name)
     if rows.empty:
         raise InputError(f"{file}: it scores no sealed script. Check its ids, and seal the pool first.")
     total = sum(manifest["scripts"] for manifest in space.holdout.manifests().values())
@@ -360,6 +362,7 @@ def seal_run(
         )
     if path.exists():
         raise InputError(f"{path} exists and is never replaced. Give these scores another --judge.")
+    record_sealed_run(space, chosen.version, name)
     return write_sealed(path, {"rows": as_records(rows)}, recipients)
 
 

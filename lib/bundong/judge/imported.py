@@ -80,7 +80,10 @@ def import_run(space: Workspace, rubric: Rubric, source: Path) -> str:
         answered = run.made_by.answered or file_time(source)
         write_run(target, replace(run, made_by=run.made_by.with_(answered=answered)))
     elif space.stored_run(rubric, name).fingerprint != run.fingerprint:
-        raise InputError(f"{target} holds other scores than {source}. Rename one of the two files.")
+        raise InputError(
+            f"{target} holds other scores than {source}. Rename one of the two files. "
+            "Under any name, scores that were corrected after a look at dev need new scripts to be `met`."
+        )
     return name
 
 

@@ -120,11 +120,13 @@ def _sources(facts: Facts) -> str:
     """Where the scripts came from, and how much was tried."""
     study = facts.study
     sets = Counter(study.golden.sets.values())
-    draws = [draw for name, draw in study.draws.items() if name in sets]
+    draws = [draw for name, draw in study.draws.items() if name in sets or "withdrawn" in draw]  # closed
     chosen = sum(count for name, count in sets.items() if name not in study.draws)
     sentences = [study.say("certificate.chosen", count=chosen)] if chosen else []
     sentences += [
-        study.say("certificate.drawn", count=sets[draw["set"]], of=draw["eligible"]) for draw in draws
+        study.say("certificate.drawn", count=sets[draw["set"]], of=draw["eligible"])
+        for draw in draws
+        if draw["set"] in sets
     ]
     if left_out := sum(draw["count"] - sets[draw["set"]] for draw in draws):
         sentences.append(study.say("certificate.left_out", count=left_out))

@@ -20,6 +20,7 @@ WINDOW = 31
 WINDOW_AT_NAMES = 21
 KEPT_BITS = 40
 BANDS = BAND_SIZE = 4
+ONE_IN = 16  # shingles, in a sample of a text
 LEAST_FOR_LIKENESS = 300  # shingles: shorter texts may be alike through a form that they all fill in
 RECIPE = {
     "letters": 1,
@@ -229,6 +230,12 @@ class Letters:
             if letters_after <= 0:
                 return passage, line
         return passage, passage.first_line
+
+
+def sample_of_shingles(text: str) -> list[int]:
+    """Chosen by their hashes, so that a passage gives the same ones in any text. None of a short text."""
+    hashes = np.unique(shingle_hashes(fold(text), SHINGLE))
+    return hashes[hashes % np.uint64(ONE_IN) == 0].tolist() if len(hashes) >= LEAST_FOR_LIKENESS else []
 
 
 def likeness_marks(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from bundong.errors import InputError, refuse
 from bundong.files import write_file
 from bundong.script.model import Script
 from bundong.script.parsing import parse_text
-from bundong.shingles.letters import likeness_marks
+from bundong.shingles.letters import likeness_marks, sample_of_shingles
 from bundong.study.rated_texts import kept_text_path, rated_text
 from bundong.study.ratings import ANY_SCALE, COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.study.revisions import EARLIER
@@ -79,6 +79,10 @@ class Golden:
     @cached_property
     def likeness(self) -> dict[str, list[str]]:
         return {script: likeness_marks(text) for script, text in self.texts.items()}
+
+    @cached_property
+    def shingles(self) -> dict[str, list[int]]:
+        return {script: sample_of_shingles(text) for script, text in self.texts.items()}
 
     @property
     def hashes(self) -> dict[str, set[str]]:

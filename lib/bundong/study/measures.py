@@ -139,15 +139,23 @@ class Subject(NamedTuple):
 
 
 class Look(NamedTuple):
-    """QWK on some scripts that count. `least` is its lower limit, allowing for the number of tries."""
+    """QWK on some scripts that count."""
 
     n: int
     value: float | None
     low: float | None
     high: float | None
-    least: float | None
+    low_of_tries: float | None  # its lower limit, allowing for the number of tries
+    left_out: int = 0  # scripts that should be among them, but lack a score or were drawn and not rated
     sealed: int = 0  # how many of the scripts are the holdout's
     is_outdated: bool = False  # the dev scripts that count, or their scores, have changed since
+
+    @property
+    def least(self) -> float | None:
+        """What `met` rests on. Those left out may be the worst misses, so their share comes off."""
+        if self.low_of_tries is None:
+            return None
+        return self.low_of_tries - self.left_out / (self.n + self.left_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,8 +168,7 @@ class Evidence:
         on_dev: QWK on those.
         qwk: The same as an estimate to plan from; where none counts, on the tuned scripts.
         with_holdout: QWK on those and the sealed ones that count, as of the final check.
-        tuned: Why some dev script no longer counts: `reworded` or `rerated`.
-        unscored: The share of rated scripts that it gave no score, in the sets that it was run on.
+        tuned: Why some dev script no longer counts: `reworded`, `corrected` or `rerated`.
         judges_tried: Under this wording.
         wordings_tried: Of this criterion.
         sharing: How many tries share the error rate: those judges, and each look past the fourth.
@@ -176,7 +183,6 @@ class Evidence:
     qwk: stats.Estimate
     with_holdout: Look | None = None
     tuned: str = ""
-    unscored: float = 0.0
     judges_tried: int = 1
     wordings_tried: int = 1
     sharing: int = 1

@@ -11,6 +11,7 @@ from typing import Any
 
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
+from bundong.study.corrections import is_corrected
 from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
 from bundong.study.recipe import BASELINE, DERIVED
@@ -23,6 +24,7 @@ from bundong.text import fingerprint, natural_order, tidy
 Scores = Mapping[str, float]
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
 LEAST_REPEATED_RATINGS, REPEATED_SHARE = 20, 0.9  # by which a renamed criterion is known
+RUN_SEALED = "run_sealed"
 LEAST_SHARED = 5  # equal scores on fewer scripts do not tell that two judges are one
 
 
@@ -50,6 +52,10 @@ class Try:
     @property
     def subject(self) -> Subject:
         return Subject(self.wording, self.judge)
+
+    @property
+    def run(self) -> str:
+        return f"{self.rubric}/{self.judge_name}"
 
     @property
     def marks(self) -> list[str]:
@@ -99,14 +105,23 @@ def is_no_try(study: Study, measure: Measure) -> bool:
     return study.made_by.kind == BASELINE and measure.criterion.method == "llm"
 
 
+def is_correction(study: Study, measure: Measure, subject: Subject) -> bool:
+    """Scores made elsewhere have a wording of their own only if they took the place of others."""
+    plain = wording_of(text_of(measure.criterion, study.rubric))
+    return study.made_by.made_elsewhere and subject.wording != plain
+
+
 class Tries:
     """The record so far. What is entered is `new` until it is saved."""
 
     def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
-        tries = (entry for entry in entries if entry.get("event") == "try")
-        self.all = [
-            Try(**{key: entry[key] for key in Try.__annotations__ if key in entry}) for entry in tries
-        ]
+        self.all: list[Try] = []
+        self._sealed_after: dict[str, int] = {}  # how many tries preceded a run's scores of the holdout
+        for entry in entries:
+            if entry.get("event") == "try":
+                self.all.append(Try(**{key: entry[key] for key in Try.__annotations__ if key in entry}))
+            elif entry.get("event") == RUN_SEALED:
+                self._sealed_after[entry["run"]] = len(self.all)
         self._saved = len(self.all)
 
     @property
@@ -155,7 +170,7 @@ class Tries:
         return Subject(_hash(wordings) if wordings[1:] else wordings[0], judge)
 
     def _made_elsewhere(self, study: Study, measure: Measure, text: str) -> Subject:
-        """Scores that repeat an earlier judge's are that judge's. To replace any is to reword."""
+        """Scores that repeat an earlier judge's are that judge's. To replace or correct any is to reword."""
         scores, earlier = compared_scores(measure), self.of(measure.criterion)
         by_subject: dict[tuple[str, Subject], dict[str, float]] = {}
         for one in earlier:
@@ -166,7 +181,17 @@ class Tries:
                 return subject
         named = {one.judge_name for one in earlier if one.text == text and one.scores}
         is_replaced = study.judge in named or (named and repeated)
-        return Subject(_hash(text, scores) if is_replaced else wording_of(text), _hash(scores))
+        if is_replaced or (named and is_corrected(study, measure, self._cells_tried_with(text))):
+            return Subject(_hash(text, scores), _hash(scores))
+        return Subject(wording_of(text), _hash(scores))
+
+    def _cells_tried_with(self, text: str) -> Iterator[tuple[str, str, str, float]]:
+        """Every score, on any criterion, of the runs that had this text and may have been seen."""
+        earlier = self.all[: self._saved]
+        runs = {one.run for one in earlier if one.text == text}
+        for one in earlier:
+            if one.run in runs:
+                yield from ((one.run, one.measure, *scored) for scored in one.scores.items())
 
     def enter(self, study: Study) -> None:
         """A run on the whole of dev, as far as it is not on record."""
@@ -221,6 +246,16 @@ class Tries:
             for name, digest in sealed.items()
             if digest not in known
         ]
+
+    def is_replaced_since_sealing(self, run: str) -> bool:
+        """Whether its dev scores are no longer of the judge whose scores of the holdout were sealed."""
+        then, now = dict[str, Subject](), dict[str, Subject]()
+        for at, one in enumerate(self.all):
+            if one.run == run:
+                now[one.measure] = one.subject
+                if at < self._sealed_after.get(run, 0) or one.measure not in then:
+                    then[one.measure] = one.subject
+        return then != now
 
     def enter_runs(self, space: Workspace, runs: Iterable[tuple[str, str]]) -> None:
         """By version and judge. One that cannot be read has shown no figure."""
@@ -288,6 +323,13 @@ def _try(study: Study, measure: Measure, subject: Subject, script_set: str, look
         set=script_set,
         look=look,
     )
+
+
+def record_sealed_run(space: Workspace, version: str, judge: str) -> None:
+    """After the dev scores that it has now, which tell whose the sealed ones are."""
+    with on_record(space) as tries:
+        tries.enter_runs(space, [(version, judge)])
+    append_entries(space.tries_path, [{"event": RUN_SEALED, "run": f"{version}/{tidy(judge)}"}])
 
 
 @contextmanager
