@@ -392,10 +392,11 @@ def mediocre(root):
     ("left", "shift", "standing"),
     [
         (slice(0, 3), 0, ("undecided", "corrected")),
+        (slice(0, 1), 0, ("undecided", "corrected")),
         (slice(0, 3), 0.01, ("undecided", "corrected")),
         (slice(8, 11), 0, ("met", "")),
     ],
-    ids=["corrected", "corrected and nudged", "with misses of its own"],
+    ids=["corrected", "all but one corrected", "corrected and nudged", "with misses of its own"],
 )
 def test_a_corrected_file_under_a_new_name_is_no_other_judge(sealed, left, shift, standing):
     put_run(sealed, score=mediocre(sealed))

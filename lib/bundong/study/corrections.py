@@ -10,7 +10,7 @@ import pandas as pd
 from bundong.study.measures import Measure, Study
 
 MISS, SAME_SCORE = 0.5, 0.25  # in levels
-LEAST_KEPT, KEPT_SHARE = 3, 0.9  # of its misses, over all criteria
+KEPT_SHARE = 0.9  # of its misses, over all criteria
 CELL = ["criterion", "script_id"]
 
 
@@ -32,5 +32,4 @@ def is_corrected(study: Study, measure: Measure, earlier: Iterable[tuple[str, st
     is_nearer = both.error.abs() < (both.before - both.reference).abs()
     mended = both.run[~is_same & is_nearer & (both.criterion == measure.id)]
     kept = both[is_same & both.is_miss & both.run.isin(mended)].drop_duplicates(["run", *CELL])
-    needed = max(LEAST_KEPT, KEPT_SHARE * cells.is_miss.sum())
-    return bool((kept.run.value_counts() >= needed).any())
+    return bool((kept.run.value_counts() >= KEPT_SHARE * cells.is_miss.sum()).any())
