@@ -58,3 +58,10 @@ def test_no_interval_gives_no_chance():
     assert stats.chance_to_settle(stats.qwk(np.full(20, 3), LEVELS), 0.7, counted=20, more=20) is None
     assert stats.chance_to_settle(today(0.8), 0.7, counted=0, more=2) is None
     assert stats.chance_to_meet(today(0.8), 0.7, counted=20, more=0) is None
+
+
+def test_scripts_left_out_make_met_less_likely_and_not_met_no_more_likely():
+    good, weak = (today(0.85), 0.7, 20, 30), (today(0.6), 0.7, 20, 30)
+    assert stats.chance_to_settle(*good, left_out=5) < stats.chance_to_settle(*good) - 0.2
+    fails = stats.chance_to_settle(*weak) - stats.chance_to_meet(*weak)
+    assert stats.chance_to_settle(*weak, left_out=20) == pytest.approx(fails)

@@ -113,8 +113,7 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     count = LATER_DRAW if study.draws else FIRST_DRAW
     jurors = max(READERS, measure.ratings.shape[1])
     yield study.say("advice.draw", count=count, readings=math.ceil(READERS * count / jurors))
-    needed = study.bars.qwk + look.left_out / (look.n + look.left_out + count)
-    odds = evidence.qwk, needed, look.n, count, evidence.sharing
+    odds = evidence.qwk, study.bars.qwk, look.n, count, evidence.sharing, look.left_out
     if (chance := stats.chance_to_settle(*odds)) is not None:
         percent = min(90, max(10, 10 * round(10 * chance)))
         yield study.say("advice.chance" if evidence.on_dev.n else "advice.chance_at_most", percent=percent)

@@ -19,7 +19,7 @@ def _inside(coefficient: float) -> float:
 
 
 def _chances(
-    estimate: Estimate, bar: float, counted: int, more: int, judges: int
+    estimate: Estimate, bar: float, counted: int, more: int, judges: int, left_out: int = 0
 ) -> tuple[float, float] | None:
     """The chances of `met` and of `not_met`.
 
@@ -46,13 +46,14 @@ def _chances(
         return projected(replace(estimate, value=_inside(value), recipe=basis), total)
 
     passing, ranks = Bar(low=bar), range(OUTCOMES)
-    first_met = bisect_left(ranks, True, key=lambda rank: passing.holds(lower_limit(pooled(rank), judges)))
+    needed = Bar(low=bar + left_out / (total + left_out))
+    first_met = bisect_left(ranks, True, key=lambda rank: needed.holds(lower_limit(pooled(rank), judges)))
     failed = bisect_left(ranks, True, key=lambda rank: verdict(pooled(rank), passing) != "not_met")
     return (OUTCOMES - first_met) / OUTCOMES, failed / OUTCOMES
 
 
 def chance_to_settle(
-    estimate: Estimate, bar: float, counted: int, more: int, judges: int = 1
+    estimate: Estimate, bar: float, counted: int, more: int, judges: int = 1, left_out: int = 0
 ) -> float | None:
     """The chance that more scripts, pooled with those that count, give `met` or `not_met`.
 
@@ -65,6 +66,7 @@ def chance_to_settle(
         counted: How many scripts count now. With 0, the new scripts stand alone.
         more: How many are to be drawn.
         judges: How many were tried. `met` needs the `lower_limit` for so many.
+        left_out: How many scripts were left out. Their share comes off that limit.
 
     Returns:
         A chance from 0 to 1. None if the estimate has no interval, or the draw is too small to give one.
@@ -74,7 +76,7 @@ def chance_to_settle(
         >>> [round(chance_to_settle(today, 0.7, counted=20, more=more), 1) for more in (20, 100)]
         [0.5, 0.7]
     """
-    chances = _chances(estimate, bar, counted, more, judges)
+    chances = _chances(estimate, bar, counted, more, judges, left_out)
     return None if chances is None else sum(chances)
 
 
