@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import bundong
-from bundong import CheckFailed, analysis
+from bundong import CheckFailed, InputError, analysis
 from bundong.analysis.evidence import evidence_of
 from bundong.judge.live import model_recipe
 from bundong.judge.prompt import read_prompt
@@ -457,3 +457,41 @@ def test_scores_that_are_sealed_after_a_replacement_are_its_own(tried):
     put_run(tried, score=mediocre(tried))
     seal_scores(tried)
     assert list(bundong.check_holdout(tried, judge="theirs").gaps.holdout) == [1, 1, 1]
+
+
+def test_asking_again_only_where_it_missed_is_a_correction(sealed):
+    put_run(sealed, score=mediocre(sealed))
+    assert standings(sealed) == UNDECIDED
+    put_run(sealed, judge="next", score=missing(*dev_ids(sealed)[:5], by=0.6))  # two gross misses shrank
+    assert {own.tuned for own in bundong.load_study(sealed, judge="next").evidence.values()} == {"corrected"}
+
+
+@pytest.mark.parametrize("member", ["theirs", "renamed"])
+def test_a_derived_judge_does_not_forget_the_miss_that_its_member_dropped(sealed, member):
+    put_run(sealed, score=missing(dev_ids(sealed)[0], by=2))
+    assert standings(sealed) == UNDECIDED
+    put_run(sealed, judge=member, ids=dev_ids(sealed)[1:])
+    append(sealed / "bundong.yaml", f"bars: {{qwk: 0.68}}\njudges: {{wrapped: {{average: [{member}]}}}}\n")
+    study = bundong.run_judge(sealed, judge="wrapped").study
+    assert [own.deciding.n for own in study.evidence.values()] == [0, 0]
+    assert standings(sealed, judge="wrapped") == UNDECIDED
+
+
+def test_a_derived_judge_keeps_the_scripts_of_a_member_that_never_scored_one(sealed):
+    put_run(sealed, ids=dev_ids(sealed)[1:])
+    put_run(sealed, judge="other", score=missing(dev_ids(sealed)[5], by=0.2))
+    append(sealed / "bundong.yaml", "judges: {both: {average: [theirs, other]}}\n")
+    look = bundong.run_judge(sealed, judge="both").study.evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (19, 1)
+
+
+@pytest.mark.parametrize("way", ["imported", "put in place", "a profile"])
+def test_the_baseline_does_not_take_the_place_of_a_judge_of_that_name(sealed, way):
+    path = sealed / ("runs/v1.0/baseline.csv" if way == "put in place" else "baseline.csv")
+    (sealed / "runs/v1.0/baseline.json").unlink()
+    before = read(scores(path, dev_ids(sealed)))
+    if way == "a profile":
+        append(sealed / "bundong.yaml", "judges: {baseline: {like: llamacpp}}\n")
+    with pytest.raises(InputError, match=r"Rename|another name"):
+        bundong.run_judge(sealed, judge=str(path) if way == "imported" else "baseline")
+    assert read(path) == before

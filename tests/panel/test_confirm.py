@@ -269,6 +269,14 @@ def test_a_draw_that_is_passed_over_stays_left_out(small, inbox, tmp_path, way):
     assert ("2 more were drawn" in certificate) == (way in ("withdrawn", "cannot judge"))
 
 
+def test_two_lost_readings_count_as_one_script_left_out(small, inbox):
+    first, second = bundong.confirm(inbox, small, count=5).workbooks
+    bundong.collect([fill_in(first, D=level), fill_in(second, D=lambda *_: "cannot judge")], small)
+    finish(small)
+    look = bundong.load_study(small).evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (11, 2)
+
+
 def test_consent_that_is_taken_back_or_a_lost_text_does_not_block_the_draw(small, inbox):
     drawn = bundong.confirm(inbox, small, count=3)
     names = drawn_entries(small)

@@ -176,11 +176,13 @@ def _count_left_out(study: Study, measure: Measure, counted: list[str]) -> int:
     while draws and draws[-1] not in counting:
         draws.pop()
     draws = [name for name in draws if name in counting or name not in compared]
-    answered = study.golden.ratings.query("criterion == @measure.criterion.id").script_id
-    is_unjudged = measure.asked & measure.reference.isna() & sets.index.isin(answered) & sets.isin(draws)
     is_unscored = _is_unscored(measure) & sets.isin([*counting, *draws])
+    answers = study.golden.ratings.query("criterion == @measure.criterion.id and rater != @CONSENSUS")
+    # One reader's "cannot judge" loses half of a script, and may be of the score that the judge missed.
+    unjudged = answers.score.isna().groupby(answers.script_id).mean().reindex(sets.index)
+    unjudged = unjudged[measure.asked & sets.isin(draws) & ~is_unscored]
     never_in_dev = sum(study.draws[name].get(way, 0) for name in draws for way in ("withdrawn", "unjudged"))
-    return int(is_unscored.sum() + is_unjudged.sum() + never_in_dev)
+    return int(is_unscored.sum() + unjudged.sum() + never_in_dev)
 
 
 def look_at(qwk: stats.Estimate, sharing: int, left_out: int) -> Look:

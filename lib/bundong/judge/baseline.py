@@ -13,7 +13,7 @@ from bundong.study.loading import dev_study
 from bundong.study.measures import Study
 from bundong.study.recipe import BASELINE, Recipe
 from bundong.study.rubric import Criterion, Rubric
-from bundong.study.runs import Run, run_rows
+from bundong.study.runs import Run, read_recipe, run_rows
 
 FEATURES = ("length", "cast", "speech_length", "vocabulary")
 PENALTY = 3.0
@@ -89,6 +89,11 @@ class BaselineJudge(Judge):
             return Run(self.name, run_rows([]), self.recipe)
         dev = dev_study(self.space, rubric.version)
         return baseline_run(dev.golden.texts, references(dev), scripts.texts)
+
+    def update_run(self, study: Study) -> None:
+        if read_recipe(self.space.run_path(study.rubric.version, self.name)).made_elsewhere:
+            self.require_own_file(study.rubric)
+        super().update_run(study)
 
     def score_dev(self, study: Study) -> Run:
         if not study.golden.texts:

@@ -55,6 +55,10 @@ def named_judge(
     if given:
         return ImportedJudge(space, name, lambda _: given)
     if name in BUILT_IN:
+        if name in space.settings.judges:
+            raise InputError(
+                f"bundong.yaml, at judges: the name {name} is kept for a built-in one. Rename it."
+            )
         return BUILT_IN[name](space, name)
     if name and (names_a_model(options) or _names_a_profile(space, rubric, name)):
         model = named_model(space, name, options)

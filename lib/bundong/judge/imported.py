@@ -13,7 +13,7 @@ from bundong.judge.judge import Judge
 from bundong.study.golden import Golden
 from bundong.study.measures import Study
 from bundong.study.ratings import Vocabulary
-from bundong.study.recipe import RECORDED, Recipe
+from bundong.study.recipe import BASELINE, RECORDED, Recipe
 from bundong.study.rubric import Criterion, Rubric
 from bundong.study.runs import CELL, Run, file_time, no_run, read_run, write_recipe, write_run
 from bundong.study.sealed import file_hash
@@ -72,6 +72,8 @@ def record_date(path: Path, run: Run) -> None:
 def import_run(space: Workspace, rubric: Rubric, source: Path) -> str:
     """Copy a file of scores into `runs/`, and give the judge's name, which is the file's."""
     name = tidy(source.stem)
+    if name.casefold() == BASELINE:
+        raise InputError(f"{source}: the name {BASELINE} is kept for the built-in judge. Rename the file.")
     target = space.run_path(rubric.version, name)
     if source.resolve() == target:
         return name

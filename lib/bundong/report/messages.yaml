@@ -234,8 +234,8 @@ certificate.title: ["Calibration certificate", "교정 성적서"]
 certificate.subject: ["Rubric {rubric}, judge {judge}", "루브릭 {rubric}, 채점 모델 {judge}"]
 certificate.issued: ["Issued {date}", "{date} 발행"]
 certificate.measured:
-  - "This says how closely a model that scores scripts agrees with a panel of jurors. A panel of {raters} rated {scripts:,} scripts, and the model scored the same ones."
-  - "대본을 채점하는 모델이 심사위원들과 얼마나 일치하는지 잰 결과입니다. 심사위원 {raters}명이 대본 {scripts:,}편을 평가했고, 모델이 같은 대본을 채점했습니다."
+  - "This says how closely a model that scores scripts agrees with a panel of jurors. A panel of {raters} rated {scripts:,} scripts, and the model was given the same ones."
+  - "대본을 채점하는 모델이 심사위원들과 얼마나 일치하는지 잰 결과입니다. 심사위원 {raters}명이 대본 {scripts:,}편을 평가했고, 모델에게도 같은 대본을 맡겼습니다."
 certificate.genres: ["Genres: {genres}.", "장르별 편수: {genres}."]
 certificate.translated: ["{count:,} are translations.", "번역극은 {count:,}편입니다."]
 certificate.lengths:

@@ -1,6 +1,7 @@
 """Telling a corrected file of scores from another judge.
 
-Two judges err in their own ways. A corrected file has only the misses that it was left with.
+Two judges err in their own ways. Scores that were mended, or asked for again where they missed, err only
+where they did before.
 """
 
 from collections.abc import Iterable
@@ -10,7 +11,8 @@ import pandas as pd
 from bundong.study.measures import Measure, Study
 
 MISS, SAME_SCORE = 0.5, 0.25  # in levels
-KEPT_SHARE = 0.9  # of its misses, over all criteria
+# Of its misses, over all criteria: those where the earlier run missed, and those with that run's score.
+SAME_PLACE_SHARE, SAME_SCORE_SHARE = 0.9, 0.5
 CELL = ["criterion", "script_id"]
 
 
@@ -26,10 +28,16 @@ def is_corrected(study: Study, measure: Measure, earlier: Iterable[tuple[str, st
     if (measure.qwk.value or 0) < study.bars.qwk:
         return False
     cells = study.cells[[*CELL, "reference", "judge", "error"]].dropna()
-    cells["is_miss"] = cells.error.abs() > MISS
+    misses = (cells.error.abs() > MISS).sum()
     both = pd.DataFrame(earlier, columns=["run", *CELL, "before"]).merge(cells, on=CELL)
+    off_now, off_before = both.error.abs(), (both.before - both.reference).abs()
     is_same = (both.before - both.judge).abs() < SAME_SCORE
-    is_nearer = both.error.abs() < (both.before - both.reference).abs()
-    mended = both.run[~is_same & is_nearer & (both.criterion == measure.id)]
-    kept = both[is_same & both.is_miss & both.run.isin(mended)].drop_duplicates(["run", *CELL])
-    return bool((kept.run.value_counts() >= KEPT_SHARE * cells.is_miss.sum()).any())
+    is_mended = ~is_same & (off_now < off_before) & (both.criterion == measure.id)
+    is_shared = (off_now > MISS) & (off_before > MISS) & both.run.isin(both.run[is_mended])
+
+    def shares(rows: pd.DataFrame) -> pd.Series:
+        return rows.drop_duplicates(["run", *CELL]).run.value_counts() / misses
+
+    in_place = shares(both[is_shared]).loc[lambda share: share >= SAME_PLACE_SHARE]
+    repeated = shares(both[is_shared & is_same]).loc[lambda share: share >= SAME_SCORE_SHARE]
+    return bool(in_place.index.isin(repeated.index).any())

@@ -165,9 +165,20 @@ class Tries:
         each = (self._under_name(study.rubric.version, name, measure) for name in study.made_by.members)
         members = [tries[-1].subject for tries in each if tries]
         wordings = sorted({member.wording for member in members}) or [wording_of(text)]
+        wordings += self._dropped_since(measure, members)  # to drop a miss is to reword
         judges = sorted(member.judge for member in members)
         judge = _hash(judges, len(study.made_by.members), study.made_by.settings.get("rescale"))
         return Subject(_hash(wordings) if wordings[1:] else wordings[0], judge)
+
+    def _dropped_since(self, measure: Measure, members: list[Subject]) -> list[str]:
+        """The scripts that every member has scored, and that are now taken out of one's file."""
+        dropped = (
+            set(measure.judge.index[measure.reference.notna() & measure.judge.isna()]) if members else set()
+        )
+        for member in members:
+            own = (one for one in self.all if (one.subject, one.measure) == (member, measure.id))
+            dropped &= {script for one in own for script in one.scores}
+        return sorted(dropped)
 
     def _made_elsewhere(self, study: Study, measure: Measure, text: str) -> Subject:
         """Scores that repeat an earlier judge's are that judge's. To replace or correct any is to reword."""
