@@ -292,8 +292,8 @@ def test_a_judge_that_leaves_its_misses_blank_is_not_met(sealed):
     assert analysis.standing(study, study.measures[0]) == ("undecided", "left_out")
 
 
-def as_a_model(root, score=level, told="", **settings):
-    run = bundong.load_study(root, judge="baseline").run
+def as_a_model(root, score=level, told="", ids=IDS, **settings):
+    run = bundong.load_study(root, judge="baseline").run.of_scripts(ids)
     rows = run.rows.assign(score=run.rows.script_id.map(score).astype(float))
     write_run(
         root / "runs/v1.0/mine.csv",
@@ -323,7 +323,10 @@ def test_rerolling_the_epoch_is_a_look_and_instructing_through_extra_body_is_a_r
 )
 def test_words_anywhere_in_extra_body_are_part_of_the_wording(sealed, extra_body, is_wording):
     profile = Profile(base_url="http://127.0.0.1:1/v1", model="m", extra_body=extra_body)
-    assert bool(model_recipe(profile, None, read_prompt(open_workspace(sealed), "")).told) == is_wording
+    plain, prompt = profile.model_copy(update={"extra_body": {}}), read_prompt(open_workspace(sealed), "")
+    assert bool(model_recipe(profile, None, prompt).told) == is_wording
+    digested = model_recipe(plain, profile, prompt)
+    assert bool(digested.told) == is_wording != digested.same_judge(model_recipe(plain, plain, prompt))
 
 
 def test_a_twin_beside_the_old_criterion_sheds_no_try(tried):
@@ -495,3 +498,51 @@ def test_the_baseline_does_not_take_the_place_of_a_judge_of_that_name(sealed, wa
     with pytest.raises(InputError, match=r"Rename|another name"):
         bundong.run_judge(sealed, judge=str(path) if way == "imported" else "baseline")
     assert read(path) == before
+
+
+@pytest.mark.parametrize(
+    ("rated", "tuned"),
+    [
+        (lambda script: level(script) + (script in ("P-1", "P-2", "P-3", "P-5", "P-6", "P-7")), "reworded"),
+        (lambda script: 6 - level(script), "reworded"),
+        (lambda script: int(script[2:]) // 7 + 1, ""),
+    ],
+    ids=["much the same", "reversed", "another thing"],
+)
+def test_a_renamed_criterion_that_is_rated_afresh_is_known_by_its_ratings(tried, rated, tuned):
+    new_version(tried, "v2", id="plot", name="Plot")
+
+    def rated_again(table):
+        again = table.query("criterion == 'structure'").assign(criterion="plot", round="v2")
+        return pd.concat([table, again.assign(score=again.script_id.map(rated))])
+
+    edit_ratings(tried, rated_again)
+    rows = [f"{script},plot,{rated(script)}\n" for script in dev_ids(tried)]
+    write(tried / "runs/v2/theirs.csv", "script_id,criterion,score\n" + "".join(rows))
+    assert bundong.load_study(tried, "v2", "theirs").evidence["plot"].tuned == tuned
+
+
+@pytest.mark.slow
+def test_scripts_that_were_tried_do_not_become_new_by_being_sealed(pooled, key, monkeypatch):
+    shutil.rmtree(pooled / "golden/dev")
+    (pooled / "golden/pool").rename(pooled / "golden/dev")
+    put_run(pooled, ids=IDS)
+    assert standings(pooled) == MET
+    (pooled / "golden/dev").rename(pooled / "golden/pool")
+    bundong.seal_pool(pooled, holdout=20)
+    new_version(pooled, "v1.1", question="Fitted?")
+    put_run(pooled, "v1.1")
+    seal_scores(pooled, "v1.1")
+    monkeypatch.setenv("BUNDONG_HOLDOUT_KEY", key.read_text())
+    assert "20 holdout script(s)" in bundong.check_holdout(pooled, "v1.1", "theirs").advice
+    assert list(analysis.evidence_table(bundong.load_study(pooled, "v1.1", "theirs")).counted) == [0, 0]
+
+
+def test_a_new_epoch_of_the_misses_alone_does_not_join_the_old_hits(sealed):
+    missed = dev_ids(sealed)[:8]
+    as_a_model(sealed, missing(*missed, by=2))
+    look = as_a_model(sealed, ids=missed, epoch=2).deciding
+    assert (look.n, look.value, look.left_out) == (20, 1, 12)
+    assert standings(sealed, judge="mine") == UNDECIDED
+    as_a_model(sealed, epoch=2)
+    assert standings(sealed, judge="mine") == MET

@@ -17,6 +17,8 @@ from bundong.study.opening import open_workspace
 from support.live import edit
 from support.loopback import Loopback, fair, prompt_of, script_of
 from support.places import section
+from support.plays import play
+from support.season import is_letter, letter_for
 from support.small import SMALL_RUBRIC
 
 COMMENTED = "# Ours\n" + SMALL_RUBRIC.replace("have causes.\n", "have causes.  # too vague?\n", 1)
@@ -39,6 +41,8 @@ def write_scripts(folder, prefix, size):
 
 
 def good(body):
+    if is_letter(body):
+        return letter_for(body)
     return fair(body) | {"score": int(re.search(r"(\d)층", script_of(body))[1])}
 
 
@@ -102,6 +106,32 @@ def test_a_trial_on_dev_is_a_try_of_that_wording(bench, server, then, verdict, c
     bundong.adopt("v1.1", "Why", bench)
     assert bundong.calibrate(bench).verdicts == {"dialogue": "met", "structure": verdict}
     assert len(server.requests) == 30 + calls
+
+
+def test_a_dev_script_that_is_edited_for_practice_is_spent(bench, server):
+    for number in range(3):
+        for script in (f"dev/scripts/D-{number}", f"practice/scripts/P-{number}"):
+            edit(bench / f"golden/{script}.txt", "층이야.\n", f"층이야.\n{play(number, 3_000, 2)}")
+    for turn in range(2):
+        bundong.reword("structure", {3: f"Cause number {turn} is seen on stage."}, bench)
+        bundong.trial(bench)
+    bundong.adopt("v1.1", "Why", bench)
+    evidence = bundong.run_judge(bench).study.evidence
+    assert [own.deciding.n for own in evidence.values()] == [30, 27]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("then", "counted"), [("nothing", 30), ("reworded", 0), ("edited", 0)])
+def test_a_review_of_dev_is_a_try_of_that_wording(bench, server, then, counted):
+    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
+    scripts = bench / "golden/dev/scripts"
+    bundong.review(scripts, bench)
+    if then == "reworded":
+        bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
+        bundong.adopt("v1.1", "Why", bench)
+    if then == "edited":
+        edit(scripts / "D-0.txt", "두드린다.", "두드린다!")
+    assert bundong.run_judge(bench).study.evidence["structure"].deciding.n == counted
 
 
 def test_on_dev_the_scores_before_are_the_older_run(bench, server):

@@ -15,7 +15,15 @@ from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import OVERALL
-from bundong.study.tries import Tries, Try, first_ratings, is_correction, is_no_try, ratings_in_use
+from bundong.study.tries import (
+    Tries,
+    Try,
+    compared_scores,
+    first_ratings,
+    is_correction,
+    is_no_try,
+    ratings_in_use,
+)
 from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger
@@ -47,6 +55,7 @@ def _weigh(
     first = {mark: one for one in reversed(earlier) for mark in one.marks}
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
+    stale = _not_asked_again(measure, same_judge)
     measure = _with_recorded_scores(measure, same_judge)
     counted, tuned = _counted(study, measure, subject, first, _ended_sets(study, measure, same_wording))
     judges_tried = max(1, len({one.judge for one in same_wording}))
@@ -61,7 +70,8 @@ def _weigh(
     ]
     own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
-    on_dev, left_out = measure.only(counted), _count_left_out(study, measure, counted)
+    on_dev = measure.only(counted)
+    left_out = _count_left_out(study, measure, counted) + len(stale.intersection(counted))
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
@@ -89,6 +99,14 @@ def _with_recorded_scores(measure: Measure, tries: Sequence[Try]) -> Measure:
         return measure
     raw = None if measure.raw is None else measure.raw.fillna(lacking)
     return replace(measure, samples=measure.judge.fillna(lacking).to_frame(), raw=raw)
+
+
+def _not_asked_again(measure: Measure, tries: Sequence[Try]) -> set[str]:
+    """Where a judge has scored afresh, the scripts that it passed over: it may have kept only its hits."""
+    now = compared_scores(measure)
+    recorded = [scored for one in tries for scored in one.scores.items()]
+    is_afresh = any(now.get(script, score) != score for script, score in recorded)
+    return {script for script, _ in recorded if script not in now} if is_afresh else set()
 
 
 def _is_of_branch(one: Try, measure: Measure) -> bool:
@@ -144,11 +162,14 @@ def _ended_sets(study: Study, measure: Measure, tries: Sequence[Try]) -> set[str
         is_agreed_since = CONSENSUS in after and CONSENSUS not in before
         return script in present and before.items() <= after.items() and not is_agreed_since
 
+    def is_edited(one: Try) -> bool:
+        texts, read = study.golden.text_hashes.items(), study.golden.scored_hashes.items()
+        return not (one.texts.items() <= texts and one.read.items() <= read)
+
     # Two branches may have one wording, and then each has its own scripts.
     branch = measure.id.removeprefix(measure.criterion.id)
     own = [one for one in tries if one.measure.removeprefix(one.criterion) == branch]
-    texts = study.golden.text_hashes.items()
-    return {one.set for one in own if not (all(map(is_as_it_was, one.scores)) and one.texts.items() <= texts)}
+    return {one.set for one in own if is_edited(one) or not all(map(is_as_it_was, one.scores))}
 
 
 def _count_looks(tries: Sequence[Try]) -> int:

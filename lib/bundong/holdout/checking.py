@@ -156,10 +156,17 @@ def _as_a_try(space: Workspace, dev: Study) -> Study:
     return with_checks(space, dev)
 
 
-def _pooled(space: Workspace, dev: Study, held: Study) -> dict[str, dict[str, Any]]:
+def _tried_before(space: Workspace, held: Golden) -> set[str]:
+    """The sealed scripts that were once in dev, or are copies of one that was."""
+    with on_record(space) as tries:
+        marks = {mark for one in tries.all for mark in one.marks}
+    return {script for script in held.ids if not marks.isdisjoint([script, *held.text_marks(script)])}
+
+
+def _pooled(space: Workspace, dev: Study, held: Study, tried: set[str]) -> dict[str, dict[str, Any]]:
     """For each criterion, the sealed scripts that count together with the dev scripts that do."""
     digests = {name: manifest["sha256"] for name, manifest in space.holdout.manifests().items()}
-    sets = held.golden.sets.items()
+    sets = [(script, name) for script, name in held.golden.sets.items() if script not in tried]
     pooled = {}
     for sealed in (measure for measure in held.judged if measure.id in dev.evidence):
         evidence = dev.evidence[sealed.id]
@@ -195,14 +202,15 @@ def _in_private(space: Workspace, dev: Study, key: Key, retry_unscored: bool) ->
     logging.disable()
     try:
         held = _holdout_study(space, dev, key, retry_unscored)
-        shown = without_small_groups(held)
+        shown, tried = without_small_groups(held), _tried_before(space, held.golden)
+        overlapping = {script for _, script, _ in near_copies(dev.golden.texts, held.golden.texts)}
         return Aggregates(
             gaps=withheld(analysis.holdout_gaps(dev, shown), dev),
             agreement=withheld(analysis.agreement(shown), dev),
             cell_counts=analysis.cell_counts(held),
-            near_copies=len({script for _, script, _ in near_copies(dev.golden.texts, held.golden.texts)}),
+            near_copies=len(overlapping | tried),
             rated_again_on_dev=rated_again_on_dev(dev, held),
-            pooled=_pooled(space, dev, shown),
+            pooled=_pooled(space, dev, shown, tried),
             misses={measure.id: count_gross_misses(measure) for measure in shown.judged},
         )
     except Exception as error:

@@ -1,6 +1,6 @@
 final.near_copies:
-  - "{count} holdout script(s) share a passage with a dev script, which flatters the holdout's figures."
-  - "홀드아웃 {count}편이 개발 세트의 대본과 겹칩니다. 홀드아웃 수치가 실제보다 좋게 나올 수 있습니다."
+  - "{count} holdout script(s) share a passage with a dev script or were once in dev, which flatters the holdout's figures."
+  - "홀드아웃 {count}편이 개발 세트의 대본과 겹치거나 개발 세트에 있던 것입니다. 홀드아웃 수치가 실제보다 좋게 나올 수 있습니다."
 final.number:
   - "This was look number {number} at the sealed scripts. The calibration report has every look, and each criterion's standing."
   - "봉인한 대본을 {number}번째로 연 결과입니다. 전체 열람 기록과 항목별 판정은 보정 보고서에 있습니다."

@@ -47,12 +47,14 @@ def model_recipe(profile: Profile, digester: Profile | None, file: PromptFile) -
         settings["extra_body"] = (
             f"{', '.join(sorted(profile.extra_body))} {fingerprint(profile.extra_body)[:12]}"
         )
+    if passed_on := _words_sent(digester) if digester else []:  # a digest can repeat them to the judge
+        settings["digest_extra_body"] = fingerprint(passed_on)[:12]
     wording = prompt.prompt_fingerprint(file)
     if digester:
         settings |= {"passage_tokens": profile.passage_tokens, "digest_model": digester.model}
         wording = fingerprint([wording, digest.REQUEST, digest.MATERIAL])
     recipe = Recipe(kind=MODEL, prompt=wording, settings=settings)
-    if words := _words_in({key: value for key, value in profile.extra_body.items() if key not in ROUTING}):
+    if words := [*_words_sent(profile), *passed_on]:
         recipe = recipe.with_(told=fingerprint(words)[:16])
     return recipe.with_(prompt_name=file.name, prompt_text=file.text) if file.name else recipe
 
@@ -66,6 +68,10 @@ def adapted_recipe(file: PromptFile, judge: Adaptation, digester: Adaptation | N
         settings=recipe.settings | {key: mark for key, mark in marks.items() if mark},
         **{key: loaded.name for key, loaded in each.items() if loaded.name},
     )
+
+
+def _words_sent(profile: Profile) -> list[str]:
+    return _words_in({key: value for key, value in profile.extra_body.items() if key not in ROUTING})
 
 
 def _words_in(value: object) -> list[str]:

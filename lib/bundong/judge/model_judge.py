@@ -16,13 +16,14 @@ from bundong.judge.model_changes import note_who_answered
 from bundong.judge.on_file import answers_on_file
 from bundong.judge.options import GIVEN_FOR_A_RUN
 from bundong.judge.rules import with_rule_rows
-from bundong.judge.runs import joined, says_the_same, text_fingerprints
+from bundong.judge.runs import joined, says_the_same
 from bundong.study.gate import may_be_sent
 from bundong.study.golden import Golden
 from bundong.study.measures import Study
 from bundong.study.recipe import Recipe
 from bundong.study.rubric import Criterion, Rubric, require_descriptions
 from bundong.study.runs import Run, is_half_written, run_rows, write_run
+from bundong.study.side_looks import record_side_look
 
 log = logging.getLogger("bundong")
 
@@ -52,6 +53,7 @@ class ModelJudge(Judge):
         with self.model.askers() as askers:
             run = model_run(scripts, rubric, criteria, askers)
         note_who_answered(self.space, run.made_by)
+        record_side_look(self.space, rubric, scripts, replace(run, judge=self.name))
         return run
 
     def score_dev(self, study: Study) -> Run:
@@ -125,7 +127,7 @@ class ModelJudge(Judge):
             _unscored(list(gated), "gate"),
             _unscored([(script, criterion) for script in golden.ids for criterion in for_people], "open"),
         ]
-        made_by = run.made_by.with_(texts=text_fingerprints(golden), override_gate=study.override)
+        made_by = run.made_by.with_(texts=golden.scored_hashes, override_gate=study.override)
         if overridden := self._overridden_settings():
             made_by = made_by.with_(overridden=overridden)
         return Run(self.name, pd.concat(parts, ignore_index=True), made_by)

@@ -9,7 +9,6 @@ from bundong.judge import prompt
 from bundong.judge.client import Answer
 from bundong.judge.live import OnFile
 from bundong.judge.model import Model
-from bundong.judge.runs import text_fingerprints
 from bundong.study.golden import Golden
 from bundong.study.rubric import Criterion, Rubric
 from bundong.study.runs import OK, UNFINISHED, Run, read_recipe
@@ -49,7 +48,7 @@ def _still_asked(
 ) -> Iterator[tuple[tuple[str, str, str], Answer]]:
     then, now = _questions(earlier), _questions(rubric)
     genres = golden.column("genre")
-    unchanged = dict(text_fingerprints(golden).items() & run.made_by.texts.items())
+    unchanged = dict(golden.scored_hashes.items() & run.made_by.texts.items())
     rows = run.of_scripts(unchanged).rows
     made = Answer(asks=asks, received=run.made_by.answered, models_on_file=_shares(run))
     for row in rows[~rows.status.isin(NEVER_ANSWERED)].to_dict("records"):

@@ -6,9 +6,7 @@ import pandas as pd
 
 from bundong.errors import InputError
 from bundong.judge.rules import with_rule_rows
-from bundong.study.golden import Golden
 from bundong.study.measures import Study
-from bundong.study.rated_texts import scored_hash
 from bundong.study.recipe import Recipe, UsageByScript
 from bundong.study.runs import CELL, OK, UNFINISHED, Run, file_time
 from bundong.study.workspace import Workspace
@@ -30,7 +28,7 @@ def check_scripts(study: Study, run: Run) -> None:
     """A model's run knows which texts it read, and under which genre's wording."""
     if not (scored := run.made_by.texts):
         return
-    for script, text in text_fingerprints(study.golden).items():
+    for script, text in study.golden.scored_hashes.items():
         if scored.get(script, text) != text:
             raise InputError(f"The script {script} changed after {run.judge} scored it. Run the judge again.")
     genres = study.golden.column("genre")
@@ -39,10 +37,6 @@ def check_scripts(study: Study, run: Run) -> None:
         script = row.script_id
         if script in genres and row.branch != branched[row.criterion].branch_for(genres[script]):
             raise InputError(f"The genre of {script} changed after it was scored. Run the judge again.")
-
-
-def text_fingerprints(golden: Golden) -> dict[str, str]:
-    return {script: scored_hash(text) for script, text in golden.texts.items()}
 
 
 def _would_lose_a_score(new: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:

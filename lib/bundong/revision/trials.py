@@ -28,6 +28,7 @@ from bundong.study.measures import Study
 from bundong.study.opening import Folder, open_workspace
 from bundong.study.rubric import Criterion, Rubric
 from bundong.study.runs import Run, read_recipe, run_rows
+from bundong.study.side_looks import record_side_look
 from bundong.study.tries import on_record, text_of
 from bundong.study.workspace import Workspace
 
@@ -123,6 +124,8 @@ def trial(
             tries.enter(now)
     else:
         before = _scored(before, draft, model)  # what is unchanged comes from the store
+        if model and now.run:
+            record_side_look(space, now.rubric, now.golden, now.run)
     if space.index_page.exists() and _size_of_record(space) != recorded:
         refresh_outdated(space)
     cells = cells_of(now, before)

@@ -12,7 +12,7 @@ from bundong.files import write_file
 from bundong.script.model import Script
 from bundong.script.parsing import parse_text
 from bundong.shingles.letters import likeness_marks, sample_of_shingles
-from bundong.study.rated_texts import kept_text_path, rated_text
+from bundong.study.rated_texts import kept_text_path, rated_text, scored_hash
 from bundong.study.ratings import ANY_SCALE, COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.study.revisions import EARLIER
 from bundong.study.rounds import with_rounds
@@ -77,8 +77,16 @@ class Golden:
         return {script: text_hash(text) for script, text in self.texts.items()}
 
     @cached_property
+    def scored_hashes(self) -> dict[str, str]:
+        return {script: scored_hash(text) for script, text in self.texts.items()}
+
+    @cached_property
     def likeness(self) -> dict[str, list[str]]:
         return {script: likeness_marks(text) for script, text in self.texts.items()}
+
+    def text_marks(self, script: str) -> list[str]:
+        """By which its text is known under any id, also when lightly edited."""
+        return [self.text_hashes[script], *self.likeness[script]] if script in self.texts else []
 
     @cached_property
     def shingles(self) -> dict[str, list[int]]:

@@ -7,14 +7,16 @@ a wording is known by its hash, and a judge by its recipe or, if it was run else
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
+from statistics import fmean
 from typing import Any
 
+from bundong import stats
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
 from bundong.study.corrections import is_corrected
 from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
-from bundong.study.recipe import BASELINE, DERIVED
+from bundong.study.recipe import BASELINE, DERIVED, MODEL
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import Criterion, Rubric
 from bundong.study.runs import file_time, read_recipe
@@ -23,7 +25,7 @@ from bundong.text import fingerprint, natural_order, tidy
 
 Scores = Mapping[str, float]
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
-LEAST_REPEATED_RATINGS, REPEATED_SHARE = 20, 0.9  # by which a renamed criterion is known
+LEAST_RATED_TWICE, SAME_THING = 10, 0.8  # scripts, and the correlation by which a renamed criterion is known
 RUN_SEALED = "run_sealed"
 LEAST_SHARED = 5  # equal scores on fewer scripts do not tell that two judges are one
 
@@ -46,6 +48,7 @@ class Try:
     scores: dict[str, float] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)  # each script's hash, since an id can be changed
     alike: list[str] = field(default_factory=list)  # and marks that a lightly edited copy shares
+    read: dict[str, str] = field(default_factory=dict)  # to the letter, since a comma has a model asked anew
     ratings: Ratings = field(default_factory=dict)  # those not yet on record under this wording
     sealed: str = ""  # of a final check: the sealed file's hash, in place of its scripts
 
@@ -60,7 +63,7 @@ class Try:
     @property
     def marks(self) -> list[str]:
         """By which its scripts are known."""
-        return [*self.scores, *self.texts.values(), *self.alike, *filter(None, [self.sealed])]
+        return [*self.scores, *self.texts, *self.texts.values(), *self.alike, *filter(None, [self.sealed])]
 
 
 def _hash(*parts: object) -> str:
@@ -136,6 +139,10 @@ class Tries:
             ids |= further
         return [one for one in self.all if one.criterion in ids]
 
+    def marks_of(self, criterion: Criterion) -> set[str]:
+        """Of every script that was tried on it."""
+        return {mark for one in self.of(criterion) for mark in one.marks}
+
     def subject(self, study: Study, measure: Measure) -> Subject:
         """Which wording and which judge this is."""
         recipe, text = study.made_by, text_of(measure.criterion, study.rubric)
@@ -206,7 +213,7 @@ class Tries:
 
     def enter(self, study: Study) -> None:
         """A run on the whole of dev, as far as it is not on record."""
-        look, sets, hashes = len(self.all), study.golden.sets, study.golden.text_hashes
+        look, sets = len(self.all), study.golden.sets
         for measure in study.judged:
             if is_no_try(study, measure) or not (scores := compared_scores(measure)):
                 continue
@@ -220,7 +227,7 @@ class Tries:
             }
             before = first_ratings(one for one in self.all if one.wording == subject.wording)
             in_use = ratings_in_use(study, measure)
-            sources = [*measure.criterion.sources, *self._copied_from(study, measure, in_use)]
+            sources = [*measure.criterion.sources, *self._renamed_from(study, measure)]
             for name in dict.fromkeys(map(sets.__getitem__, scores)):
                 own = {script: score for script, score in scores.items() if sets[script] == name}
                 ratings = {
@@ -228,22 +235,28 @@ class Tries:
                 }
                 is_latest = bool(named) and named[-1].subject == subject
                 if ratings or not is_latest or not own.items() <= known.items():
-                    texts = {script: hashes[script] for script in own if script in hashes}
-                    alike = [mark for script in texts for mark in study.golden.likeness[script]]
-                    entered = replace(_try(study, measure, subject, name, look), sources=sources, scores=own)
-                    self.all.append(replace(entered, texts=texts, alike=alike, ratings=ratings))
+                    entered = _try(study, measure, subject, name, look, own)
+                    self.all.append(replace(entered, sources=sources, scores=own, ratings=ratings))
 
-    def _copied_from(self, study: Study, measure: Measure, in_use: Ratings) -> Iterator[str]:
-        """For a criterion that is new, those of other versions whose ratings it repeats."""
+    def enter_side_look(self, study: Study, measure: Measure, scripts: list[str]) -> None:
+        """Without its scores, which are of copies."""
+        subject, look, sets = self.subject(study, measure), len(self.all), study.golden.sets
+        sources = [*measure.criterion.sources, *self._renamed_from(study, measure)]
+        for name in dict.fromkeys(map(sets.__getitem__, scripts)):
+            own = [script for script in scripts if sets[script] == name]
+            self.all.append(replace(_try(study, measure, subject, name, look, own), sources=sources))
+
+    def _renamed_from(self, study: Study, measure: Measure) -> Iterator[str]:
+        """For a criterion that is new, those of other versions whose ratings tell what its own are."""
         if self.of(measure.criterion):
             return
-        now, rounds = _scores_alone(in_use), _rounds_of(in_use)
+        rounds = _rounds_of(ratings_in_use(study, measure))
         for other in sorted({one.criterion for one in self.all if one.rubric != study.rubric.version}):
             theirs = first_ratings(one for one in self.all if one.criterion == other)
             if study.rubric.criterion(other) and rounds <= _rounds_of(theirs):
                 continue  # the two were rated side by side
-            then = _scores_alone(theirs)
-            if len(now & then) >= max(LEAST_REPEATED_RATINGS, REPEATED_SHARE * len(then)):
+            alike = stats.pearson(measure.reference, measure.reference.index.map(_means_of(theirs)))
+            if alike.n >= LEAST_RATED_TWICE and abs(alike.value or 0) >= SAME_THING:
                 yield other
 
     def enter_check(
@@ -298,11 +311,9 @@ def _rounds_of(ratings: Ratings) -> set[str]:
     return {rating.rpartition(" ")[0] for own in ratings.values() for rating in own.values()}
 
 
-def _scores_alone(ratings: Ratings) -> set[tuple[str, str, str]]:
+def _means_of(ratings: Ratings) -> dict[str, float]:
     return {
-        (script, rater, rating.split()[-1])
-        for script, own in ratings.items()
-        for rater, rating in own.items()
+        script: fmean(float(rating.split()[-1]) for rating in own.values()) for script, own in ratings.items()
     }
 
 
@@ -319,8 +330,11 @@ def _first_time(in_use: dict[str, str], before: dict[str, str] | None) -> dict[s
     return {rater: rating for rater, rating in in_use.items() if rater not in (*before, CONSENSUS)}
 
 
-def _try(study: Study, measure: Measure, subject: Subject, script_set: str, look: int) -> Try:
-    criterion = measure.criterion
+def _try(
+    study: Study, measure: Measure, subject: Subject, script_set: str, look: int, scripts: Iterable[str] = ()
+) -> Try:
+    criterion, hashes = measure.criterion, study.golden.text_hashes
+    texts = {script: hashes[script] for script in scripts if script in hashes}
     return Try(
         criterion=criterion.id,
         label=criterion.label,
@@ -333,6 +347,9 @@ def _try(study: Study, measure: Measure, subject: Subject, script_set: str, look
         judge_name=tidy(study.judge),
         set=script_set,
         look=look,
+        texts=texts,
+        alike=[mark for script in texts for mark in study.golden.likeness[script]],
+        read={script: study.golden.scored_hashes[script] for script in texts if study.made_by.kind == MODEL},
     )
 
 
