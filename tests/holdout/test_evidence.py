@@ -12,6 +12,7 @@ from bundong import CheckFailed, InputError, analysis
 from bundong.analysis.evidence import evidence_of
 from bundong.judge.live import model_recipe
 from bundong.judge.prompt import read_prompt
+from bundong.study.golden import take_out
 from bundong.study.opening import open_workspace
 from bundong.study.profiles import Profile
 from bundong.study.recipe import Recipe
@@ -159,9 +160,7 @@ def test_a_branch_that_takes_the_misses_away_is_no_way_out(tried):
 
 
 def test_a_report_on_one_set_stands_as_the_whole_does(sealed):
-    listing = pd.read_csv(sealed / "golden/dev/scripts.csv")
-    listing["set"] = ["rest" if script in dev_ids(sealed)[:3] else "best" for script in listing.script_id]
-    listing.to_csv(sealed / "golden/dev/scripts.csv", index=False)
+    relabel(sealed, "set", dev_ids(sealed)[:3], "rest", "best")
     put_run(sealed, score=off_by_two(3, sealed))
     assert standings(sealed, script_set="best") == UNDECIDED
 
@@ -546,3 +545,42 @@ def test_a_new_epoch_of_the_misses_alone_does_not_join_the_old_hits(sealed):
     assert standings(sealed, judge="mine") == UNDECIDED
     as_a_model(sealed, epoch=2)
     assert standings(sealed, judge="mine") == MET
+
+
+def test_scores_that_change_within_an_epoch_are_tuned_until_all_are_asked_afresh(sealed):
+    missed = dev_ids(sealed)[:8]
+    as_a_model(sealed, missing(*missed, by=2))
+    assert not as_a_model(sealed, missing(*missed[1:], by=2)).tuned  # a late sample
+    assert as_a_model(sealed).tuned == "corrected"
+    study = bundong.load_study(sealed, judge="mine")
+    assert standings(sealed, judge="mine") == UNDECIDED and "new `epoch`" in analysis.summary(study).open[0]
+    as_a_model(sealed, epoch="2")
+    assert standings(sealed, judge="mine") == MET
+
+
+def relabel(root, column, scripts, chosen, others):
+    listing = pd.read_csv(root / "golden/dev/scripts.csv")
+    listing[column] = [chosen if script in scripts else others for script in listing.script_id]
+    listing.to_csv(root / "golden/dev/scripts.csv", index=False)
+
+
+def test_a_branch_with_the_same_words_does_not_certify_the_hits_alone(sealed):
+    put_run(sealed, score=off_by_two(3, sealed))
+    assert standings(sealed) == UNDECIDED
+    relabel(sealed, "genre", dev_ids(sealed)[:3], "comedy", "drama")
+    same = yaml.safe_load(SMALL_RUBRIC)["criteria"][1]
+    new_version(sealed, "v1.1", branches={"drama": {"levels": same["levels"]}})
+    put_run(sealed, "v1.1", score=off_by_two(3, sealed))
+    evidence = bundong.load_study(sealed, "v1.1", "theirs").evidence
+    assert evidence["structure[drama]"].subject == evidence["structure"].subject
+    assert (evidence["structure[drama]"].tuned, evidence["structure[drama]"].deciding.n) == ("rerated", 0)
+
+
+def test_a_set_that_is_removed_whole_is_left_out(sealed):
+    missed = dev_ids(sealed)[:3]
+    relabel(sealed, "set", missed, "hard", "easy")
+    put_run(sealed, score=off_by_two(3, sealed))
+    assert standings(sealed) == UNDECIDED
+    take_out(sealed / "golden/dev", open_workspace(sealed).rubrics, missed)
+    look = bundong.load_study(sealed, judge="theirs").evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (17, 3) and standings(sealed) == UNDECIDED

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from itertools import count
 
 import pandas as pd
@@ -132,6 +133,36 @@ def test_a_review_of_dev_is_a_try_of_that_wording(bench, server, then, counted):
     if then == "edited":
         edit(scripts / "D-0.txt", "두드린다.", "두드린다!")
     assert bundong.run_judge(bench).study.evidence["structure"].deciding.n == counted
+
+
+@pytest.mark.parametrize("way", ["copied back", "wording restored"])
+def test_a_run_holds_no_scores_for_another_wording(bench, server, way):
+    server.reply = lambda body: good(body) | ({} if "A hint" in prompt_of(body) else {"score": 3})
+    bundong.run_judge(bench)
+    bundong.reword("structure", {3: "A hint."}, bench)
+    bundong.adopt("v1.1", "Why", bench)
+    assert bundong.run_judge(bench).study.measures[1].qwk.value == 1
+    version = "v1.0" if way == "copied back" else "v1.1"
+    if way == "copied back":
+        for path in bench.glob("runs/v1.1/mine.*"):
+            shutil.copy(path, bench / "runs/v1.0")
+    else:
+        (bench / "runs/v1.1/rubric.yaml").unlink()
+        (bench / "rubrics/v1.1.yaml").write_text(COMMENTED.replace("v1.0", "v1.1"))
+    assert bundong.analysis.standings(bundong.load_study(bench, version))["structure"] == "uncalibrated"
+    (bench / "runs/replies.sqlite").unlink()
+    assert set(bundong.run_judge(bench, version).study.measures[1].judge) == {3}
+
+
+def test_a_script_that_moves_to_a_gated_branch_does_not_block_the_run(bench, server):
+    rubric = yaml.safe_load(COMMENTED)
+    rubric["criteria"][1]["branches"] = {"drama": {"question": "Is it drama?"}}
+    (bench / "rubrics/v1.0.yaml").write_text(yaml.safe_dump(rubric))
+    listing = bench / "golden/dev/scripts.csv"
+    listing.write_text("script_id,genre\n" + "".join(f"D-{number},drama\n" for number in range(30)))
+    bundong.run_judge(bench)
+    edit(listing, "D-6,drama", "D-6,farce")
+    assert bundong.run_judge(bench).unscored.values.tolist() == [["structure", "D-6", "gate"]]
 
 
 def test_on_dev_the_scores_before_are_the_older_run(bench, server):

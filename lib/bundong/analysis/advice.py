@@ -21,6 +21,7 @@ from bundong.analysis.verdicts import (
 from bundong.messages import term
 from bundong.study.gate import fails_gate, gate_of
 from bundong.study.measures import Measure, Study
+from bundong.study.recipe import MODEL
 from bundong.study.rounds import CONSENSUS
 
 FIRST_DRAW, LATER_DRAW = 20, 30  # entries, as `confirm` draws them
@@ -106,6 +107,8 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     """The scripts that could still count, with what they cost the jurors and what they may bring."""
     evidence = evidence_of(study, measure)
     look, pooled = evidence.deciding, evidence.with_holdout
+    if evidence.tuned == "corrected" and study.made_by.kind == MODEL:
+        yield study.say("advice.new_epoch")
     if look.left_out and measure.id in set(unscored_cells(study).criterion):
         yield study.say("advice.unscored")
     if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):

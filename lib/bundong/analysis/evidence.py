@@ -16,11 +16,11 @@ from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import OVERALL
 from bundong.study.tries import (
+    CORRECTED,
     Tries,
     Try,
     compared_scores,
     first_ratings,
-    is_correction,
     is_no_try,
     ratings_in_use,
 )
@@ -71,7 +71,8 @@ def _weigh(
     own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
     on_dev = measure.only(counted)
-    left_out = _count_left_out(study, measure, counted) + len(stale.intersection(counted))
+    passed_over = stale.intersection(counted) | _of_sets_taken_out(study, same_judge)
+    left_out = _count_left_out(study, measure, counted) + len(passed_over)
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
@@ -109,6 +110,12 @@ def _not_asked_again(measure: Measure, tries: Sequence[Try]) -> set[str]:
     return {script for script, _ in recorded if script not in now} if is_afresh else set()
 
 
+def _of_sets_taken_out(study: Study, tries: Sequence[Try]) -> set[str]:
+    """Scripts that were compared, where none of that try is in dev any more under any id."""
+    present = {*study.golden.ids, *study.golden.text_hashes.values()}
+    return {script for one in tries if present.isdisjoint(one.marks) for script in one.scores}
+
+
 def _is_of_branch(one: Try, measure: Measure) -> bool:
     return not one.scores or bool(measure.asked.reindex(list(one.scores), fill_value=False).any())
 
@@ -119,7 +126,7 @@ def _counted(
     """The dev scripts that count, and why any other does not."""
     hashes, likeness = study.golden.text_hashes, study.golden.likeness
     counted, tuned = [], ""
-    reworded = "corrected" if is_correction(study, measure, subject) else "reworded"
+    reworded = "corrected" if subject.wording.endswith(CORRECTED) else "reworded"
     compared = list(measure.error.dropna().index)
     for script in compared:
         firsts = [first[mark] for mark in (script, hashes.get(script, "")) if mark in first]
@@ -166,10 +173,9 @@ def _ended_sets(study: Study, measure: Measure, tries: Sequence[Try]) -> set[str
         texts, read = study.golden.text_hashes.items(), study.golden.scored_hashes.items()
         return not (one.texts.items() <= texts and one.read.items() <= read)
 
-    # Two branches may have one wording, and then each has its own scripts.
-    branch = measure.id.removeprefix(measure.criterion.id)
-    own = [one for one in tries if one.measure.removeprefix(one.criterion) == branch]
-    return {one.set for one in own if is_edited(one) or not all(map(is_as_it_was, one.scores))}
+    # Two branches may have one wording. Each has its own scripts, unless one was cut out of the other.
+    own = [one for one in tries if not present.isdisjoint(one.scripts)]
+    return {one.set for one in own if is_edited(one) or not all(map(is_as_it_was, one.scripts))}
 
 
 def _count_looks(tries: Sequence[Try]) -> int:

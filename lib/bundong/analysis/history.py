@@ -11,8 +11,8 @@ from bundong.analysis.tables import interval_columns
 from bundong.analysis.trust import standing
 from bundong.study.measures import Study, measure_id
 from bundong.study.recipe import BASELINE, MODEL
-from bundong.study.rubric import Criterion, Rubric
-from bundong.study.tries import Tries, Try, text_of
+from bundong.study.rubric import Criterion, Rubric, text_of
+from bundong.study.tries import Tries, Try
 from bundong.tables.writing import as_records
 from bundong.text import tidy
 

@@ -237,6 +237,9 @@ judge.check_outdated:
 judge.left_out:
   - "Probably, on the {counted:,} scripts compared. But {left_out:,} more had no score, were withdrawn or could not be judged, and it may miss just those."
   - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 {left_out:,}편이 미채점, 철회, 판단 불가로 빠졌고, 바로 그 대본들에서 틀렸을 수 있습니다."
+advice.new_epoch:
+  - "Set a new `epoch` in the profile, so that every script is asked afresh and counts again."
+  - "프로필에 새 `epoch`를 적어 모든 대본을 새로 채점하면 다시 근거가 됩니다."
 advice.unscored: ["Get the missing scores: see `--retry-unscored`.", "빠진 점수를 채우십시오(`--retry-unscored` 참고)."]
 judge.counted:
   - "No. On the {counted:,} scripts that count, it is clearly under the bar."

@@ -16,12 +16,12 @@ from bundong.judge.model_changes import note_who_answered
 from bundong.judge.on_file import answers_on_file
 from bundong.judge.options import GIVEN_FOR_A_RUN
 from bundong.judge.rules import with_rule_rows
-from bundong.judge.runs import joined, says_the_same
+from bundong.judge.runs import in_their_branches, joined, says_the_same
 from bundong.study.gate import may_be_sent
 from bundong.study.golden import Golden
 from bundong.study.measures import Study
 from bundong.study.recipe import Recipe
-from bundong.study.rubric import Criterion, Rubric, require_descriptions
+from bundong.study.rubric import Criterion, Rubric, require_descriptions, texts_of
 from bundong.study.runs import Run, is_half_written, run_rows, write_run
 from bundong.study.side_looks import record_side_look
 
@@ -64,7 +64,7 @@ class ModelJudge(Judge):
         path = self.space.run_path(study.rubric.version, self.name)
         earlier = self.require_own_file(study.rubric)
         run = self.score_dev(study)
-        whole = joined(earlier, run) if earlier else run
+        whole = joined(in_their_branches(study, earlier), run) if earlier else run
         self._tell_of_surprises(replace(run, made_by=whole.made_by))
         if not earlier or is_half_written(path) or not says_the_same(earlier, whole):
             note_who_answered(self.space, whole.made_by)
@@ -127,7 +127,8 @@ class ModelJudge(Judge):
             _unscored(list(gated), "gate"),
             _unscored([(script, criterion) for script in golden.ids for criterion in for_people], "open"),
         ]
-        made_by = run.made_by.with_(texts=golden.scored_hashes, override_gate=study.override)
+        asked = {one.id: texts_of(one, rubric) for one in rubric.criteria if one.method == "llm"}
+        made_by = run.made_by.with_(texts=golden.scored_hashes, asked=asked, override_gate=study.override)
         if overridden := self._overridden_settings():
             made_by = made_by.with_(overridden=overridden)
         return Run(self.name, pd.concat(parts, ignore_index=True), made_by)

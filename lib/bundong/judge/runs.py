@@ -31,12 +31,22 @@ def check_scripts(study: Study, run: Run) -> None:
     for script, text in study.golden.scored_hashes.items():
         if scored.get(script, text) != text:
             raise InputError(f"The script {script} changed after {run.judge} scored it. Run the judge again.")
-    genres = study.golden.column("genre")
-    branched = {criterion.id: criterion for criterion in study.rubric.criteria if criterion.branches}
-    for row in run.rows[run.rows.criterion.isin(branched) & (run.rows.status == OK)].itertuples():
-        script = row.script_id
-        if script in genres and row.branch != branched[row.criterion].branch_for(genres[script]):
-            raise InputError(f"The genre of {script} changed after it was scored. Run the judge again.")
+    if moved := list(run.rows.script_id[_is_of_another_branch(study, run)]):
+        raise InputError(f"The genre of {moved[0]} changed after it was scored. Run the judge again.")
+
+
+def _is_of_another_branch(study: Study, run: Run) -> pd.Series:
+    rows, genres = run.rows, study.golden.column("genre")
+    branch = rows.branch.copy()
+    for criterion in (criterion for criterion in study.rubric.criteria if criterion.branches):
+        own = (rows.criterion == criterion.id) & (rows.status == OK) & rows.script_id.isin(list(genres))
+        branch[own] = [criterion.branch_for(genres[script]) for script in rows.script_id[own]]
+    return branch != rows.branch
+
+
+def in_their_branches(study: Study, run: Run) -> Run:
+    """Without the scores of a script whose genre has since put it under another wording."""
+    return replace(run, rows=run.rows[~_is_of_another_branch(study, run)])
 
 
 def _would_lose_a_score(new: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
@@ -82,7 +92,7 @@ def says_the_same(earlier: Run, new: Run) -> bool:
 
     def told(run: Run) -> object:
         outcomes = run.rows[[*CELL, "sample", "status", "branch"]].itertuples(index=False)
-        recipe = run.made_by.model_dump(include=Recipe.model_fields.keys() - {"models"})
+        recipe = run.made_by.model_dump(include=Recipe.model_fields.keys() - {"models", "asked"})
         return run.fingerprint, set(outcomes), recipe, set(run.made_by.models)
 
     return told(earlier) == told(new)

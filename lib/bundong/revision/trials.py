@@ -26,10 +26,10 @@ from bundong.revision.trial_page import cells_of, summary_of, write_trial
 from bundong.study.loading import NO_DEV, rated_study
 from bundong.study.measures import Study
 from bundong.study.opening import Folder, open_workspace
-from bundong.study.rubric import Criterion, Rubric
+from bundong.study.rubric import Criterion, Rubric, texts_of
 from bundong.study.runs import Run, read_recipe, run_rows
 from bundong.study.side_looks import record_side_look
-from bundong.study.tries import on_record, text_of
+from bundong.study.tries import on_record
 from bundong.study.workspace import Workspace
 
 PLAN_COLUMNS = ["layer", "model", "calls", "prompt_tokens", "output_tokens", "cost", "currency"]
@@ -137,7 +137,7 @@ def trial(
 
 def _is_changed(criterion: Criterion, draft: Draft) -> bool:
     def told(one: Criterion, rubric: Rubric) -> object:
-        return one.method, {branch: text_of(one.for_genre(branch), rubric) for branch in ("", *one.branches)}
+        return one.method, texts_of(one, rubric)
 
     old = draft.base.criterion(criterion.id)
     return not old or told(old, draft.base) != told(criterion, draft.rubric)

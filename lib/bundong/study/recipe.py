@@ -61,6 +61,7 @@ class Recipe(pydantic.BaseModel):
     digest_adapted: dict[str, Setting] = {}
     models: dict[str, int] = {}
     texts: dict[str, str] = {}
+    asked: dict[str, dict[str, str]] = {}  # the hash of each criterion's text, by branch
     digest_usage: UsageByScript = {}
     score_usage: UsageByScript = {}
     currency: str = ""

@@ -202,6 +202,17 @@ class Rubric(Record):
         return next((criterion for criterion in self.criteria if criterion.id == criterion_id), None)
 
 
+def text_of(criterion: Criterion, rubric: Rubric) -> str:
+    """The hash of all that a rubric tells a model of one criterion, or one branch of it."""
+    told = {part: words for part, words in criterion.wording.items() if words}
+    return fingerprint([told | {"name": criterion.label, "focus": criterion.focus}, rubric.language])[:16]
+
+
+def texts_of(criterion: Criterion, rubric: Rubric) -> dict[str, str]:
+    """The same for each of its branches, with the general one under an empty name."""
+    return {branch: text_of(criterion.for_genre(branch), rubric) for branch in ("", *criterion.branches)}
+
+
 def read_rubric(path: Path) -> Rubric:
     rubric = read_yaml(path, Rubric)
     check_format(rubric.format, path)

@@ -18,7 +18,7 @@ from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
 from bundong.study.recipe import BASELINE, DERIVED, MODEL
 from bundong.study.rounds import CONSENSUS
-from bundong.study.rubric import Criterion, Rubric
+from bundong.study.rubric import Criterion, text_of
 from bundong.study.runs import file_time, read_recipe
 from bundong.study.workspace import STARTER, Workspace
 from bundong.text import fingerprint, natural_order, tidy
@@ -27,6 +27,8 @@ Scores = Mapping[str, float]
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
 LEAST_RATED_TWICE, SAME_THING = 10, 0.8  # scripts, and the correlation by which a renamed criterion is known
 RUN_SEALED = "run_sealed"
+CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
+LEAST_RESCORED, RESCORED_SHARE = 3, 0.1  # fewer may change as late samples come in
 LEAST_SHARED = 5  # equal scores on fewer scripts do not tell that two judges are one
 
 
@@ -45,6 +47,7 @@ class Try:
     judge_name: str
     set: str
     look: int  # the same for all that one command entered
+    epoch: str = ""
     scores: dict[str, float] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)  # each script's hash, since an id can be changed
     alike: list[str] = field(default_factory=list)  # and marks that a lightly edited copy shares
@@ -61,19 +64,17 @@ class Try:
         return f"{self.rubric}/{self.judge_name}"
 
     @property
+    def scripts(self) -> list[str]:
+        return [*self.scores] or [*self.texts]
+
+    @property
     def marks(self) -> list[str]:
         """By which its scripts are known."""
-        return [*self.scores, *self.texts, *self.texts.values(), *self.alike, *filter(None, [self.sealed])]
+        return [*self.scripts, *self.texts.values(), *self.alike, *filter(None, [self.sealed])]
 
 
 def _hash(*parts: object) -> str:
     return fingerprint(parts)[:16]
-
-
-def text_of(criterion: Criterion, rubric: Rubric) -> str:
-    """The hash of all that a rubric tells a model of one criterion, or one branch of it."""
-    told = {part: words for part, words in criterion.wording.items() if words}
-    return _hash(told | {"name": criterion.label, "focus": criterion.focus}, rubric.language)
 
 
 def wording_of(text: str, prompt: str = "") -> str:
@@ -106,12 +107,6 @@ def first_ratings(tries: Iterable[Try]) -> Ratings:
 def is_no_try(study: Study, measure: Measure) -> bool:
     """The baseline has no wording to tune."""
     return study.made_by.kind == BASELINE and measure.criterion.method == "llm"
-
-
-def is_correction(study: Study, measure: Measure, subject: Subject) -> bool:
-    """Scores made elsewhere have a wording of their own only if they took the place of others."""
-    plain = wording_of(text_of(measure.criterion, study.rubric))
-    return study.made_by.made_elsewhere and subject.wording != plain
 
 
 class Tries:
@@ -156,7 +151,19 @@ class Tries:
             return self._made_elsewhere(study, measure, text)
         settings = {name: value for name, value in recipe.settings.items() if name != "epoch"}
         text = _hash(text, recipe.told) if recipe.told else text
-        return Subject(wording_of(text, recipe.prompt_text), _hash(recipe.kind, settings))
+        subject = Subject(wording_of(text, recipe.prompt_text), _hash(recipe.kind, settings))
+        if self._is_rescored(subject, _epoch(study), compared_scores(measure)):
+            return subject._replace(wording=subject.wording + CORRECTED)
+        return subject
+
+    def _is_rescored(self, subject: Subject, epoch: str, scores: Scores) -> bool:
+        """Within an epoch a model is asked once, so scores that changed may be the misses, asked again."""
+        for one in self.all:
+            if (one.subject, one.epoch) == (subject, epoch):
+                changed = sum(scores.get(script, score) != score for script, score in one.scores.items())
+                if changed >= max(LEAST_RESCORED, RESCORED_SHARE * len(one.scores)):
+                    return True
+        return False
 
     def _under_name(self, version: str, judge: str, measure: Measure) -> list[Try]:
         named = version, tidy(judge), measure.id
@@ -200,7 +207,7 @@ class Tries:
         named = {one.judge_name for one in earlier if one.text == text and one.scores}
         is_replaced = study.judge in named or (named and repeated)
         if is_replaced or (named and is_corrected(study, measure, self._cells_tried_with(text))):
-            return Subject(_hash(text, scores), _hash(scores))
+            return Subject(_hash(text, scores) + CORRECTED, _hash(scores))
         return Subject(wording_of(text), _hash(scores))
 
     def _cells_tried_with(self, text: str) -> Iterator[tuple[str, str, str, float]]:
@@ -222,7 +229,7 @@ class Tries:
             known = {
                 script: score
                 for one in named
-                if one.subject == subject
+                if (one.subject, one.epoch) == (subject, _epoch(study))
                 for script, score in one.scores.items()
             }
             before = first_ratings(one for one in self.all if one.wording == subject.wording)
@@ -330,6 +337,10 @@ def _first_time(in_use: dict[str, str], before: dict[str, str] | None) -> dict[s
     return {rater: rating for rater, rating in in_use.items() if rater not in (*before, CONSENSUS)}
 
 
+def _epoch(study: Study) -> str:
+    return str(study.made_by.settings.get("epoch", ""))
+
+
 def _try(
     study: Study, measure: Measure, subject: Subject, script_set: str, look: int, scripts: Iterable[str] = ()
 ) -> Try:
@@ -347,6 +358,7 @@ def _try(
         judge_name=tidy(study.judge),
         set=script_set,
         look=look,
+        epoch=_epoch(study),
         texts=texts,
         alike=[mark for script in texts for mark in study.golden.likeness[script]],
         read={script: study.golden.scored_hashes[script] for script in texts if study.made_by.kind == MODEL},

@@ -16,7 +16,7 @@ from bundong.study.golden import Golden, read_golden, read_panel
 from bundong.study.meetings import Meetings
 from bundong.study.ratings import Vocabulary
 from bundong.study.recipe import BASELINE
-from bundong.study.rubric import DRAFT_FILE, Rubric, read_rubric
+from bundong.study.rubric import DRAFT_FILE, Rubric, read_rubric, texts_of
 from bundong.study.runs import Run, read_run
 from bundong.study.sealed import Holdout
 from bundong.study.settings import Settings
@@ -208,7 +208,7 @@ class Workspace:
     def stored_run(self, rubric: Rubric, judge: str) -> Run:
         path = self.run_path(rubric.version, judge)
         if path.exists():
-            return read_run(path, Vocabulary([rubric], self.dev.names))
+            return _under(rubric, read_run(path, Vocabulary([rubric], self.dev.names)))
         if judge == BASELINE:
             raise InputError(f"{path}: no such run. Make it with `bundong judge --judge {judge}`.")
         known = dict.fromkeys([*self.judges(rubric.version), *self.settings.judges, BASELINE])
@@ -235,3 +235,10 @@ class Workspace:
         return on_disk(
             self.root / "reports" / file_name(version, "a rubric version") / file_name(judge, "a judge")
         )
+
+
+def _under(rubric: Rubric, run: Run) -> Run:
+    """What a model said to another wording is no score under this one, wherever the file has been put."""
+    asked = run.made_by.asked
+    other = [one.id for one in rubric.criteria if one.id in asked and asked[one.id] != texts_of(one, rubric)]
+    return replace(run, rows=run.rows[~run.rows.criterion.isin(other)]) if other else run

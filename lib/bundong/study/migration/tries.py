@@ -11,8 +11,9 @@ from bundong.files import FORMAT, journal_text, read_entries
 from bundong.study.loading import dev_study
 from bundong.study.measures import Study, Subject
 from bundong.study.migration.change import Change
+from bundong.study.rubric import text_of
 from bundong.study.settings import read_settings
-from bundong.study.tries import Tries, is_no_try, text_of, wording_of
+from bundong.study.tries import Tries, is_no_try, wording_of
 from bundong.study.workspace import Workspace
 
 
