@@ -584,3 +584,11 @@ def test_a_set_that_is_removed_whole_is_left_out(sealed):
     take_out(sealed / "golden/dev", open_workspace(sealed).rubrics, missed)
     look = bundong.load_study(sealed, judge="theirs").evidence["dialogue"].deciding
     assert (look.n, look.left_out) == (17, 3) and standings(sealed) == UNDECIDED
+
+
+def test_a_second_judge_may_not_pass_over_the_misses_of_the_first(sealed):
+    put_run(sealed, score=off_by_two(3, sealed))
+    assert standings(sealed) == UNDECIDED
+    relabel(sealed, "set", dev_ids(sealed)[:3], "hard", "easy")
+    look = as_a_model(sealed, ids=dev_ids(sealed)[3:]).deciding
+    assert (look.n, look.left_out) == (17, 3) and standings(sealed, judge="mine") == UNDECIDED

@@ -71,8 +71,11 @@ def _weigh(
     own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
     on_dev = measure.only(counted)
-    passed_over = stale.intersection(counted) | _of_sets_taken_out(study, same_judge)
-    left_out = _count_left_out(study, measure, counted) + len(passed_over)
+    # Any judge's misses that were known at this one's last look may have chosen its scripts.
+    last_look = max((one.look for one in same_judge), default=-1)
+    known = [one for one in same_wording if one.look <= last_look]
+    passed_over = stale.intersection(counted) | _of_sets_taken_out(study, known)
+    left_out = _count_left_out(study, measure, counted, known) + len(passed_over)
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
@@ -195,15 +198,16 @@ def _is_unscored(measure: Measure) -> pd.Series:
     return measure.reference.notna() & measure.judge.isna() & ~is_anchor
 
 
-def _count_left_out(study: Study, measure: Measure, counted: list[str]) -> int:
-    """Of the sets that count, and of any draw that was passed over on the way to them."""
+def _count_left_out(study: Study, measure: Measure, counted: list[str], known: Sequence[Try]) -> int:
+    """Of the sets that count, of any draw that was passed over on the way to them, and of known tries."""
     sets = pd.Series(study.golden.sets)
     counting, compared = set(sets[counted]), set(sets[measure.error.notna()])
     draws = list(study.draws)
     while draws and draws[-1] not in counting:
         draws.pop()
     draws = [name for name in draws if name in counting or name not in compared]
-    is_unscored = _is_unscored(measure) & sets.isin([*counting, *draws])
+    was_tried = sets.index.isin([script for one in known for script in one.scores])
+    is_unscored = _is_unscored(measure) & (sets.isin([*counting, *draws]) | was_tried)
     answers = study.golden.ratings.query("criterion == @measure.criterion.id and rater != @CONSENSUS")
     # One reader's "cannot judge" loses half of a script, and may be of the score that the judge missed.
     unjudged = answers.score.isna().groupby(answers.script_id).mean().reindex(sets.index)
