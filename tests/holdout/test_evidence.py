@@ -114,9 +114,11 @@ def test_a_script_whose_words_stand_in_the_wording_is_left_out(sealed, where):
 def test_dropping_the_misses_from_a_file_of_scores_does_not_drop_them_from_the_evidence(sealed, name):
     put_run(sealed, score=off_by_two(3, sealed))
     assert standings(sealed) == UNDECIDED
+    before = bundong.load_study(sealed, judge="theirs").measures[0].qwk
     put_run(sealed, judge=name, ids=dev_ids(sealed)[3:])
     assert standings(sealed, judge=name) == UNDECIDED
-    assert list(analysis.evidence_table(bundong.load_study(sealed, judge=name)).counted) == [20, 20]
+    look = bundong.load_study(sealed, judge=name).evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (17, 3) and look.low - look.setback == pytest.approx(before.low)
     put_run(sealed)  # to mend them is to reword
     assert standings(sealed) == UNDECIDED
 
@@ -475,8 +477,7 @@ def test_a_derived_judge_does_not_forget_the_miss_that_its_member_dropped(sealed
     put_run(sealed, judge=member, ids=dev_ids(sealed)[1:])
     append(sealed / "bundong.yaml", f"bars: {{qwk: 0.68}}\njudges: {{wrapped: {{average: [{member}]}}}}\n")
     study = bundong.run_judge(sealed, judge="wrapped").study
-    assert [own.deciding.n for own in study.evidence.values()] == [0, 0]
-    assert standings(sealed, judge="wrapped") == UNDECIDED
+    assert [analysis.standing(study, one) for one in study.measures] == [("undecided", "setback")] * 2
 
 
 def test_a_derived_judge_keeps_the_scripts_of_a_member_that_never_scored_one(sealed):
@@ -541,7 +542,7 @@ def test_a_new_epoch_of_the_misses_alone_does_not_join_the_old_hits(sealed):
     missed = dev_ids(sealed)[:8]
     as_a_model(sealed, missing(*missed, by=2))
     look = as_a_model(sealed, ids=missed, epoch=2).deciding
-    assert (look.n, look.value, look.left_out) == (20, 1, 12)
+    assert (look.n, look.value, look.left_out) == (8, 1, 12)
     assert standings(sealed, judge="mine") == UNDECIDED
     as_a_model(sealed, epoch=2)
     assert standings(sealed, judge="mine") == MET
@@ -576,19 +577,42 @@ def test_a_branch_with_the_same_words_does_not_certify_the_hits_alone(sealed):
     assert (evidence["structure[drama]"].tuned, evidence["structure[drama]"].deciding.n) == ("rerated", 0)
 
 
-def test_a_set_that_is_removed_whole_is_left_out(sealed):
+def test_the_misses_of_a_set_that_is_removed_whole_still_weigh(sealed):
     missed = dev_ids(sealed)[:3]
     relabel(sealed, "set", missed, "hard", "easy")
     put_run(sealed, score=off_by_two(3, sealed))
     assert standings(sealed) == UNDECIDED
     take_out(sealed / "golden/dev", open_workspace(sealed).rubrics, missed)
-    look = bundong.load_study(sealed, judge="theirs").evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (17, 3) and standings(sealed) == UNDECIDED
+    study = bundong.load_study(sealed, judge="theirs")
+    assert analysis.standing(study, study.measures[0]) == ("undecided", "setback")
 
 
-def test_a_second_judge_may_not_pass_over_the_misses_of_the_first(sealed):
-    put_run(sealed, score=off_by_two(3, sealed))
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_second_judge_may_not_pass_over_the_gross_misses_of_the_first(sealed, count):
+    missed = dev_ids(sealed)[:count]
+    put_run(sealed, score=missing(*missed, by=2))
     assert standings(sealed) == UNDECIDED
-    relabel(sealed, "set", dev_ids(sealed)[:3], "hard", "easy")
-    look = as_a_model(sealed, ids=dev_ids(sealed)[3:]).deciding
-    assert (look.n, look.left_out) == (17, 3) and standings(sealed, judge="mine") == UNDECIDED
+    relabel(sealed, "set", missed, "hard", "easy")
+    append(sealed / "bundong.yaml", "bars: {qwk: 0.66}\n")
+    look = as_a_model(sealed, ids=dev_ids(sealed)[count:]).deciding
+    assert look.low_of_tries > 0.66 and standings(sealed, judge="mine") == UNDECIDED
+    assert "Get the missing scores: see" in analysis.summary(bundong.load_study(sealed, judge="mine")).open[0]
+    as_a_model(sealed)  # its own scores of them are what counts
+    assert standings(sealed, judge="mine") == MET
+
+
+@pytest.mark.parametrize(("misses", "standing"), [(3, ("undecided", "setback")), (0, ("met", ""))])
+def test_ending_a_sets_counting_does_not_shed_its_misses(sealed, misses, standing):
+    ended = dev_ids(sealed)[:3]
+    relabel(sealed, "set", ended, "ended", "kept")
+    put_run(sealed, score=off_by_two(misses, sealed))
+    standings(sealed)
+    edit_ratings(
+        sealed,
+        lambda table: pd.concat(
+            [table, table[table.script_id == ended[0]].drop_duplicates("criterion").assign(rater="consensus")]
+        ),
+    )
+    study = bundong.load_study(sealed, judge="theirs")
+    assert study.evidence["dialogue"].deciding.n == 17
+    assert analysis.standing(study, study.measures[0]) == standing

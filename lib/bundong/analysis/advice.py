@@ -109,14 +109,14 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     look, pooled = evidence.deciding, evidence.with_holdout
     if evidence.tuned == "corrected" and study.made_by.kind == MODEL:
         yield study.say("advice.new_epoch")
-    if look.left_out and measure.id in set(unscored_cells(study).criterion):
-        yield study.say("advice.unscored")
+    if (look.left_out or look.setback) and measure.id in set(unscored_cells(study).criterion):
+        yield study.say("advice.retry_unscored" if study.made_by.kind == MODEL else "advice.unscored")
     if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):
         yield study.say("advice.check_again" if evidence.check else "advice.final_check", count=sealed)
     count = LATER_DRAW if study.draws else FIRST_DRAW
     jurors = max(READERS, measure.ratings.shape[1])
     yield study.say("advice.draw", count=count, readings=math.ceil(READERS * count / jurors))
-    odds = evidence.qwk, study.bars.qwk, look.n, count, evidence.sharing, look.left_out
+    odds = evidence.qwk, study.bars.qwk + look.setback, look.n, count, evidence.sharing, look.left_out
     if (chance := stats.chance_to_settle(*odds)) is not None:
         percent = min(90, max(10, 10 * round(10 * chance)))
         yield study.say("advice.chance" if evidence.on_dev.n else "advice.chance_at_most", percent=percent)

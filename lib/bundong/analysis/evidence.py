@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from bundong import stats
+from bundong.analysis.left_out import count_left_out, is_unscored, setback
 from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rounds import CONSENSUS
@@ -19,7 +20,6 @@ from bundong.study.tries import (
     CORRECTED,
     Tries,
     Try,
-    compared_scores,
     first_ratings,
     is_no_try,
     ratings_in_use,
@@ -28,6 +28,7 @@ from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger
 COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
+RERATED = "rerated"
 FREE_LOOKS = 4  # dev, the holdout, and two draws
 # A final check's scores are not kept, so its lower limit is, for these counts of judges.
 KEPT_FOR_JUDGES = (*range(1, 13), 16, 24, 32, 64, 128, 1024, 65536)
@@ -55,9 +56,10 @@ def _weigh(
     first = {mark: one for one in reversed(earlier) for mark in one.marks}
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
-    stale = _not_asked_again(measure, same_judge)
-    measure = _with_recorded_scores(measure, same_judge)
-    counted, tuned = _counted(study, measure, subject, first, _ended_sets(study, measure, same_wording))
+    compared = list(measure.error.dropna().index)
+    tuned = _tuned_scripts(study, measure, subject, first, _ended_sets(study, measure, same_wording))
+    copies = _copies(study, compared, first)
+    counted = [script for script in compared if script not in tuned and script not in copies]
     judges_tried = max(1, len({one.judge for one in same_wording}))
     looks = _count_looks(same_judge)
     sharing = judges_tried + max(0, looks - FREE_LOOKS)
@@ -71,19 +73,17 @@ def _weigh(
     own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
     on_dev = measure.only(counted)
-    # Any judge's misses that were known at this one's last look may have chosen its scripts.
-    last_look = max((one.look for one in same_judge), default=-1)
-    known = [one for one in same_wording if one.look <= last_look]
-    passed_over = stale.intersection(counted) | _of_sets_taken_out(study, known)
-    left_out = _count_left_out(study, measure, counted, known) + len(passed_over)
+    left_out = count_left_out(study, measure, counted)
+    spent = {mark for mark, one in first.items() if one.wording != subject.wording}
+    lost = setback(measure, counted, _seen_by(subject, same_wording), spent | copies)
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
         counted=on_dev,
-        on_dev=look_at(on_dev.qwk, sharing, left_out),
+        on_dev=look_at(on_dev.qwk, sharing, left_out, lost),
         qwk=on_dev.qwk if counted else measure.qwk,
-        with_holdout=_kept_look(largest, on_dev, sharing, left_out) if largest else None,
-        tuned=tuned,
+        with_holdout=_kept_look(largest, on_dev, sharing, left_out, lost) if largest else None,
+        tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         judges_tried=judges_tried,
         wordings_tried=max(1, len({one.wording for one in earlier if _is_of_branch(one, measure)})),
         sharing=sharing,
@@ -93,56 +93,32 @@ def _weigh(
     )
 
 
-def _with_recorded_scores(measure: Measure, tries: Sequence[Try]) -> Measure:
-    """What this wording and judge scored under another name, or in rows since deleted, still counts."""
-    recorded = pd.Series(
-        {script: score for one in tries for script, score in one.scores.items()}, dtype=float
-    )
-    lacking = recorded.reindex(measure.asked.index).where(measure.asked & measure.judge.isna())
-    if lacking.isna().all():
-        return measure
-    raw = None if measure.raw is None else measure.raw.fillna(lacking)
-    return replace(measure, samples=measure.judge.fillna(lacking).to_frame(), raw=raw)
-
-
-def _not_asked_again(measure: Measure, tries: Sequence[Try]) -> set[str]:
-    """Where a judge has scored afresh, the scripts that it passed over: it may have kept only its hits."""
-    now = compared_scores(measure)
-    recorded = [scored for one in tries for scored in one.scores.items()]
-    is_afresh = any(now.get(script, score) != score for script, score in recorded)
-    return {script for script, _ in recorded if script not in now} if is_afresh else set()
-
-
-def _of_sets_taken_out(study: Study, tries: Sequence[Try]) -> set[str]:
-    """Scripts that were compared, where none of that try is in dev any more under any id."""
-    present = {*study.golden.ids, *study.golden.text_hashes.values()}
-    return {script for one in tries if present.isdisjoint(one.marks) for script in one.scores}
+def _seen_by(subject: Subject, tries: Sequence[Try]) -> list[Try]:
+    """A judge's own tries, then the others' before its last: their misses may have chosen its scripts."""
+    own = [one for one in tries if one.subject == subject]
+    last_look = max((one.look for one in own), default=-1)
+    return own + [one for one in tries if one.subject != subject and one.look <= last_look]
 
 
 def _is_of_branch(one: Try, measure: Measure) -> bool:
     return not one.scores or bool(measure.asked.reindex(list(one.scores), fill_value=False).any())
 
 
-def _counted(
+def _tuned_scripts(
     study: Study, measure: Measure, subject: Subject, first: Mapping[str, Try], ended: Collection[str]
-) -> tuple[list[str], str]:
-    """The dev scripts that count, and why any other does not."""
+) -> dict[str, str]:
+    """The compared scripts that no longer count, each with its cause."""
     hashes, likeness = study.golden.text_hashes, study.golden.likeness
-    counted, tuned = [], ""
-    reworded = "corrected" if subject.wording.endswith(CORRECTED) else "reworded"
-    compared = list(measure.error.dropna().index)
-    for script in compared:
+    causes = {}
+    for script in measure.error.dropna().index:
         firsts = [first[mark] for mark in (script, hashes.get(script, "")) if mark in first]
         alike = (first[mark] for mark in likeness.get(script, ()) if mark in first)
         firsts += [one for one in alike if script not in one.texts]  # a copy that came first
         if any(one.wording != subject.wording for one in firsts):
-            tuned = reworded
+            causes[script] = "corrected" if subject.wording.endswith(CORRECTED) else "reworded"
         elif any(one.set in ended for one in firsts):
-            tuned = tuned or "rerated"
-        else:
-            counted.append(script)
-    copies = _copies(study, compared, first)
-    return [script for script in counted if script not in copies], tuned
+            causes[script] = RERATED
+    return causes
 
 
 def _copies(study: Study, scripts: list[str], first: Mapping[str, Try]) -> set[str]:
@@ -193,31 +169,8 @@ def _count_looks(tries: Sequence[Try]) -> int:
     return len(looks)
 
 
-def _is_unscored(measure: Measure) -> pd.Series:
-    is_anchor = measure.judge.index.isin(measure.anchor_scripts)
-    return measure.reference.notna() & measure.judge.isna() & ~is_anchor
-
-
-def _count_left_out(study: Study, measure: Measure, counted: list[str], known: Sequence[Try]) -> int:
-    """Of the sets that count, of any draw that was passed over on the way to them, and of known tries."""
-    sets = pd.Series(study.golden.sets)
-    counting, compared = set(sets[counted]), set(sets[measure.error.notna()])
-    draws = list(study.draws)
-    while draws and draws[-1] not in counting:
-        draws.pop()
-    draws = [name for name in draws if name in counting or name not in compared]
-    was_tried = sets.index.isin([script for one in known for script in one.scores])
-    is_unscored = _is_unscored(measure) & (sets.isin([*counting, *draws]) | was_tried)
-    answers = study.golden.ratings.query("criterion == @measure.criterion.id and rater != @CONSENSUS")
-    # One reader's "cannot judge" loses half of a script, and may be of the score that the judge missed.
-    unjudged = answers.score.isna().groupby(answers.script_id).mean().reindex(sets.index)
-    unjudged = unjudged[measure.asked & sets.isin(draws) & ~is_unscored]
-    never_in_dev = sum(study.draws[name].get(way, 0) for name in draws for way in ("withdrawn", "unjudged"))
-    return int(is_unscored.sum() + unjudged.sum() + never_in_dev)
-
-
-def look_at(qwk: stats.Estimate, sharing: int, left_out: int) -> Look:
-    return Look(qwk.n, qwk.value, qwk.low, qwk.high, stats.lower_limit(qwk, sharing), left_out)
+def look_at(qwk: stats.Estimate, sharing: int, left_out: int, lost: float = 0.0) -> Look:
+    return Look(qwk.n, qwk.value, qwk.low, qwk.high, stats.lower_limit(qwk, sharing), left_out, lost)
 
 
 def pooled_look(dev: Measure, holdout: Measure) -> dict[str, Any]:
@@ -226,7 +179,7 @@ def pooled_look(dev: Measure, holdout: Measure) -> dict[str, Any]:
     return {
         "n": qwk.n,
         "sealed": int(holdout.error.count()),
-        "left_out": int(_is_unscored(holdout).sum()),
+        "left_out": int(is_unscored(holdout).sum()),
         "figures": [qwk.value, qwk.low, qwk.high],
         "least": [stats.lower_limit(qwk, judges) for judges in KEPT_FOR_JUDGES],
         "dev": _basis(dev),
@@ -238,12 +191,13 @@ def _basis(counted: Measure) -> str:
     return fingerprint([list(counted.reference.index), *scores])[:16]
 
 
-def _kept_look(kept: Mapping[str, Any], counted: Measure, sharing: int, left_out: int) -> Look:
+def _kept_look(kept: Mapping[str, Any], counted: Measure, sharing: int, left_out: int, lost: float) -> Look:
     limits = zip(KEPT_FOR_JUDGES, kept["least"], strict=True)
     least = next((limit for judges, limit in limits if judges >= sharing), None)
     value, low, high = kept["figures"]
     left_out += kept.get("left_out", 0)
-    return Look(kept["n"], value, low, high, least, left_out, kept["sealed"], kept["dev"] != _basis(counted))
+    is_outdated = kept["dev"] != _basis(counted)
+    return Look(kept["n"], value, low, high, least, left_out, lost, kept["sealed"], is_outdated)
 
 
 def _of_one_criterion(result: Result, name: str) -> dict[str, Any]:
@@ -268,7 +222,7 @@ def evidence_of(study: Study, measure: Measure) -> Evidence:
     """Of a study that no workspace keeps a record of, as in `agree`, every script counts."""
     if measure.id in study.evidence:
         return study.evidence[measure.id]
-    look = look_at(measure.qwk, 1, int(_is_unscored(measure).sum()))
+    look = look_at(measure.qwk, 1, int(is_unscored(measure).sum()))
     return Evidence(Subject("", ""), measure, look, measure.qwk)
 
 

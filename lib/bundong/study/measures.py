@@ -147,6 +147,7 @@ class Look(NamedTuple):
     high: float | None
     low_of_tries: float | None  # its lower limit, allowing for the number of tries
     left_out: int = 0  # scripts that should be among them, but lack a score or were drawn and not rated
+    setback: float = 0.0  # what the limit would lose with scripts that were compared, and no longer count
     sealed: int = 0  # how many of the scripts are the holdout's
     is_outdated: bool = False  # the dev scripts that count, or their scores, have changed since
 
@@ -155,7 +156,7 @@ class Look(NamedTuple):
         """What `met` rests on. Those left out may be the worst misses, so their share comes off."""
         if self.low_of_tries is None:
             return None
-        return self.low_of_tries - self.left_out / (self.n + self.left_out)
+        return self.low_of_tries - self.setback - self.left_out / (self.n + self.left_out)
 
 
 @dataclass(frozen=True, eq=False)

@@ -179,20 +179,9 @@ class Tries:
         each = (self._under_name(study.rubric.version, name, measure) for name in study.made_by.members)
         members = [tries[-1].subject for tries in each if tries]
         wordings = sorted({member.wording for member in members}) or [wording_of(text)]
-        wordings += self._dropped_since(measure, members)  # to drop a miss is to reword
         judges = sorted(member.judge for member in members)
         judge = _hash(judges, len(study.made_by.members), study.made_by.settings.get("rescale"))
         return Subject(_hash(wordings) if wordings[1:] else wordings[0], judge)
-
-    def _dropped_since(self, measure: Measure, members: list[Subject]) -> list[str]:
-        """The scripts that every member has scored, and that are now taken out of one's file."""
-        dropped = (
-            set(measure.judge.index[measure.reference.notna() & measure.judge.isna()]) if members else set()
-        )
-        for member in members:
-            own = (one for one in self.all if (one.subject, one.measure) == (member, measure.id))
-            dropped &= {script for one in own for script in one.scores}
-        return sorted(dropped)
 
     def _made_elsewhere(self, study: Study, measure: Measure, text: str) -> Subject:
         """Scores that repeat an earlier judge's are that judge's. To replace or correct any is to reword."""
@@ -262,7 +251,7 @@ class Tries:
             theirs = first_ratings(one for one in self.all if one.criterion == other)
             if study.rubric.criterion(other) and rounds <= _rounds_of(theirs):
                 continue  # the two were rated side by side
-            alike = stats.pearson(measure.reference, measure.reference.index.map(_means_of(theirs)))
+            alike = stats.pearson(measure.reference, measure.reference.index.map(means_of(theirs)))
             if alike.n >= LEAST_RATED_TWICE and abs(alike.value or 0) >= SAME_THING:
                 yield other
 
@@ -318,7 +307,7 @@ def _rounds_of(ratings: Ratings) -> set[str]:
     return {rating.rpartition(" ")[0] for own in ratings.values() for rating in own.values()}
 
 
-def _means_of(ratings: Ratings) -> dict[str, float]:
+def means_of(ratings: Ratings) -> dict[str, float]:
     return {
         script: fmean(float(rating.split()[-1]) for rating in own.values()) for script, own in ratings.items()
     }

@@ -1,0 +1,73 @@
+"""What the scripts that do not count take off a lower limit, so that leaving out a miss gains nothing."""
+
+from collections.abc import Collection, Sequence
+
+import pandas as pd
+
+from bundong import stats
+from bundong.study.measures import Measure, Study
+from bundong.study.rounds import CONSENSUS
+from bundong.study.tries import Try, first_ratings, means_of
+
+
+def is_unscored(measure: Measure) -> pd.Series:
+    """By script: rated, no anchor, and still without the judge's score."""
+    is_anchor = measure.judge.index.isin(measure.anchor_scripts)
+    return measure.reference.notna() & measure.judge.isna() & ~is_anchor
+
+
+def count_left_out(study: Study, measure: Measure, counted: list[str]) -> int:
+    """The scripts that lack a score or their ratings, in the sets that count and the draws before them.
+
+    Args:
+        study: On the whole of dev.
+        measure: One of its criteria.
+        counted: The scripts that count for it.
+    """
+    sets = pd.Series(study.golden.sets)
+    counting, compared = set(sets[counted]), set(sets[measure.error.notna()])
+    draws = list(study.draws)
+    while draws and draws[-1] not in counting:
+        draws.pop()
+    draws = [name for name in draws if name in counting or name not in compared]
+    unscored = is_unscored(measure) & sets.isin([*counting, *draws])
+    ratings = study.golden.ratings
+    answers = ratings[(ratings.criterion == measure.criterion.id) & (ratings.rater != CONSENSUS)]
+    # One reader's "cannot judge" loses half of a script, and may be of the score that the judge missed.
+    unjudged = answers.score.isna().groupby(answers.script_id).mean().reindex(sets.index)
+    unjudged = unjudged[measure.asked & sets.isin(draws) & ~unscored]
+    never_in_dev = sum(study.draws[name].get(way, 0) for name in draws for way in ("withdrawn", "unjudged"))
+    return int(unscored.sum() + unjudged.sum() + never_in_dev)
+
+
+def setback(
+    measure: Measure, counted: list[str], seen: Sequence[Try], never_counted: Collection[str]
+) -> float:
+    """How far the lower limit would fall with the scripts that were compared, and have dropped out since.
+
+    Args:
+        measure: On the whole of dev.
+        counted: The scripts that count for it.
+        seen: Tries of its wording. A script gets its score from the first of them that has one.
+        never_counted: Scripts that no choice took out: copies, and those that met another wording first.
+    """
+    rows = [(at, *scored) for at, one in enumerate(seen) for scored in one.scores.items()]
+    gone = pd.DataFrame(rows, columns=["at", "script", "judge"]).drop_duplicates("script").set_index("script")
+    gone = gone.drop([*counted, *never_counted], errors="ignore")
+    if gone.empty or not counted:
+        return 0.0
+    references = means_of(first_ratings(seen)) | measure.reference.dropna().to_dict()
+    gone["reference"] = gone.index.map(references)
+    kept = pd.DataFrame({"judge": measure.judge, "reference": measure.reference}).loc[counted]
+    # Only a try that went worse is put back, so that none which went well can hide it.
+    is_worse = _squared_error(gone).groupby(gone["at"]).transform("mean") > _squared_error(kept).mean()
+    alone, together = _lower_limit(kept), _lower_limit(pd.concat([kept, gone[is_worse]]))
+    return 0.0 if alone is None or together is None else max(0.0, alone - together)
+
+
+def _squared_error(scores: pd.DataFrame) -> pd.Series:
+    return (scores.judge - scores.reference) ** 2
+
+
+def _lower_limit(scores: pd.DataFrame) -> float | None:
+    return stats.qwk(scores.judge, scores.reference).low
