@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -17,7 +18,7 @@ from bundong.study.opening import open_workspace
 from bundong.study.profiles import Profile
 from bundong.study.recipe import Recipe
 from bundong.study.runs import Run, write_run
-from support.loopback import Loopback, fair, script_of
+from support.loopback import Loopback, fair, prompt_of, script_of
 from support.plays import play, workspace
 from support.pools import CRITERIA, IDS, append, held, ledger, level, scores, write
 from support.reports import badges, first_screen, read, words
@@ -117,7 +118,9 @@ def test_dropping_the_misses_from_a_file_of_scores_does_not_drop_them_from_the_e
     before = bundong.load_study(sealed, judge="theirs").measures[0].qwk
     put_run(sealed, judge=name, ids=dev_ids(sealed)[3:])
     assert standings(sealed, judge=name) == UNDECIDED
-    look = bundong.load_study(sealed, judge=name).evidence["dialogue"].deciding
+    study = bundong.load_study(sealed, judge=name)
+    assert analysis.gross_misses(study)[["misses", "n"]].to_numpy().tolist() == [[3, 20]] * 2
+    look = study.evidence["dialogue"].deciding
     assert (look.n, look.left_out) == (17, 3) and look.low - look.setback == pytest.approx(before.low)
     put_run(sealed)  # to mend them is to reword
     assert standings(sealed) == UNDECIDED
@@ -365,12 +368,21 @@ def test_copies_of_a_play_count_once_and_the_first_met_stands(tmp_path, copied):
     def after_a_run(ids):
         put_run(root, score=lambda script: 1 + int(script[-1]) % 3, ids=ids)
         study = bundong.load_study(root, judge="theirs")
-        return analysis.standings(study)["structure"], list(study.evidence["structure"].counted.error.index)
+        return analysis.standing(study, study.measures[1]), list(
+            study.evidence["structure"].counted.error.index
+        )
 
-    assert after_a_run(plays) == ("undecided", list(plays))
+    assert after_a_run(plays) == (("undecided", ""), list(plays))
     copies = {f"{letter}{script}": copied(text) for letter in "ABXYZ" for script, text in plays.items()}
     workspace(root, plays | copies, SMALL_RUBRIC)
-    assert after_a_run([*plays, *copies]) == ("undecided", list(plays))
+    assert after_a_run([*plays, *copies]) == (("undecided", "copies"), list(plays))
+
+
+def test_answers_that_all_repeat_one_task_are_no_copies(tmp_path):
+    answers = {f"M-{number}": play(99, 6_000, 2) + play(number, 600, 2) for number in range(12)}
+    root = workspace(tmp_path / "school", answers, SMALL_RUBRIC)
+    put_run(root, score=lambda script: 1 + int(script[-1]) % 3, ids=answers)
+    assert bundong.load_study(root, judge="theirs").evidence["structure"].deciding.n == 12
 
 
 def test_scores_replaced_beneath_a_derived_judge_are_still_a_rewording(sealed):
@@ -551,11 +563,28 @@ def test_a_new_epoch_of_the_misses_alone_does_not_join_the_old_hits(sealed):
 def test_scores_that_change_within_an_epoch_are_tuned_until_all_are_asked_afresh(sealed):
     missed = dev_ids(sealed)[:8]
     as_a_model(sealed, missing(*missed, by=2))
-    assert not as_a_model(sealed, missing(*missed[1:], by=2)).tuned  # a late sample
+    assert not as_a_model(sealed, missing(*missed[1:], by=2)).tuned  # one alone
     assert as_a_model(sealed).tuned == "corrected"
     study = bundong.load_study(sealed, judge="mine")
     assert standings(sealed, judge="mine") == UNDECIDED and "new `epoch`" in analysis.summary(study).open[0]
     as_a_model(sealed, epoch="2")
+    assert standings(sealed, judge="mine") == MET
+
+
+@pytest.mark.server
+def test_samples_that_come_late_are_no_correction(sealed):
+    calls = Counter()
+
+    def only_once(body):
+        calls[prompt_of(body)] += 1
+        return fair(body) | {"score": 1} if calls[prompt_of(body)] == 1 else "no answer"
+
+    with Loopback(only_once) as server:
+        profile = {"base_url": server.url, "model": "m", "asks": 1}
+        write(sealed / "bundong.yaml", yaml.safe_dump({"judges": {"mine": profile}}))
+        assert set(bundong.run_judge(sealed, judge="mine").study.measures[0].judge) == {1}
+        server.reply = lambda body: fair(body) | {"score": script_of(body).count("그 얘기는")}
+        bundong.run_judge(sealed, judge="mine", retry_unscored=True)
     assert standings(sealed, judge="mine") == MET
 
 

@@ -4,6 +4,7 @@ A script certifies the wording under which it was first compared with its rating
 """
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from bundong import stats
-from bundong.analysis.left_out import count_left_out, is_unscored, setback
+from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback
 from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rounds import CONSENSUS
@@ -28,6 +29,7 @@ from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger
 COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
+COMMON_SHARE = 0.9  # of the texts, holding a passage, that makes it the task which they all answer
 RERATED = "rerated"
 FREE_LOOKS = 4  # dev, the holdout, and two draws
 # A final check's scores are not kept, so its lower limit is, for these counts of judges.
@@ -75,7 +77,9 @@ def _weigh(
     on_dev = measure.only(counted)
     left_out = count_left_out(study, measure, counted)
     spent = {mark for mark, one in first.items() if one.wording != subject.wording}
-    lost = setback(measure, counted, _seen_by(subject, same_wording), spent | copies)
+    seen = as_first_seen(measure, _seen_by(subject, same_wording))
+    lost = setback(measure, counted, seen.drop([*spent, *copies], errors="ignore"))
+    dropped = seen[seen["at"] < len(same_judge)].drop(compared, errors="ignore")
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
@@ -84,6 +88,8 @@ def _weigh(
         qwk=on_dev.qwk if counted else measure.qwk,
         with_holdout=_kept_look(largest, on_dev, sharing, left_out, lost) if largest else None,
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
+        copies=len(copies),
+        dropped_errors=list(dropped.judge - dropped.reference),
         judges_tried=judges_tried,
         wordings_tried=max(1, len({one.wording for one in earlier if _is_of_branch(one, measure)})),
         sharing=sharing,
@@ -108,11 +114,11 @@ def _tuned_scripts(
     study: Study, measure: Measure, subject: Subject, first: Mapping[str, Try], ended: Collection[str]
 ) -> dict[str, str]:
     """The compared scripts that no longer count, each with its cause."""
-    hashes, likeness = study.golden.text_hashes, study.golden.likeness
+    golden = study.golden
     causes = {}
     for script in measure.error.dropna().index:
-        firsts = [first[mark] for mark in (script, hashes.get(script, "")) if mark in first]
-        alike = (first[mark] for mark in likeness.get(script, ()) if mark in first)
+        firsts = [first[mark] for mark in (script, golden.text_hashes.get(script, "")) if mark in first]
+        alike = (first[mark] for mark in golden.text_marks(script) if mark in first)
         firsts += [one for one in alike if script not in one.texts]  # a copy that came first
         if any(one.wording != subject.wording for one in firsts):
             causes[script] = "corrected" if subject.wording.endswith(CORRECTED) else "reworded"
@@ -124,14 +130,17 @@ def _tuned_scripts(
 def _copies(study: Study, scripts: list[str], first: Mapping[str, Try]) -> set[str]:
     """A copy or an excerpt is no further evidence. What was met first stands, so none replaces a miss."""
     golden = study.golden
+    samples = {script: golden.likeness[script].sample for script in scripts if script in golden.texts}
+    holders = Counter(shingle for sample in samples.values() for shingle in sample)
 
     def by_age_then_size(script: str) -> tuple[float, int]:
-        return first[script].look if script in first else math.inf, -len(golden.shingles[script])
+        return first[script].look if script in first else math.inf, -len(samples[script])
 
     seen: set[object] = set()
     copies = set()
-    for script in sorted(filter(golden.texts.__contains__, scripts), key=by_age_then_size):
-        parts: Sequence[object] = golden.shingles[script] or [golden.text_hashes[script]]
+    for script in sorted(samples, key=by_age_then_size):
+        own = [shingle for shingle in samples[script] if holders[shingle] < COMMON_SHARE * len(samples)]
+        parts: Sequence[object] = own or [golden.text_hashes[script]]
         if len(seen.intersection(parts)) >= COPIED_SHARE * len(parts):
             copies.add(script)
         seen.update(parts)

@@ -1,6 +1,6 @@
 """What the scripts that do not count take off a lower limit, so that leaving out a miss gains nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -40,24 +40,25 @@ def count_left_out(study: Study, measure: Measure, counted: list[str]) -> int:
     return int(unscored.sum() + unjudged.sum() + never_in_dev)
 
 
-def setback(
-    measure: Measure, counted: list[str], seen: Sequence[Try], never_counted: Collection[str]
-) -> float:
+def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
+    """By script: the first of these tries that scored it (`at`), its `judge`'s score, and the `reference`."""
+    rows = [(script, at, score) for at, one in enumerate(tries) for script, score in one.scores.items()]
+    seen = pd.DataFrame(rows, columns=["script", "at", "judge"]).drop_duplicates("script").set_index("script")
+    references = means_of(first_ratings(tries)) | measure.reference.dropna().to_dict()
+    return seen.assign(reference=seen.index.map(references))
+
+
+def setback(measure: Measure, counted: list[str], seen: pd.DataFrame) -> float:
     """How far the lower limit would fall with the scripts that were compared, and have dropped out since.
 
     Args:
         measure: On the whole of dev.
         counted: The scripts that count for it.
-        seen: Tries of its wording. A script gets its score from the first of them that has one.
-        never_counted: Scripts that no choice took out: copies, and those that met another wording first.
+        seen: From `as_first_seen`, of the scripts that could have counted.
     """
-    rows = [(at, *scored) for at, one in enumerate(seen) for scored in one.scores.items()]
-    gone = pd.DataFrame(rows, columns=["at", "script", "judge"]).drop_duplicates("script").set_index("script")
-    gone = gone.drop([*counted, *never_counted], errors="ignore")
+    gone = seen.drop(counted, errors="ignore")
     if gone.empty or not counted:
         return 0.0
-    references = means_of(first_ratings(seen)) | measure.reference.dropna().to_dict()
-    gone["reference"] = gone.index.map(references)
     kept = pd.DataFrame({"judge": measure.judge, "reference": measure.reference}).loc[counted]
     # Only a try that went worse is put back, so that none which went well can hide it.
     is_worse = _squared_error(gone).groupby(gone["at"]).transform("mean") > _squared_error(kept).mean()

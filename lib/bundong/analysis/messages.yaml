@@ -240,6 +240,9 @@ judge.left_out:
 judge.setback:
   - "Not shown. It agrees on the {counted:,} scripts that count, but others that were compared under this wording went worse, and with them it falls short."
   - "입증되지 않았습니다. 근거가 되는 {counted:,}편에서는 일치하지만, 같은 문구로 비교했다가 빠진 대본들에서는 더 어긋났고 그것까지 합치면 기준을 뚜렷이 넘지 못합니다."
+judge.copies:
+  - "Not shown. Some scripts mostly repeat others, and those count once. {counted:,} count."
+  - "입증되지 않았습니다. 내용이 대부분 겹치는 대본은 한 편으로 셉니다. 근거가 되는 대본은 {counted:,}편입니다."
 advice.new_epoch:
   - "Set a new `epoch` in the profile, so that every script is asked afresh and counts again."
   - "프로필에 새 `epoch`를 적어 모든 대본을 새로 채점하면 다시 근거가 됩니다."

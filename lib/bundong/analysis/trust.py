@@ -55,7 +55,9 @@ def _why_unproven(evidence: Evidence, bar: stats.Bar, on_dev: str) -> str:
         return "many_tries"
     if evidence.tuned:
         return evidence.tuned
-    return "with_holdout" if look.sealed and on_dev == "met" else ""
+    if on_dev != "met":
+        return ""
+    return "copies" if evidence.copies else "with_holdout" if look.sealed else ""
 
 
 def standings(study: Study) -> dict[str, str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -232,14 +233,20 @@ class Letters:
         return passage, passage.first_line
 
 
-def sample_of_shingles(text: str) -> list[int]:
-    """Chosen by their hashes, so that a passage gives the same ones in any text. None of a short text."""
-    hashes = np.unique(shingle_hashes(fold(text), SHINGLE))
-    return hashes[hashes % np.uint64(ONE_IN) == 0].tolist() if len(hashes) >= LEAST_FOR_LIKENESS else []
+class Likeness(NamedTuple):
+    """What a copy of a text shares with it. Both are empty for a short text."""
+
+    marks: list[
+        str
+    ]  # bands of a MinHash: texts that share nine tenths nearly always share one, others seldom
+    sample: list[int]  # shingles chosen by their hashes, so that a passage gives the same ones in any text
 
 
-def likeness_marks(text: str) -> list[str]:
-    """Bands of a MinHash: texts that share nine tenths nearly always share one, and others seldom."""
+def likeness_of(text: str) -> Likeness:
     hashes = np.unique(shingle_hashes(fold(text), SHINGLE))
+    if len(hashes) < LEAST_FOR_LIKENESS:
+        return Likeness([], [])
     bands = (hashes[hashes % np.uint64(BANDS) == band][:BAND_SIZE].tolist() for band in range(BANDS))
-    return [fingerprint(band)[:12] for band in bands] if len(hashes) >= LEAST_FOR_LIKENESS else []
+    return Likeness(
+        [fingerprint(band)[:12] for band in bands], hashes[hashes % np.uint64(ONE_IN) == 0].tolist()
+    )

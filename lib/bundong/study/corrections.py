@@ -9,11 +9,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from bundong.study.measures import Measure, Study
+from bundong.study.runs import CELL
 
 MISS, SAME_SCORE = 0.5, 0.25  # in levels
 # Of its misses, over all criteria: those where the earlier run missed, and those with that run's score.
 SAME_PLACE_SHARE, SAME_SCORE_SHARE = 0.9, 0.5
-CELL = ["criterion", "script_id"]
 
 
 def is_corrected(study: Study, measure: Measure, earlier: Iterable[tuple[str, str, str, float]]) -> bool:
@@ -29,7 +29,7 @@ def is_corrected(study: Study, measure: Measure, earlier: Iterable[tuple[str, st
         return False
     cells = study.cells[[*CELL, "reference", "judge", "error"]].dropna()
     misses = (cells.error.abs() > MISS).sum()
-    both = pd.DataFrame(earlier, columns=["run", *CELL, "before"]).merge(cells, on=CELL)
+    both = pd.DataFrame(earlier, columns=["run", "criterion", "script_id", "before"]).merge(cells, on=CELL)
     off_now, off_before = both.error.abs(), (both.before - both.reference).abs()
     is_same = (both.before - both.judge).abs() < SAME_SCORE
     is_mended = ~is_same & (off_now < off_before) & (both.criterion == measure.id)

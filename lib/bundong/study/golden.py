@@ -11,7 +11,7 @@ from bundong.errors import InputError, refuse
 from bundong.files import write_file
 from bundong.script.model import Script
 from bundong.script.parsing import parse_text
-from bundong.shingles.letters import likeness_marks, sample_of_shingles
+from bundong.shingles.letters import Likeness, likeness_of
 from bundong.study.rated_texts import kept_text_path, rated_text, scored_hash
 from bundong.study.ratings import ANY_SCALE, COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.study.revisions import EARLIER
@@ -81,16 +81,12 @@ class Golden:
         return {script: scored_hash(text) for script, text in self.texts.items()}
 
     @cached_property
-    def likeness(self) -> dict[str, list[str]]:
-        return {script: likeness_marks(text) for script, text in self.texts.items()}
+    def likeness(self) -> dict[str, Likeness]:
+        return {script: likeness_of(text) for script, text in self.texts.items()}
 
     def text_marks(self, script: str) -> list[str]:
         """By which its text is known under any id, also when lightly edited."""
-        return [self.text_hashes[script], *self.likeness[script]] if script in self.texts else []
-
-    @cached_property
-    def shingles(self) -> dict[str, list[int]]:
-        return {script: sample_of_shingles(text) for script, text in self.texts.items()}
+        return [self.text_hashes[script], *self.likeness[script].marks] if script in self.texts else []
 
     @property
     def hashes(self) -> dict[str, set[str]]:

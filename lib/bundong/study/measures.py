@@ -170,6 +170,8 @@ class Evidence:
         qwk: The same as an estimate to plan from; where none counts, on the tuned scripts.
         with_holdout: QWK on those and the sealed ones that count, as of the final check.
         tuned: Why some dev script no longer counts: `reworded`, `corrected` or `rerated`.
+        copies: How many dev scripts do not count because they repeat others.
+        dropped_errors: This judge's errors on scripts that were compared, and have since been taken out.
         judges_tried: Under this wording.
         wordings_tried: Of this criterion.
         sharing: How many tries share the error rate: those judges, and each look past the fourth.
@@ -184,6 +186,8 @@ class Evidence:
     qwk: stats.Estimate
     with_holdout: Look | None = None
     tuned: str = ""
+    copies: int = 0
+    dropped_errors: Sequence[float] = ()
     judges_tried: int = 1
     wordings_tried: int = 1
     sharing: int = 1

@@ -4,6 +4,7 @@ A try is entered before its figures are shown, and stays when its run is deleted
 a wording is known by its hash, and a judge by its recipe or, if it was run elsewhere, by its scores.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -28,7 +29,7 @@ Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the sc
 LEAST_RATED_TWICE, SAME_THING = 10, 0.8  # scripts, and the correlation by which a renamed criterion is known
 RUN_SEALED = "run_sealed"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
-LEAST_RESCORED, RESCORED_SHARE = 3, 0.1  # fewer may change as late samples come in
+LEAST_RESCORED, RESCORED_SHARE = 3, 0.1  # fewer may be asked anew because their texts were mended
 LEAST_SHARED = 5  # equal scores on fewer scripts do not tell that two judges are one
 
 
@@ -49,6 +50,7 @@ class Try:
     look: int  # the same for all that one command entered
     epoch: str = ""
     scores: dict[str, float] = field(default_factory=dict)
+    samples: dict[str, list[float]] = field(default_factory=dict)  # of a model: those behind each score
     texts: dict[str, str] = field(default_factory=dict)  # each script's hash, since an id can be changed
     alike: list[str] = field(default_factory=list)  # and marks that a lightly edited copy shares
     read: dict[str, str] = field(default_factory=dict)  # to the letter, since a comma has a model asked anew
@@ -84,6 +86,11 @@ def wording_of(text: str, prompt: str = "") -> str:
 
 def compared_scores(measure: Measure) -> dict[str, float]:
     return measure.judge[measure.error.notna()].round(6).to_dict()
+
+
+def _samples_of(measure: Measure) -> dict[str, list[float]]:
+    compared = measure.samples[measure.error.notna()]
+    return {str(script): samples.dropna().tolist() for script, samples in compared.iterrows()}
 
 
 def ratings_in_use(study: Study, measure: Measure) -> Ratings:
@@ -152,16 +159,18 @@ class Tries:
         settings = {name: value for name, value in recipe.settings.items() if name != "epoch"}
         text = _hash(text, recipe.told) if recipe.told else text
         subject = Subject(wording_of(text, recipe.prompt_text), _hash(recipe.kind, settings))
-        if self._is_rescored(subject, _epoch(study), compared_scores(measure)):
+        if self._is_rescored(subject, _epoch(study), _samples_of(measure)):
             return subject._replace(wording=subject.wording + CORRECTED)
         return subject
 
-    def _is_rescored(self, subject: Subject, epoch: str, scores: Scores) -> bool:
-        """Within an epoch a model is asked once, so scores that changed may be the misses, asked again."""
+    def _is_rescored(self, subject: Subject, epoch: str, samples: Mapping[str, list[float]]) -> bool:
+        """A sample is asked for once an epoch, so those that changed may be the misses, asked again."""
         for one in self.all:
             if (one.subject, one.epoch) == (subject, epoch):
-                changed = sum(scores.get(script, score) != score for script, score in one.scores.items())
-                if changed >= max(LEAST_RESCORED, RESCORED_SHARE * len(one.scores)):
+                lost = (
+                    Counter(then) - Counter(samples.get(script, then)) for script, then in one.samples.items()
+                )
+                if sum(map(bool, lost)) >= max(LEAST_RESCORED, RESCORED_SHARE * len(one.samples)):
                     return True
         return False
 
@@ -223,6 +232,7 @@ class Tries:
             }
             before = first_ratings(one for one in self.all if one.wording == subject.wording)
             in_use = ratings_in_use(study, measure)
+            samples = _samples_of(measure) if study.made_by.kind == MODEL else {}
             sources = [*measure.criterion.sources, *self._renamed_from(study, measure)]
             for name in dict.fromkeys(map(sets.__getitem__, scores)):
                 own = {script: score for script, score in scores.items() if sets[script] == name}
@@ -231,8 +241,9 @@ class Tries:
                 }
                 is_latest = bool(named) and named[-1].subject == subject
                 if ratings or not is_latest or not own.items() <= known.items():
-                    entered = _try(study, measure, subject, name, look, own)
-                    self.all.append(replace(entered, sources=sources, scores=own, ratings=ratings))
+                    entered = replace(_try(study, measure, subject, name, look, own), sources=sources)
+                    behind = {script: samples[script] for script in own if script in samples}
+                    self.all.append(replace(entered, scores=own, samples=behind, ratings=ratings))
 
     def enter_side_look(self, study: Study, measure: Measure, scripts: list[str]) -> None:
         """Without its scores, which are of copies."""
@@ -349,7 +360,7 @@ def _try(
         look=look,
         epoch=_epoch(study),
         texts=texts,
-        alike=[mark for script in texts for mark in study.golden.likeness[script]],
+        alike=[mark for script in texts for mark in study.golden.likeness[script].marks],
         read={script: study.golden.scored_hashes[script] for script in texts if study.made_by.kind == MODEL},
     )
 
