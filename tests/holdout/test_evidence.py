@@ -78,6 +78,7 @@ def test_a_reworded_criterion_is_tuned_and_an_unchanged_one_keeps_its_evidence(t
         "structure": {"counted": 0, "tuned": True, "judges_tried": 1},
     }
     top = words(first_screen(page))
+    assert "<code>bundong confirm</code>" in read(page)
     assert "It was reworded" in top and "20 new entries: 20 readings for each juror. The chance" in top
     assert "1.00 [" in words(read(page.with_name("certificate.html"))).partition("Structure")[2][:30]
     assert (

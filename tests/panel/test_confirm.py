@@ -18,6 +18,7 @@ from bundong import InputError
 from bundong.files import read_entries, read_json
 from bundong.panel import drawing
 from bundong.report.record import Report
+from bundong.study.golden import take_out
 from bundong.study.opening import open_workspace
 from bundong.study.submission_list import read_sent
 from support.crashes import state, survives_any_interruption
@@ -104,6 +105,14 @@ def test_only_new_entries_with_consent_are_drawn_and_they_go_in_blind(small, tmp
     assert "김서연" not in "".join(open_workspace(small).pool.texts.values())
     record = (small / "runs/tries.jsonl").read_text("utf-8")
     assert not any(name in record for name in ("good", "twin", "kim", "김서연"))
+
+
+def test_a_script_that_was_tried_is_not_drawn_after_it_has_left_dev(small, inbox):
+    write(small / "golden/dev/scripts/S-1.txt", text_of(30))
+    bundong.load_study(small, judge="theirs")
+    take_out(small / "golden/dev", open_workspace(small).rubrics, ["S-1"])
+    bundong.confirm(entries(inbox.with_name("other"), {"tried": text_of(30), "new": text_of(31)}), small)
+    assert list(drawn_entries(small).values()) == ["new"]
 
 
 def test_without_a_list_or_its_column_nobody_has_consented(small, inbox):

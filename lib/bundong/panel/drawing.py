@@ -27,6 +27,7 @@ from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import Criterion, Rubric
 from bundong.study.sealed import id_hash, text_hash
 from bundong.study.submission_list import Submission
+from bundong.study.tries import on_record
 from bundong.study.workspace import PARTS, Workspace
 from bundong.tables.writing import write_csv
 from bundong.text import fold
@@ -88,7 +89,9 @@ def usual_count(space: Workspace, rubric: Rubric) -> int:
 def _eligible(space: Workspace, entries: list[Manuscript]) -> tuple[dict[str, Manuscript], list[set[str]]]:
     """By their marks; and the pairs of them that share a passage."""
     spot_checked = [read_text(path) for path in space.root.glob("spotchecks/*/*/*/scripts/*.txt")]
-    used = set(homes_of_texts(space)).union(map(text_hash, spot_checked))
+    with on_record(space) as tries:  # a script may have left dev since
+        tried = {digest for one in tries.all for digest in one.texts.values()}
+    used = tried.union(homes_of_texts(space), map(text_hash, spot_checked))
     new = {one.blind_mark: one for one in entries if used.isdisjoint(one.marks)}
     known = [*spot_checked, *(text for part in PARTS for text in space.part(part).texts.values())]
     # All in one index, so that what many entries have, such as an entry form's words, is no overlap.

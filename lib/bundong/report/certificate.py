@@ -71,7 +71,8 @@ def _measured(facts: Facts) -> str:
     study = facts.study
     golden = study.golden
     sentences = [study.say("certificate.measured", scripts=len(golden.ids), raters=facts.raters)]
-    if genres := Counter(filter(None, golden.column("genre").values())):
+    if any(listed := golden.column("genre").values()):
+        genres = Counter(genre or study.say("certificate.no_genre") for genre in listed)
         named = [f"{genre[:LONGEST_NAME]} {count}" for genre, count in genres.most_common(MOST_GENRES)]
         sentences.append(
             study.say("certificate.genres", genres=", ".join(named + ["…"] * (len(genres) > MOST_GENRES)))

@@ -237,6 +237,7 @@ certificate.measured:
   - "This says how closely a model that scores scripts agrees with a panel of jurors. A panel of {raters} rated {scripts:,} scripts, and the model was given the same ones."
   - "대본을 채점하는 모델이 심사위원들과 얼마나 일치하는지 잰 결과입니다. 심사위원 {raters}명이 대본 {scripts:,}편을 평가했고, 모델에게도 같은 대본을 맡겼습니다."
 certificate.genres: ["Genres: {genres}.", "장르별 편수: {genres}."]
+certificate.no_genre: [not given, 미기재]
 certificate.translated: ["{count:,} are translations.", "번역극은 {count:,}편입니다."]
 certificate.lengths:
   - "They run from {shortest:,.0f} to {longest:,.0f} characters."
@@ -342,8 +343,8 @@ report.tuned_elsewhere:
   - "다른 곳에서 매긴 점수여서 그곳에서 고친 내용은 알 수 없습니다."
 report.evidence: ["Which scripts count?", "어떤 대본이 근거가 되는가?"]
 report.evidence_text:
-  - "A script certifies the wording under which it was first compared with its ratings, and no other. The final check adds the sealed scripts. The lower limit is moved down for each further judge tried, and by the share of scripts left out. It must still reach {bar:g}."
-  - "대본은 처음 비교했을 때의 문구만 입증합니다. 최종 점검을 하면 봉인한 대본도 더해집니다. 시험한 모델이 많을수록, 또 빠진 대본의 비율만큼 하한을 낮춰 잡으며, 그래도 {bar:g} 이상이어야 충족입니다."
+  - "A script certifies the wording under which it was first compared with its ratings, and no other. The final check adds the sealed scripts. The lower limit is moved down for each further judge tried, and for scripts that were left out or dropped. It must still reach {bar:g}."
+  - "대본은 처음 비교했을 때의 문구만 입증합니다. 최종 점검을 하면 봉인한 대본도 더해집니다. 시험한 모델이 많을수록, 또 빠진 대본이 많거나 크게 어긋났을수록 하한을 낮춰 잡으며, 그래도 {bar:g} 이상이어야 충족입니다."
 side.met: [clears the bar, 기준 넘음]
 side.not_met: [misses the bar, 기준 미달]
 side.undecided: [spans the bar, 기준에 걸침]

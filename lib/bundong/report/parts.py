@@ -1,6 +1,7 @@
 """Tables, badges and pictures as HTML, for a page and a notebook alike. All that they hold is escaped."""
 
 import base64
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -170,7 +171,7 @@ class Parts:
             return term(self.language, name, value)
         if isinstance(value, Real) and not isinstance(value, bool):
             return _formatted(name, value, ".3f" if as_coded else ".2f")
-        words = str(value)
+        words = _with_commands(str(value)) if name in ADVICE_COLUMNS else str(value)
         return Markup('<div class="words">{}</div>').format(words) if len(words) > LONGEST_LABEL else words
 
     def side_by_side(self, cells: pd.DataFrame, empty: str | None = None) -> Markup:
@@ -191,6 +192,11 @@ class Parts:
             sides = words.format(cell.raters_said), words.format(cell.judge_said) + quote
             shown.append(grid(heads, [("", sides)], "halves"))
         return Markup("\n").join(shown)
+
+
+def _with_commands(advice: str) -> Markup:
+    """The same advice is printed in a terminal, where a command stands in backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(advice))))
 
 
 def _formatted(column: str, value: Any, form: str) -> str:
