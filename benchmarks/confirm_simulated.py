@@ -38,9 +38,8 @@ def standing_after(root: Path, name: str, titles: list[str]) -> str:
     append(root / "golden/dev/ratings.csv", stand_ins["ratings"](asked))
     append(root / "runs/v1.1/good.csv", stand_ins["judges_scores"](asked))
     sizes = {"panel": len(PANEL), "count": len(drawn), "eligible": len(drawn)}
-    record_draw(
-        open_workspace(root), Draw(set=name, rubric="v1.1", **sizes, marks=[], originals=[], readers=[])
-    )
+    draw = Draw(set=name, rubric="v1.1", **sizes, marks=[], originals=[], readers=deal(PANEL, len(drawn)))
+    record_draw(open_workspace(root), draw)
     return bundong.analysis.standings(bundong.load_study(root, "v1.1"))["structure"]
 
 

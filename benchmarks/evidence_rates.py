@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from bundong import analysis, stats
-from bundong.analysis.evidence import pooled_look, weigh, with_evidence
+from bundong.analysis.evidence import Sealed, pooled_look, weigh, with_evidence
 from bundong.study.golden import Golden
 from bundong.study.measures import Study
 from bundong.study.recipe import MODEL, Recipe
@@ -30,6 +30,7 @@ from populations import HANNA_JUDGES, RATERS, Scores, hanna, has_data, on_scale,
 
 SETS = {"dev": 20, "holdout": 10, "draw-1": 20, "draw-2": 30}
 SEALED = {"holdout": "its hash"}
+DEAL = {"panel": RATERS, "readers": [["one", "another"]]}
 ALPHA = 0.75
 WEAK, GOOD = 0.69, 0.85
 MOST_FALSE, LEAST_TRUE = 0.05, 0.85
@@ -91,7 +92,7 @@ def study_of(row: Row, scripts: pd.DataFrame, scores: pd.Series, judge: int, wor
         Golden(scripts[["script_id", "set"]], ratings),
         Run(str(judge), rows, recipe),
         bars=ONLY_QWK if row.ratings == "HANNA" else Bars(),
-        draws={name: {"panel": RATERS} for name in scripts.set.unique() if name.startswith("draw")},
+        draws={name: DEAL for name in scripts.set.unique() if name.startswith("draw")},
     )
 
 
@@ -102,7 +103,7 @@ def as_saved(tries: Tries) -> Tries:
 
 def weighed(study: Study, tries: Tries, results: list[dict[str, Any]]) -> Study:
     tries.enter(study)
-    return with_evidence(study, weigh(study, tries, results, {SEALED["holdout"]: SETS["holdout"]}))
+    return with_evidence(study, weigh(study, tries, results, [Sealed(SEALED["holdout"], SETS["holdout"])]))
 
 
 def final_check(dev: Study, held: Study, tries: Tries) -> dict[str, Any]:

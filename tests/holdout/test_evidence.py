@@ -535,6 +535,50 @@ def test_a_renamed_criterion_that_is_rated_afresh_is_known_by_its_ratings(tried,
     assert bundong.load_study(tried, "v2", "theirs").evidence["plot"].tuned == tuned
 
 
+def test_a_renamed_criterion_is_known_though_its_first_try_had_two_ratings(tried):
+    new_version(tried, "v2", id="plot", name="Plot")
+    write(tried / "runs/v2/theirs.csv", read(tried / "runs/v1.0/theirs.csv").replace("structure", "plot"))
+    old = pd.read_csv(tried / "golden/dev/ratings.csv")
+    again = old.query("criterion == 'structure'").assign(criterion="plot", round="v2")
+    for count, counted in ((2, 2), (20, 0)):
+        rated = again[again.script_id.isin(dev_ids(tried)[:count])]
+        pd.concat([old, rated]).to_csv(tried / "golden/dev/ratings.csv", index=False)
+        assert bundong.load_study(tried, "v2", "theirs").evidence["plot"].deciding.n == counted
+
+
+def test_ratings_that_come_after_the_scores_cannot_pass_over_the_misses(sealed):
+    ids, every = dev_ids(sealed), pd.read_csv(sealed / "golden/dev/ratings.csv")
+    put_run(sealed, score=off_by_two(3, sealed))
+    for unrated, left_out in ((10, 0), (3, 3), (0, 0)):
+        every[every.script_id.isin(ids[unrated:])].to_csv(sealed / "golden/dev/ratings.csv", index=False)
+        look = bundong.load_study(sealed, judge="theirs").evidence["dialogue"].deciding
+        assert (look.n, look.left_out) == (20 - unrated, left_out) and standings(sealed) == UNDECIDED
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("then", "left_out"), [("check", 0), ("retire", 10)])
+def test_a_split_made_after_a_review_counts_only_with_its_sealed_part(
+    pooled, key, monkeypatch, then, left_out
+):
+    append(pooled / "bundong.yaml", "limits: {min_characters: 10}\n")
+    inbox = shutil.copytree(pooled / "golden/pool/scripts", pooled.with_name("inbox"))
+    write(inbox / "submissions.csv", "file,consent\n" + "".join(f"{script}.txt,yes\n" for script in IDS))
+    bundong.review(inbox, pooled, judge="theirs", scores=scores(pooled.with_name("all.csv"), IDS))
+    bundong.seal_pool(pooled)
+    put_run(pooled)
+    study = bundong.load_study(pooled, judge="theirs")
+    assert analysis.standing(study, study.measures[0]) == ("undecided", "left_out")
+    assert "final-check" in analysis.summary(study).open[0]
+    if then == "check":
+        seal_scores(pooled)
+        monkeypatch.setenv("BUNDONG_HOLDOUT_KEY", key.read_text())
+        bundong.check_holdout(pooled, judge="theirs")
+    else:
+        bundong.retire("main", "lost", pooled)
+    assert bundong.load_study(pooled, judge="theirs").evidence["dialogue"].deciding.left_out == left_out
+    assert standings(pooled) == (UNDECIDED if left_out else MET)
+
+
 @pytest.mark.slow
 def test_scripts_that_were_tried_do_not_become_new_by_being_sealed(pooled, key, monkeypatch):
     shutil.rmtree(pooled / "golden/dev")

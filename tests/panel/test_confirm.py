@@ -286,6 +286,16 @@ def test_two_lost_readings_count_as_one_script_left_out(small, inbox):
     assert (look.n, look.left_out) == (11, 2)
 
 
+def test_readings_that_nobody_takes_over_are_lost_too_and_the_certificate_says_so(small, inbox):
+    first, second = bundong.confirm(inbox, small, count=4).workbooks
+    bundong.collect([fill_in(first, D=level)], small)
+    bundong.sheets((), small, retire=second.stem)
+    certificate = read(finish(small).report.with_name("certificate.html"))
+    look = bundong.load_study(small).evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (10, 2)
+    assert "4 of them had only one reader" in certificate and "Two jurors" not in certificate
+
+
 def test_consent_that_is_taken_back_or_a_lost_text_does_not_block_the_draw(small, inbox):
     drawn = bundong.confirm(inbox, small, count=3)
     names = drawn_entries(small)

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -36,8 +36,17 @@ FREE_LOOKS = 4  # dev, the holdout, and two draws
 KEPT_FOR_JUDGES = (*range(1, 13), 16, 24, 32, 64, 128, 1024, 65536)
 
 
+class Sealed(NamedTuple):
+    """What is known of a sealed set without opening it."""
+
+    digest: str
+    scripts: int
+    seen: int = 0  # how many a judge had scored before the split, which may have put its misses here
+    is_retired: bool = False
+
+
 def weigh(
-    study: Study, tries: Tries, results: Sequence[Result] = (), sealed: Mapping[str, int] | None = None
+    study: Study, tries: Tries, results: Sequence[Result] = (), sealed: Sequence[Sealed] = ()
 ) -> dict[str, Evidence]:
     """The evidence for each criterion.
 
@@ -45,17 +54,18 @@ def weigh(
         study: On the whole of dev, with its run entered in `tries`.
         tries: The record.
         results: Of every final check, oldest first.
-        sealed: How many scripts each sealed set holds, by its hash.
+        sealed: Every sealed set.
     """
-    return {measure.id: _weigh(study, measure, tries, results, sealed or {}) for measure in study.judged}
+    return {measure.id: _weigh(study, measure, tries, results, sealed) for measure in study.judged}
 
 
 def _weigh(
-    study: Study, measure: Measure, tries: Tries, results: Sequence[Result], sealed: Mapping[str, int]
+    study: Study, measure: Measure, tries: Tries, results: Sequence[Result], sealed: Sequence[Sealed]
 ) -> Evidence:
     subject = tries.subject(study, measure)
     earlier = [] if is_no_try(study, measure) else tries.of(measure.criterion)
     first = {mark: one for one in reversed(earlier) for mark in one.marks}
+    spent = {mark for mark, one in first.items() if one.wording != subject.wording}
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
     compared = list(measure.error.dropna().index)
@@ -65,7 +75,7 @@ def _weigh(
     judges_tried = max(1, len({one.judge for one in same_wording}))
     looks = _count_looks(same_judge)
     sharing = judges_tried + max(0, looks - FREE_LOOKS)
-    unspent = [digest for digest in sealed if digest not in first or first[digest].wording == subject.wording]
+    unspent = [one for one in sealed if one.digest not in spent]
     of_wording = [
         (result, name, Subject(*theirs))
         for result in results
@@ -75,8 +85,11 @@ def _weigh(
     own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
     on_dev = measure.only(counted)
-    left_out = count_left_out(study, measure, counted)
-    spent = {mark for mark, one in first.items() if one.wording != subject.wording}
+    left_out = count_left_out(study, measure, counted, same_wording)
+    sets = study.golden.sets
+    if same_judge and any(sets[script] not in study.draws for script in counted):  # no split shapes a draw
+        checked = {one.sealed for one in same_judge} if pooled else set()
+        left_out += sum(one.seen for one in unspent if one.digest not in checked)
     seen = as_first_seen(measure, _seen_by(subject, same_wording))
     lost = setback(measure, counted, seen.drop([*spent, *copies], errors="ignore"))
     dropped = seen[seen["at"] < len(same_judge)].drop(compared, errors="ignore")
@@ -93,7 +106,7 @@ def _weigh(
         judges_tried=judges_tried,
         wordings_tried=max(1, len({one.wording for one in earlier if _is_of_branch(one, measure)})),
         sharing=sharing,
-        sealed={digest: sealed[digest] for digest in unspent},
+        sealed={one.digest: one.scripts for one in unspent if not one.is_retired},
         check=_of_one_criterion(*own[-1]) if own else {},
         failed=_failure(own or [(result, name) for result, name, _ in of_wording], study.bars.gap),
     )

@@ -6,8 +6,7 @@ import pandas as pd
 
 from bundong import stats
 from bundong.study.measures import Measure, Study
-from bundong.study.rounds import CONSENSUS
-from bundong.study.tries import Try, first_ratings, means_of
+from bundong.study.tries import Try, answered, first_ratings, means_of
 
 
 def is_unscored(measure: Measure) -> pd.Series:
@@ -16,28 +15,34 @@ def is_unscored(measure: Measure) -> pd.Series:
     return measure.reference.notna() & measure.judge.isna() & ~is_anchor
 
 
-def count_left_out(study: Study, measure: Measure, counted: list[str]) -> int:
+def count_left_out(study: Study, measure: Measure, counted: list[str], tries: Sequence[Try]) -> int:
     """The scripts that lack a score or their ratings, in the sets that count and the draws before them.
 
     Args:
         study: On the whole of dev.
         measure: One of its criteria.
         counted: The scripts that count for it.
+        tries: Of its wording.
     """
     sets = pd.Series(study.golden.sets)
     counting, compared = set(sets[counted]), set(sets[measure.error.notna()])
-    draws = list(study.draws)
-    while draws and draws[-1] not in counting:
-        draws.pop()
-    draws = [name for name in draws if name in counting or name not in compared]
+    names = list(study.draws)
+    while names and names[-1] not in counting:
+        names.pop()
+    draws = {name: study.draws[name] for name in names if name in counting or name not in compared}
     unscored = is_unscored(measure) & sets.isin([*counting, *draws])
-    ratings = study.golden.ratings
-    answers = ratings[(ratings.criterion == measure.criterion.id) & (ratings.rater != CONSENSUS)]
-    # One reader's "cannot judge" loses half of a script, and may be of the score that the judge missed.
-    unjudged = answers.score.isna().groupby(answers.script_id).mean().reindex(sets.index)
-    unjudged = unjudged[measure.asked & sets.isin(draws) & ~unscored]
-    never_in_dev = sum(study.draws[name].get(way, 0) for name in draws for way in ("withdrawn", "unjudged"))
-    return int(unscored.sum() + unjudged.sum() + never_in_dev)
+    # One of two readings is half of a script, and may be the one with which the judge disagreed.
+    dealt = sets.map({name: len(draw["readers"][0]) for name, draw in draws.items()}).astype(float)
+    lost = (1 - measure.ratings.count(axis=1) / dealt).clip(lower=0)
+    lost = lost[measure.asked & sets.index.isin(answered(study, measure)) & ~unscored]
+    never_in_dev = sum(draw.get(way, 0) for draw in draws.values() for way in ("withdrawn", "unjudged"))
+    return int(unscored.sum() + lost.sum() + never_in_dev) + len(_never_rated(measure, counted, tries))
+
+
+def _never_rated(measure: Measure, counted: list[str], tries: Sequence[Try]) -> set[str]:
+    """Where ratings came after the scores, the scripts that got none: the rest may have been picked."""
+    partly_rated = [one.unrated for one in tries if not set(one.unrated).isdisjoint(counted)]
+    return set().union(*partly_rated).difference(measure.reference.dropna().index)
 
 
 def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:

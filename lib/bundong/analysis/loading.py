@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from bundong.analysis.drift import reasons_due
-from bundong.analysis.evidence import weigh, with_evidence
+from bundong.analysis.evidence import Sealed, weigh, with_evidence
 from bundong.analysis.holdout import GAP_COLUMNS
 from bundong.analysis.tables import tabulate
 from bundong.errors import InputError
@@ -71,7 +71,12 @@ def with_checks(space: Workspace, study: Study) -> Study:
     with on_record(space) as tries:
         tries.enter_runs(space, [(study.rubric.version, member) for member in study.made_by.members])
         tries.enter(whole)
-    sealed = {manifest["sha256"]: manifest["scripts"] for manifest in space.holdout.manifests().values()}
+    sealed = [
+        Sealed(
+            manifest["sha256"], manifest["scripts"], manifest.get("seen", 0), name in space.holdout.retired
+        )
+        for name, manifest in space.holdout.manifests(retired_too=True).items()
+    ]
     evidence = weigh(whole, tries, space.holdout.ledger("result"), sealed)
     reasons = dict(reasons_due(space, study))
     if not ages(space, study.made_by.kind):

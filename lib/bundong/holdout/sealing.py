@@ -23,7 +23,7 @@ from bundong.shingles.index import near_copies
 from bundong.study import freezing, rated_texts
 from bundong.study.anchors import anchor_sources
 from bundong.study.consent import marks_in
-from bundong.study.draws import open_draw
+from bundong.study.draws import open_draw, scored_as_entries
 from bundong.study.golden import MAIN_SET, ORIGINAL_RATINGS, Golden, joined, script_files, write_ratings
 from bundong.study.loading import dev_study, part_study
 from bundong.study.locking import check_recipient, list_new_key, write_sealed
@@ -167,6 +167,8 @@ def _divide(
         write_sealed(path, _packed(held, originals), recipients)
         marks = sorted(set(map(id_hash, held.ids)).union(*held.hashes.values()))
         facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
+        shown = scored_as_entries(space)
+        facts["seen"] = sum(not shown.isdisjoint(own) for own in held.hashes.values())
         write_json(path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint})
     if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
         raise InputError(

@@ -10,11 +10,11 @@ from pathlib import Path
 import pandas as pd
 
 from bundong.errors import InputError
-from bundong.files import locked, read_entries, read_json, read_text, write_json
+from bundong.files import locked, read_json, read_text, write_json
 from bundong.panel.assignments import to_rate
 from bundong.panel.sending import write_batch
 from bundong.shingles.index import near_copies
-from bundong.study.draws import Draw, no_longer_read, read_draws, withdrawn_from
+from bundong.study.draws import Draw, no_longer_read, read_draws, scored_as_entries, withdrawn_from
 from bundong.study.golden import listed_scripts, script_files, take_out
 from bundong.study.loading import dev_study
 from bundong.study.manuscripts import Manuscript, take_in, without_consent
@@ -66,8 +66,7 @@ def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge:
     for mark in CHANCE.sample(sorted(eligible), len(eligible)):
         if len(drawn) < wanted and not any({mark, other} in overlapping for other in drawn):
             drawn.append(mark)
-    scored = [line for line in read_entries(space.record_path) if line["judge"]]
-    shown = {mark for line in scored for mark in (line["text"], line["blind_text"])}
+    shown = scored_as_entries(space)
     return Draw(
         set=_free_name(space),
         rubric=rubric.version,

@@ -129,6 +129,10 @@ def _sources(facts: Facts) -> str:
         for draw in draws
         if draw["set"] in sets
     ]
+    drawn = [script for script, name in study.golden.sets.items() if name in study.draws]
+    if drawn:
+        alone = int(study.ratings.groupby("script_id").rater.nunique().reindex(drawn).eq(1).sum())
+        sentences.append(study.say(f"certificate.{'one_reader' if alone else 'two_readers'}", count=alone))
     if left_out := sum(draw["count"] - sets[draw["set"]] for draw in draws):
         sentences.append(study.say("certificate.left_out", count=left_out))
     if seen := sum(draw.get("seen", 0) for draw in draws):

@@ -351,9 +351,11 @@ side.undecided: [spans the bar, 기준에 걸침]
 side.blocked: [blocked, 판정 보류]
 certificate.chosen: ["The theatre chose {count:,} of the scripts.", "{count:,}편은 극장이 고른 대본입니다."]
 certificate.drawn:
-  - "{count:,} were drawn at random from {of:,} entries, and two jurors read each."
-  - "{count:,}편은 응모작 {of:,}편에서 무작위로 뽑아 두 명씩 읽었습니다."
+  - "{count:,} were drawn at random from {of:,} entries."
+  - "{count:,}편은 응모작 {of:,}편에서 무작위로 뽑았습니다."
 certificate.left_out: ["{count:,} more were drawn, but were withdrawn or could not be judged.", "뽑힌 뒤 철회되었거나 판단할 수 없어 뺀 것이 {count:,}편 있습니다."]
+certificate.two_readers: [Two jurors read each., 심사위원이 두 명씩 읽었습니다.]
+certificate.one_reader: ["{count:,} of them had only one reader.", "그중 {count:,}편은 한 명만 읽었습니다."]
 certificate.seen:
   - "The model had scored {count:,} of them before the draw, so jurors may have seen those scores."
   - "그중 {count:,}편은 뽑기 전에 모델이 채점해, 심사위원이 그 점수를 보았을 수 있습니다."

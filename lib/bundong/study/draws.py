@@ -67,6 +67,12 @@ def drawn_marks(*draws: Draw) -> set[str]:
     return {mark for draw in draws for mark in [*draw.marks, *draw.originals]}
 
 
+def scored_as_entries(space: Workspace) -> set[str]:
+    """The hashes of the texts whose scores a review has shown."""
+    scored = [line for line in read_entries(space.record_path) if line["judge"]]
+    return {mark for line in scored for mark in (line["text"], line["blind_text"])}
+
+
 def withdrawn_from(space: Workspace, draw: Draw) -> list[str]:
     return draw.with_text_in(texts_without_consent(read_entries(space.record_path)))
 

@@ -146,7 +146,7 @@ class Look(NamedTuple):
     low: float | None
     high: float | None
     low_of_tries: float | None  # its lower limit, allowing for the number of tries
-    left_out: int = 0  # scripts that should be among them, but lack a score or were drawn and not rated
+    left_out: int = 0  # scripts that should be among them, but were not compared
     setback: float = 0.0  # what the limit would lose with scripts that were compared, and no longer count
     sealed: int = 0  # how many of the scripts are the holdout's
     is_outdated: bool = False  # the dev scripts that count, or their scores, have changed since

@@ -28,7 +28,8 @@ def record_side_look(space: Workspace, rubric: Rubric, scripts: Golden, run: Run
         study = replace(rated_study(space, rubric, space.dev), run=run)
         with on_record(space) as tries:
             for measure in (measure for measure in study.judged if measure.criterion.id in scored):
-                new = set(measure.reference.dropna().index) - tries.marks_of(measure.criterion)
+                tried = {mark for one in tries.of(measure.criterion) for mark in one.marks}
+                new = set(measure.reference.dropna().index) - tried
                 if met := _among(scripts, space.dev, new):
                     tries.enter_side_look(study, measure, met)
 

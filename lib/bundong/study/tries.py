@@ -11,6 +11,8 @@ from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
+import pandas as pd
+
 from bundong import stats
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
@@ -26,11 +28,11 @@ from bundong.text import fingerprint, natural_order, tidy
 
 Scores = Mapping[str, float]
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
-LEAST_RATED_TWICE, SAME_THING = 10, 0.8  # scripts, and the correlation by which a renamed criterion is known
+SAME_THING = 0.8  # the correlation by which a renamed criterion is known
 RUN_SEALED = "run_sealed"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
 LEAST_RESCORED, RESCORED_SHARE = 3, 0.1  # fewer may be asked anew because their texts were mended
-LEAST_SHARED = 5  # equal scores on fewer scripts do not tell that two judges are one
+LEAST_SHARED = 5  # fewer scripts do not tell that two judges, or two criteria, are one
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Try:
     epoch: str = ""
     scores: dict[str, float] = field(default_factory=dict)
     samples: dict[str, list[float]] = field(default_factory=dict)  # of a model: those behind each score
+    unrated: list[str] = field(default_factory=list)  # scripts that it scored before anyone had read them
     texts: dict[str, str] = field(default_factory=dict)  # each script's hash, since an id can be changed
     alike: list[str] = field(default_factory=list)  # and marks that a lightly edited copy shares
     read: dict[str, str] = field(default_factory=dict)  # to the letter, since a comma has a model asked anew
@@ -91,6 +94,16 @@ def compared_scores(measure: Measure) -> dict[str, float]:
 def _samples_of(measure: Measure) -> dict[str, list[float]]:
     compared = measure.samples[measure.error.notna()]
     return {str(script): samples.dropna().tolist() for script, samples in compared.iterrows()}
+
+
+def answered(study: Study, measure: Measure) -> set[str]:
+    """The scripts with a rating or a "cannot judge"."""
+    ratings = study.golden.ratings
+    return set(ratings.script_id[ratings.criterion == measure.criterion.id])
+
+
+def _unrated(study: Study, measure: Measure) -> set[str]:
+    return set(measure.judge.dropna().index) - answered(study, measure)
 
 
 def ratings_in_use(study: Study, measure: Measure) -> Ratings:
@@ -135,15 +148,30 @@ class Tries:
 
     def of(self, criterion: Criterion) -> list[Try]:
         """Its own, under any earlier id, and those of the criteria that it was made from."""
-        ids = {criterion.id, *criterion.sources}
+        ids = {criterion.id, *criterion.sources, *self._renamed_to(criterion.id)}
         ids |= {one.criterion for one in self.all if one.label == criterion.label}
         while further := {source for one in self.all if one.criterion in ids for source in one.sources} - ids:
             ids |= further
         return [one for one in self.all if one.criterion in ids]
 
-    def marks_of(self, criterion: Criterion) -> set[str]:
-        """Of every script that was tried on it."""
-        return {mark for one in self.of(criterion) for mark in one.marks}
+    def _renamed_to(self, criterion: str) -> Iterator[str]:
+        """Those that were tried before it under other versions, and whose ratings tell what its own are."""
+        own = [one for one in self.all if one.criterion == criterion]
+        if not own:
+            return
+        before = {one.criterion for one in self.all if one.look < own[0].look and one.rubric != own[0].rubric}
+        beside = {one.criterion for one in self.all if one.rubric == own[0].rubric}
+        for other in sorted(before):
+            ratings, theirs = (
+                first_ratings(own),
+                first_ratings(one for one in self.all if one.criterion == other),
+            )
+            if other in beside and _rounds_of(ratings) <= _rounds_of(theirs):
+                continue  # the two were rated side by side
+            both = pd.DataFrame({"own": means_of(ratings), "theirs": means_of(theirs)})
+            alike = stats.pearson(both.own, both.theirs)
+            if alike.n >= LEAST_SHARED and abs(alike.value or 0) >= SAME_THING:
+                yield other
 
     def subject(self, study: Study, measure: Measure) -> Subject:
         """Which wording and which judge this is."""
@@ -233,38 +261,25 @@ class Tries:
             before = first_ratings(one for one in self.all if one.wording == subject.wording)
             in_use = ratings_in_use(study, measure)
             samples = _samples_of(measure) if study.made_by.kind == MODEL else {}
-            sources = [*measure.criterion.sources, *self._renamed_from(study, measure)]
+            unrated = sorted(_unrated(study, measure))
+            is_known = set(unrated) <= {script for one in named for script in one.unrated}
             for name in dict.fromkeys(map(sets.__getitem__, scores)):
                 own = {script: score for script, score in scores.items() if sets[script] == name}
                 ratings = {
                     script: new for script in own if (new := _first_time(in_use[script], before.get(script)))
                 }
                 is_latest = bool(named) and named[-1].subject == subject
-                if ratings or not is_latest or not own.items() <= known.items():
-                    entered = replace(_try(study, measure, subject, name, look, own), sources=sources)
+                if ratings or not is_latest or not is_known or not own.items() <= known.items():
+                    entered = replace(_try(study, measure, subject, name, look, own), unrated=unrated)
                     behind = {script: samples[script] for script in own if script in samples}
                     self.all.append(replace(entered, scores=own, samples=behind, ratings=ratings))
 
     def enter_side_look(self, study: Study, measure: Measure, scripts: list[str]) -> None:
         """Without its scores, which are of copies."""
         subject, look, sets = self.subject(study, measure), len(self.all), study.golden.sets
-        sources = [*measure.criterion.sources, *self._renamed_from(study, measure)]
         for name in dict.fromkeys(map(sets.__getitem__, scripts)):
             own = [script for script in scripts if sets[script] == name]
-            self.all.append(replace(_try(study, measure, subject, name, look, own), sources=sources))
-
-    def _renamed_from(self, study: Study, measure: Measure) -> Iterator[str]:
-        """For a criterion that is new, those of other versions whose ratings tell what its own are."""
-        if self.of(measure.criterion):
-            return
-        rounds = _rounds_of(ratings_in_use(study, measure))
-        for other in sorted({one.criterion for one in self.all if one.rubric != study.rubric.version}):
-            theirs = first_ratings(one for one in self.all if one.criterion == other)
-            if study.rubric.criterion(other) and rounds <= _rounds_of(theirs):
-                continue  # the two were rated side by side
-            alike = stats.pearson(measure.reference, measure.reference.index.map(means_of(theirs)))
-            if alike.n >= LEAST_RATED_TWICE and abs(alike.value or 0) >= SAME_THING:
-                yield other
+            self.all.append(_try(study, measure, subject, name, look, own))
 
     def enter_check(
         self, study: Study, measure: Measure, subject: Subject, sealed: Mapping[str, str]
