@@ -1,5 +1,6 @@
 """`confirm`: new evidence from the competition's own entries. It joins several jobs."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Unpack
@@ -14,7 +15,10 @@ from bundong.files import locked
 from bundong.holdout.sealing import add_to_dev, freeze
 from bundong.judge.choosing import as_given_before, judge_name, named_judge
 from bundong.judge.imported import add_scores, scores_to_add
+from bundong.judge.judge import Judge
+from bundong.judge.model import named_model
 from bundong.judge.options import ModelOptions, require_known
+from bundong.judge.prompt import read_prompt
 from bundong.panel import drawing
 from bundong.report.record import Scope
 from bundong.report.writing import refresh_outdated, refresh_report
@@ -23,10 +27,11 @@ from bundong.study.draws import Draw
 from bundong.study.golden import Golden
 from bundong.study.manuscripts import receive
 from bundong.study.opening import Folder, open_workspace
-from bundong.study.recipe import MODEL
-from bundong.study.rubric import Rubric
+from bundong.study.recipe import MODEL, Recipe
+from bundong.study.rubric import Rubric, texts_of
 from bundong.study.runs import read_recipe
 from bundong.study.submission_list import Paths
+from bundong.study.tries import on_record, wording_told
 from bundong.study.workspace import Workspace
 
 
@@ -113,6 +118,7 @@ def _send(
         rubric, entries = space.rubric(version), drawing.with_consent(space, submissions)
         wanted = count or drawing.usual_count(space, rubric)
         draw = drawing.new_draw(space, entries, rubric, judge, wanted)
+        draw.wordings = _wordings_so_far(space, rubric)
         space.mark_used(rubric)
         draws.record_draw(space, draw)
         notes = [
@@ -153,7 +159,10 @@ def _finish(
         options = as_given_before(space, name, stored, options)
     rated = _rated(space, draw) if out else space.dev.only(())
     in_dev = space.dev.only([script for one in every_draw for script in one.ids])
-    elsewhere = named_judge(space, rubric, name, options).scored_elsewhere
+    scorer = named_judge(space, rubric, name, options)
+    if out and draws.is_reviewed(space, draw):
+        _require_drawn_wording(draw, rubric, scorer)
+    elsewhere = scorer.scored_elsewhere
     if scores and not elsewhere:
         raise InputError(f"{name} scores the scripts itself. Leave out --scores.")
     additions = _additions(space, rubric, elsewhere, sorted({*in_dev.ids, *rated.ids}), scores)
@@ -175,6 +184,33 @@ def _finish(
     finished = not (judged.out_of_budget or report.nothing_scored)
     outcome = Confirmation(draw.set, draw.count, draw.eligible, notes, finished=finished)
     return replace(outcome, verdicts=report.verdicts, report=report.path)
+
+
+def _wordings(rubric: Rubric, recipes: list[Recipe]) -> set[str]:
+    texts = [text for criterion in rubric.criteria for text in texts_of(criterion, rubric).values()]
+    return {wording_told(text, recipe) for text in texts for recipe in recipes}
+
+
+def _wordings_so_far(space: Workspace, rubric: Rubric) -> list[str]:
+    """Those that were tried, and this rubric's under the default prompt and under each profile."""
+    recipes = [Recipe(), Recipe(prompt_text=read_prompt(space, "").text)]
+    for name in space.settings.judges:
+        with suppress(InputError):  # a derived judge, or a profile that cannot run
+            model = named_model(space, name, {})
+            model.may_look_up = False
+            recipes.append(model.recipe)
+    with on_record(space) as tries:
+        return sorted(_wordings(rubric, recipes).union(one.wording for one in tries.all))
+
+
+def _require_drawn_wording(draw: Draw, rubric: Rubric, scorer: Judge) -> None:
+    """Before the draw is spent on a wording that it cannot certify."""
+    for model in scorer.models:
+        if not _wordings(rubric, [model.recipe]) <= set(draw.wordings):
+            raise InputError(
+                f"The prompt or `extra_body` of {model.name} is newer than {draw.set}, whose entries a "
+                "review has scored. Score the draw with the words as they were. New words need a new draw."
+            )
 
 
 def _rated(space: Workspace, draw: Draw) -> Golden:

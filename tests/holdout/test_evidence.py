@@ -639,6 +639,28 @@ def relabel(root, column, scripts, chosen, others):
     listing.to_csv(root / "golden/dev/scripts.csv", index=False)
 
 
+@pytest.mark.parametrize(("misses", "standing"), [(3, ("undecided", "setback")), (0, ("met", ""))])
+def test_a_rewording_sheds_only_the_misses_that_it_mends(sealed, misses, standing):
+    old = dev_ids(sealed)[:3]
+    relabel(sealed, "set", old, "old", "new")
+    put_run(sealed, score=off_by_two(3, sealed), ids=old)
+    standings(sealed)
+    new_version(sealed, "v1.1", question="Does it build??")
+    put_run(sealed, "v1.1", score=off_by_two(misses, sealed))
+    study = bundong.load_study(sealed, "v1.1", "theirs")
+    assert study.evidence["structure"].deciding.n == 17
+    assert analysis.standing(study, study.measures[1]) == standing
+
+
+def test_each_fresh_start_past_the_first_shares_the_error_rate(sealed):
+    sharing = []
+    for start in range(1, 5):
+        new_version(sealed, f"v{start + 1}", question="?" * start)
+        put_run(sealed, f"v{start + 1}", ids=dev_ids(sealed)[: 5 * start])
+        sharing.append(bundong.load_study(sealed, f"v{start + 1}", "theirs").evidence["structure"].sharing)
+    assert sharing == [1, 1, 2, 3]
+
+
 def test_a_branch_with_the_same_words_does_not_certify_the_hits_alone(sealed):
     put_run(sealed, score=off_by_two(3, sealed))
     assert standings(sealed) == UNDECIDED

@@ -25,7 +25,7 @@ from support.crashes import state, survives_any_interruption
 from support.jurors import fill_in, level, rows_of
 from support.loopback import Loopback
 from support.places import section
-from support.pools import write
+from support.pools import append, write
 from support.reports import read
 from support.season import text_of, with_a_passage_of
 
@@ -213,6 +213,50 @@ def test_a_model_is_asked_only_about_the_draw(small, inbox):
         bundong.confirm(workspace=small, judge="mine")
         assert len(server.requests) - before == paid / 2
     assert bundong.load_study(small, judge="mine").cells.judge.count() == 18
+
+
+def with_own_prompt(root, server):
+    write(root / "bundong.yaml", f"judges: {{mine: {{base_url: '{server.url}', model: m, prompt: own}}}}\n")
+
+
+@pytest.mark.server
+@pytest.mark.parametrize(
+    ("is_reviewed", "written", "counted"),
+    [(True, "before", 3), (False, "after", 3), (True, "after", 0)],
+)
+def test_a_reviewed_draw_certifies_only_words_that_it_was_drawn_for(
+    small, inbox, is_reviewed, written, counted
+):
+    with Loopback() as server:
+        with_own_prompt(small, server)
+        write(small / "prompts/own.md", "{script}\n{criterion}")
+        bundong.run_judge(small, judge="mine")
+        if is_reviewed:
+            bundong.review(inbox, small, judge="theirs", scores=small.with_name("theirs.csv"))
+        if written == "before":
+            append(small / "prompts/own.md", "\nBe strict.")
+        rate(small, bundong.confirm(inbox, small, count=3))
+        if written == "after":
+            append(small / "prompts/own.md", "\nBe strict.")
+        if not counted:
+            with pytest.raises(InputError, match="New words need a new draw"):
+                bundong.confirm(workspace=small, judge="mine")
+            bundong.confirm(workspace=small, judge="baseline")  # which is no try
+            assert bundong.load_study(small, judge="baseline").evidence["dialogue"].deciding.n == 9
+        bundong.confirm(workspace=small, judge="mine")
+    assert bundong.load_study(small, judge="mine").evidence["dialogue"].deciding.n == counted
+
+
+@pytest.mark.server
+def test_a_drawn_script_that_the_prompt_quotes_is_left_out(small, inbox):
+    rate(small, bundong.confirm(inbox, small, count=3))
+    line = max(open_workspace(small).pool.texts["draw1-01"].splitlines(), key=len)
+    write(small / "prompts/own.md", f"As in: {line}\n{{script}}\n{{criterion}}")
+    with Loopback() as server:
+        with_own_prompt(small, server)
+        bundong.confirm(workspace=small, judge="mine")
+    look = bundong.load_study(small, judge="mine").evidence["dialogue"].deciding
+    assert (look.n, look.left_out) == (2, 1)
 
 
 def shown(root):

@@ -74,7 +74,8 @@ def _weigh(
     counted = [script for script in compared if script not in tuned and script not in copies]
     judges_tried = max(1, len({one.judge for one in same_wording}))
     looks = _count_looks(same_judge)
-    sharing = judges_tried + max(0, looks - FREE_LOOKS)
+    fresh_starts = len({one.wording for one in first.values()} - {subject.wording})
+    sharing = judges_tried + max(0, looks - FREE_LOOKS) + max(0, fresh_starts - 1)
     unspent = [one for one in sealed if one.digest not in spent]
     of_wording = [
         (result, name, Subject(*theirs))
@@ -91,7 +92,7 @@ def _weigh(
         checked = {one.sealed for one in same_judge} if pooled else set()
         left_out += sum(one.seen for one in unspent if one.digest not in checked)
     seen = as_first_seen(measure, _seen_by(subject, same_wording))
-    lost = setback(measure, counted, seen.drop([*spent, *copies], errors="ignore"))
+    lost = setback(measure, counted, seen.drop(list(copies), errors="ignore"))
     dropped = seen[seen["at"] < len(same_judge)].drop(compared, errors="ignore")
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
@@ -128,16 +129,32 @@ def _tuned_scripts(
 ) -> dict[str, str]:
     """The compared scripts that no longer count, each with its cause."""
     golden = study.golden
+    read_before = _read_before(study, measure, subject.wording)
     causes = {}
     for script in measure.error.dropna().index:
         firsts = [first[mark] for mark in (script, golden.text_hashes.get(script, "")) if mark in first]
         alike = (first[mark] for mark in golden.text_marks(script) if mark in first)
         firsts += [one for one in alike if script not in one.texts]  # a copy that came first
-        if any(one.wording != subject.wording for one in firsts):
+        if script in read_before or any(one.wording != subject.wording for one in firsts):
             causes[script] = "corrected" if subject.wording.endswith(CORRECTED) else "reworded"
         elif any(one.set in ended for one in firsts):
             causes[script] = RERATED
     return causes
+
+
+def _read_before(study: Study, measure: Measure, wording: str) -> set[str]:
+    """Drawn scripts whose ratings could be read beside a review's scores before this wording was written."""
+    if study.made_by.made_elsewhere or is_no_try(study, measure):
+        return set()
+    known = {wording, wording.removesuffix(CORRECTED)}
+    versions = {
+        name: draw["rubric"]
+        for name, draw in study.draws.items()
+        if draw.get("reviewed") and known.isdisjoint(draw["wordings"])
+    }
+    ratings = study.golden.ratings.query("criterion == @measure.criterion.id")
+    drawn_under = ratings.script_id.map(study.golden.sets).map(versions)
+    return set(ratings.script_id[ratings["round"] == drawn_under])
 
 
 def _copies(study: Study, scripts: list[str], first: Mapping[str, Try]) -> set[str]:

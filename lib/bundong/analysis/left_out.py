@@ -30,7 +30,8 @@ def count_left_out(study: Study, measure: Measure, counted: list[str], tries: Se
     while names and names[-1] not in counting:
         names.pop()
     draws = {name: study.draws[name] for name in names if name in counting or name not in compared}
-    unscored = is_unscored(measure) & sets.isin([*counting, *draws])
+    is_quoted = sets.index.isin(measure.anchor_scripts) & sets.isin(draws) & measure.reference.notna()
+    unscored = (is_unscored(measure) & sets.isin([*counting, *draws])) | is_quoted
     # One of two readings is half of a script, and may be the one with which the judge disagreed.
     dealt = sets.map({name: len(draw["readers"][0]) for name, draw in draws.items()}).astype(float)
     lost = (1 - measure.ratings.count(axis=1) / dealt).clip(lower=0)
@@ -54,12 +55,12 @@ def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
 
 
 def setback(measure: Measure, counted: list[str], seen: pd.DataFrame) -> float:
-    """How far the lower limit would fall with the scripts that were compared, and have dropped out since.
+    """How far the lower limit would fall with the scripts that were compared, and do not count.
 
     Args:
         measure: On the whole of dev.
         counted: The scripts that count for it.
-        seen: From `as_first_seen`, of the scripts that could have counted.
+        seen: From `as_first_seen`, without copies.
     """
     gone = seen.drop(counted, errors="ignore")
     if gone.empty or not counted:

@@ -174,7 +174,8 @@ class Evidence:
         dropped_errors: This judge's errors on scripts that were compared, and have since been taken out.
         judges_tried: Under this wording.
         wordings_tried: Of this criterion.
-        sharing: How many tries share the error rate: those judges, and each look past the fourth.
+        sharing: How many tries share the error rate: those judges, each look past the fourth, and each
+            other wording past the first that has spent scripts.
         sealed: The sizes of the sealed sets that count for this wording, by their hashes.
         check: Its last final check.
         failed: `overfit` or `overfit_overall`, by its own checks or, with none, another judge's.

@@ -19,7 +19,7 @@ from bundong.files import append_entries, is_read_only, locked, read_entries
 from bundong.study.corrections import is_corrected
 from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
-from bundong.study.recipe import BASELINE, DERIVED, MODEL
+from bundong.study.recipe import BASELINE, DERIVED, MODEL, Recipe
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import Criterion, text_of
 from bundong.study.runs import file_time, read_recipe
@@ -85,6 +85,11 @@ def _hash(*parts: object) -> str:
 def wording_of(text: str, prompt: str = "") -> str:
     is_default = prompt.strip() == (STARTER / "prompts" / "default.md").read_text(encoding="utf-8").strip()
     return _hash(text, "" if is_default else prompt.strip())
+
+
+def wording_told(text: str, recipe: Recipe) -> str:
+    """The hash of a rubric's text with all else that this model is told."""
+    return wording_of(_hash(text, recipe.told) if recipe.told else text, recipe.prompt_text)
 
 
 def compared_scores(measure: Measure) -> dict[str, float]:
@@ -185,8 +190,7 @@ class Tries:
         if recipe.made_elsewhere:
             return self._made_elsewhere(study, measure, text)
         settings = {name: value for name, value in recipe.settings.items() if name != "epoch"}
-        text = _hash(text, recipe.told) if recipe.told else text
-        subject = Subject(wording_of(text, recipe.prompt_text), _hash(recipe.kind, settings))
+        subject = Subject(wording_told(text, recipe), _hash(recipe.kind, settings))
         if self._is_rescored(subject, _epoch(study), _samples_of(measure)):
             return subject._replace(wording=subject.wording + CORRECTED)
         return subject
