@@ -661,6 +661,13 @@ def test_each_fresh_start_past_the_first_shares_the_error_rate(sealed):
     assert sharing == [1, 1, 2, 3]
 
 
+def test_another_branch_is_no_fresh_start(sealed):
+    branches = {genre: {"question": f"As {genre}?"} for genre in ("absurd", "realism")}
+    new_version(sealed, "v1.1", branches=branches)
+    put_run(sealed, "v1.1")
+    assert [own.sharing for own in bundong.load_study(sealed, "v1.1", "theirs").evidence.values()] == [1] * 4
+
+
 def test_a_branch_with_the_same_words_does_not_certify_the_hits_alone(sealed):
     put_run(sealed, score=off_by_two(3, sealed))
     assert standings(sealed) == UNDECIDED

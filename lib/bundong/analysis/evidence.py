@@ -1,36 +1,21 @@
-"""Which scripts count for a wording and judge, and what the final checks found of them.
+"""The evidence for a wording and judge: the scripts that count, the tries, and the final checks."""
 
-A script certifies the wording under which it was first compared with its ratings, and no other.
-"""
-
-import math
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from bundong import stats
+from bundong.analysis.counting import RERATED, copies_among, first_tries, tuned_scripts
 from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback
 from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
-from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import OVERALL
-from bundong.study.tries import (
-    CORRECTED,
-    Tries,
-    Try,
-    first_ratings,
-    is_no_try,
-    ratings_in_use,
-)
+from bundong.study.tries import Tries, Try, is_no_try
 from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger
-COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
-COMMON_SHARE = 0.9  # of the texts, holding a passage, that makes it the task which they all answer
-RERATED = "rerated"
 FREE_LOOKS = 4  # dev, the holdout, and two draws
 # A final check's scores are not kept, so its lower limit is, for these counts of judges.
 KEPT_FOR_JUDGES = (*range(1, 13), 16, 24, 32, 64, 128, 1024, 65536)
@@ -64,18 +49,18 @@ def _weigh(
 ) -> Evidence:
     subject = tries.subject(study, measure)
     earlier = [] if is_no_try(study, measure) else tries.of(measure.criterion)
-    first = {mark: one for one in reversed(earlier) for mark in one.marks}
+    first = first_tries(earlier)
     spent = {mark for mark, one in first.items() if one.wording != subject.wording}
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
     compared = list(measure.error.dropna().index)
-    tuned = _tuned_scripts(study, measure, subject, first, _ended_sets(study, measure, same_wording))
-    copies = _copies(study, compared, first)
+    tuned = tuned_scripts(study, measure, subject.wording, earlier)
+    copies = copies_among(study, compared, first)
     counted = [script for script in compared if script not in tuned and script not in copies]
     judges_tried = max(1, len({one.judge for one in same_wording}))
-    looks = _count_looks(same_judge)
-    fresh_starts = len({one.wording for one in first.values()} - {subject.wording})
-    sharing = judges_tried + max(0, looks - FREE_LOOKS) + max(0, fresh_starts - 1)
+    of_branch = {one.wording for one in earlier if _is_of_branch(one, measure)}
+    fresh_starts = len(of_branch.intersection(first[mark].wording for mark in spent))
+    sharing = judges_tried + max(0, _count_looks(same_judge) - FREE_LOOKS) + max(0, fresh_starts - 1)
     unspent = [one for one in sealed if one.digest not in spent]
     of_wording = [
         (result, name, Subject(*theirs))
@@ -105,7 +90,7 @@ def _weigh(
         copies=len(copies),
         dropped_errors=list(dropped.judge - dropped.reference),
         judges_tried=judges_tried,
-        wordings_tried=max(1, len({one.wording for one in earlier if _is_of_branch(one, measure)})),
+        wordings_tried=max(1, len(of_branch)),
         sharing=sharing,
         sealed={one.digest: one.scripts for one in unspent if not one.is_retired},
         check=_of_one_criterion(*own[-1]) if own else {},
@@ -122,78 +107,6 @@ def _seen_by(subject: Subject, tries: Sequence[Try]) -> list[Try]:
 
 def _is_of_branch(one: Try, measure: Measure) -> bool:
     return not one.scores or bool(measure.asked.reindex(list(one.scores), fill_value=False).any())
-
-
-def _tuned_scripts(
-    study: Study, measure: Measure, subject: Subject, first: Mapping[str, Try], ended: Collection[str]
-) -> dict[str, str]:
-    """The compared scripts that no longer count, each with its cause."""
-    golden = study.golden
-    read_before = _read_before(study, measure, subject.wording)
-    causes = {}
-    for script in measure.error.dropna().index:
-        firsts = [first[mark] for mark in (script, golden.text_hashes.get(script, "")) if mark in first]
-        alike = (first[mark] for mark in golden.text_marks(script) if mark in first)
-        firsts += [one for one in alike if script not in one.texts]  # a copy that came first
-        if script in read_before or any(one.wording != subject.wording for one in firsts):
-            causes[script] = "corrected" if subject.wording.endswith(CORRECTED) else "reworded"
-        elif any(one.set in ended for one in firsts):
-            causes[script] = RERATED
-    return causes
-
-
-def _read_before(study: Study, measure: Measure, wording: str) -> set[str]:
-    """Drawn scripts whose ratings could be read beside a review's scores before this wording was written."""
-    if study.made_by.made_elsewhere or is_no_try(study, measure):
-        return set()
-    known = {wording, wording.removesuffix(CORRECTED)}
-    versions = {
-        name: draw["rubric"]
-        for name, draw in study.draws.items()
-        if draw.get("reviewed") and known.isdisjoint(draw["wordings"])
-    }
-    ratings = study.golden.ratings.query("criterion == @measure.criterion.id")
-    drawn_under = ratings.script_id.map(study.golden.sets).map(versions)
-    return set(ratings.script_id[ratings["round"] == drawn_under])
-
-
-def _copies(study: Study, scripts: list[str], first: Mapping[str, Try]) -> set[str]:
-    """A copy or an excerpt is no further evidence. What was met first stands, so none replaces a miss."""
-    golden = study.golden
-    samples = {script: golden.likeness[script].sample for script in scripts if script in golden.texts}
-    holders = Counter(shingle for sample in samples.values() for shingle in sample)
-
-    def by_age_then_size(script: str) -> tuple[float, int]:
-        return first[script].look if script in first else math.inf, -len(samples[script])
-
-    seen: set[object] = set()
-    copies = set()
-    for script in sorted(samples, key=by_age_then_size):
-        own = [shingle for shingle in samples[script] if holders[shingle] < COMMON_SHARE * len(samples)]
-        parts: Sequence[object] = own or [golden.text_hashes[script]]
-        if len(seen.intersection(parts)) >= COPIED_SHARE * len(parts):
-            copies.add(script)
-        seen.update(parts)
-    return copies
-
-
-def _ended_sets(study: Study, measure: Measure, tries: Sequence[Try]) -> set[str]:
-    """Those where a rating has since been changed, repeated or agreed, or a script edited or dropped."""
-    then, now = first_ratings(tries), ratings_in_use(study, measure)
-    present = set(measure.asked.index[measure.asked])
-
-    def is_as_it_was(script: str) -> bool:
-        before, after = then.get(script, {}), now.get(script, {})
-        is_agreed_since = CONSENSUS in after and CONSENSUS not in before
-        return script in present and before.items() <= after.items() and not is_agreed_since
-
-    def is_edited(one: Try) -> bool:
-        texts, read = study.golden.text_hashes.items(), study.golden.scored_hashes.items()
-        return not (one.texts.items() <= texts and one.read.items() <= read)
-
-    # Two branches may have one wording. Each has its own scripts, unless one was cut out of the other.
-    own = [one for one in tries if not present.isdisjoint(one.scripts)]
-    return {one.set for one in own if is_edited(one) or not all(map(is_as_it_was, one.scripts))}
 
 
 def _count_looks(tries: Sequence[Try]) -> int:
