@@ -122,7 +122,9 @@ def test_dropping_the_misses_from_a_file_of_scores_does_not_drop_them_from_the_e
     study = bundong.load_study(sealed, judge=name)
     assert analysis.gross_misses(study)[["misses", "n"]].to_numpy().tolist() == [[3, 20]] * 2
     look = study.evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (17, 3) and look.low - look.setback == pytest.approx(before.low)
+    assert (look.n, look.left_out) == (17, 3) and look.low - look.setback == pytest.approx(
+        before.low, abs=1e-4
+    )
     put_run(sealed)  # to mend them is to reword
     assert standings(sealed) == UNDECIDED
 
@@ -297,12 +299,16 @@ def test_a_judge_that_leaves_its_misses_blank_is_not_met(sealed):
     assert analysis.standing(study, study.measures[0]) == ("undecided", "left_out")
 
 
-def as_a_model(root, score=level, told="", ids=IDS, **settings):
+def as_a_model(root, score=level, told="", ids=IDS, answers="m", **settings):
     run = bundong.load_study(root, judge="baseline").run.of_scripts(ids)
     rows = run.rows.assign(score=run.rows.script_id.map(score).astype(float))
     write_run(
         root / "runs/v1.0/mine.csv",
-        Run("mine", rows, Recipe(kind="model", told=told, settings={"model": "m", **settings})),
+        Run(
+            "mine",
+            rows,
+            Recipe(kind="model", told=told, models={answers: 1}, settings={"model": "m", **settings}),
+        ),
     )
     return bundong.load_study(root, judge="mine").evidence["dialogue"]
 
@@ -601,19 +607,35 @@ def test_a_new_epoch_of_the_misses_alone_does_not_join_the_old_hits(sealed):
     look = as_a_model(sealed, ids=missed, epoch=2).deciding
     assert (look.n, look.value, look.left_out) == (8, 1, 12)
     assert standings(sealed, judge="mine") == UNDECIDED
-    as_a_model(sealed, epoch=2)
-    assert standings(sealed, judge="mine") == MET
 
 
-def test_scores_that_change_within_an_epoch_are_tuned_until_all_are_asked_afresh(sealed):
-    missed = dev_ids(sealed)[:8]
-    as_a_model(sealed, missing(*missed, by=2))
-    assert not as_a_model(sealed, missing(*missed[1:], by=2)).tuned  # one alone
-    assert as_a_model(sealed).tuned == "corrected"
-    study = bundong.load_study(sealed, judge="mine")
-    assert standings(sealed, judge="mine") == UNDECIDED and "new `epoch`" in analysis.summary(study).open[0]
-    as_a_model(sealed, epoch="2")
-    assert standings(sealed, judge="mine") == MET
+@pytest.mark.parametrize("judge", ["mine", "wrapped"])
+@pytest.mark.parametrize("again", [{}, {"epoch": 2}], ids=["a lost store", "a new epoch"])
+def test_asking_afresh_does_not_take_back_the_first_scores(sealed, judge, again):
+    def as_it_stands():
+        if judge == "mine":
+            return bundong.load_study(sealed, judge=judge)
+        space = open_workspace(sealed)
+        run = space.stored_run(space.rubric(), "mine")
+        made_by = Recipe(kind="derived", derivation={"members": {"mine": {"scores": run.fingerprint}}})
+        write_run(sealed / "runs/v1.0/wrapped.csv", Run(judge, run.rows, made_by))
+        return bundong.load_study(sealed, judge=judge)
+
+    as_a_model(sealed, missing(*dev_ids(sealed)[:3], by=2))
+    before = as_it_stands().evidence["dialogue"].deciding
+    as_a_model(sealed, **again)
+    study = as_it_stands()
+    look = study.evidence["dialogue"].deciding
+    assert look.value == 1 and look.low - look.setback == pytest.approx(before.low, abs=1e-4)
+    assert look.least < 0.7 and list(analysis.gross_misses(study).misses) == [3, 3]
+
+
+def test_a_new_model_behind_the_name_is_not_held_to_the_old_ones_scores(sealed):
+    as_a_model(sealed, missing(*dev_ids(sealed)[:3], by=2), answers="m-2026")
+    assert as_a_model(sealed, answers="m-2026", epoch=2).deciding.setback
+    assert not as_a_model(
+        sealed, missing(dev_ids(sealed)[0], by=0.1), answers="m-2027", epoch=3
+    ).deciding.setback
 
 
 @pytest.mark.server

@@ -107,8 +107,6 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     """The scripts that could still count, with what they cost the jurors and what they may bring."""
     evidence = evidence_of(study, measure)
     look, pooled = evidence.deciding, evidence.with_holdout
-    if evidence.tuned == "corrected" and study.made_by.kind == MODEL:
-        yield study.say("advice.new_epoch")
     if (look.left_out or look.setback) and measure.id in set(unscored_cells(study).criterion):
         yield study.say("advice.retry_unscored" if study.made_by.kind == MODEL else "advice.unscored")
     if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):

@@ -46,11 +46,10 @@ def _read_before(study: Study, measure: Measure, wording: str) -> set[str]:
     """Drawn scripts whose ratings could be read beside a review's scores before this wording was written."""
     if study.made_by.made_elsewhere or is_no_try(study, measure):
         return set()
-    known = {wording, wording.removesuffix(CORRECTED)}
     versions = {
         name: draw["rubric"]
         for name, draw in study.draws.items()
-        if draw.get("reviewed") and known.isdisjoint(draw["wordings"])
+        if draw.get("reviewed") and wording not in draw["wordings"]
     }
     ratings = study.golden.ratings.query("criterion == @measure.criterion.id")
     drawn_under = ratings.script_id.map(study.golden.sets).map(versions)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bundong import stats
 from bundong.analysis.counting import RERATED, copies_among, first_tries, tuned_scripts
-from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback
+from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback, worst_errors
 from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rubric import OVERALL
@@ -78,7 +78,6 @@ def _weigh(
         left_out += sum(one.seen for one in unspent if one.digest not in checked)
     seen = as_first_seen(measure, _seen_by(subject, same_wording))
     lost = setback(measure, counted, seen.drop(list(copies), errors="ignore"))
-    dropped = seen[seen["at"] < len(same_judge)].drop(compared, errors="ignore")
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
     return Evidence(
         subject=subject,
@@ -88,7 +87,7 @@ def _weigh(
         with_holdout=_kept_look(largest, on_dev, sharing, left_out, lost) if largest else None,
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         copies=len(copies),
-        dropped_errors=list(dropped.judge - dropped.reference),
+        worst_errors=worst_errors(measure, same_judge).to_dict(),
         judges_tried=judges_tried,
         wordings_tried=max(1, len(of_branch)),
         sharing=sharing,

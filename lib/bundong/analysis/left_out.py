@@ -1,5 +1,6 @@
 """What the scripts that do not count take off a lower limit, so that leaving out a miss gains nothing."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import pandas as pd
@@ -7,6 +8,8 @@ import pandas as pd
 from bundong import stats
 from bundong.study.measures import Measure, Study
 from bundong.study.tries import Try, answered, first_ratings, means_of
+
+DECIMALS = 4  # the record rounds its scores, which is no setback
 
 
 def is_unscored(measure: Measure) -> pd.Series:
@@ -46,30 +49,60 @@ def _never_rated(measure: Measure, counted: list[str], tries: Sequence[Try]) -> 
     return set().union(*partly_rated).difference(measure.reference.dropna().index)
 
 
+def _references(measure: Measure, tries: Sequence[Try]) -> dict[str, float]:
+    """From the record, for a script that has left dev."""
+    return means_of(first_ratings(tries)) | measure.reference.dropna().to_dict()
+
+
+def worst_errors(measure: Measure, tries: Sequence[Try]) -> pd.Series:
+    """By script, the judge's widest miss in any of these tries."""
+    references = _references(measure, tries)
+    errors = [
+        (script, abs(score - references[script])) for one in tries for script, score in one.scores.items()
+    ]
+    return pd.DataFrame(errors, columns=["script", "error"]).groupby("script").error.max()
+
+
 def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
     """By script: the first of these tries that scored it (`at`), its `judge`'s score, and the `reference`."""
-    rows = [(script, at, score) for at, one in enumerate(tries) for script, score in one.scores.items()]
-    seen = pd.DataFrame(rows, columns=["script", "at", "judge"]).drop_duplicates("script").set_index("script")
-    references = means_of(first_ratings(tries)) | measure.reference.dropna().to_dict()
-    return seen.assign(reference=seen.index.map(references))
+    first: dict[str, int] = {}
+    standing: dict[str, Try] = {}
+    for at, one in enumerate(tries):
+        for script in one.scores:
+            first.setdefault(script, at)
+            if script not in standing or _takes_its_place(one, standing[script], script):
+                standing[script] = one
+    scores = {script: one.scores[script] for script, one in standing.items()}
+    seen = pd.DataFrame({"at": first, "judge": scores}, dtype=float)
+    return seen.assign(reference=seen.index.map(_references(measure, tries)))
+
+
+def _takes_its_place(later: Try, earlier: Try, script: str) -> bool:
+    """Samples that came late complete a score, and a new model behind the name gives a first one."""
+    if later.subject != earlier.subject:
+        return False
+    if later.answered_as and earlier.answered_as and set(later.answered_as).isdisjoint(earlier.answered_as):
+        return True
+    return Counter(earlier.samples.get(script, ())) <= Counter(later.samples.get(script, ()))
 
 
 def setback(measure: Measure, counted: list[str], seen: pd.DataFrame) -> float:
-    """How far the lower limit would fall with the scripts that were compared, and do not count.
+    """How far the lower limit would fall with the first scores, and with the scripts that do not count.
 
     Args:
         measure: On the whole of dev.
         counted: The scripts that count for it.
         seen: From `as_first_seen`, without copies.
     """
-    gone = seen.drop(counted, errors="ignore")
-    if gone.empty or not counted:
+    now = pd.DataFrame({"judge": measure.judge, "reference": measure.reference}).loc[counted]
+    if now.empty or seen.empty:
         return 0.0
-    kept = pd.DataFrame({"judge": measure.judge, "reference": measure.reference}).loc[counted]
+    at_first = now.assign(judge=seen.judge.reindex(counted).fillna(now.judge))
+    gone = seen.drop(counted, errors="ignore")
     # Only a try that went worse is put back, so that none which went well can hide it.
-    is_worse = _squared_error(gone).groupby(gone["at"]).transform("mean") > _squared_error(kept).mean()
-    alone, together = _lower_limit(kept), _lower_limit(pd.concat([kept, gone[is_worse]]))
-    return 0.0 if alone is None or together is None else max(0.0, alone - together)
+    is_worse = _squared_error(gone).groupby(gone["at"]).transform("mean") > _squared_error(at_first).mean()
+    alone, together = _lower_limit(now), _lower_limit(pd.concat([at_first, gone[is_worse]]))
+    return 0.0 if alone is None else max(0.0, round(alone - (together or 0), DECIMALS))
 
 
 def _squared_error(scores: pd.DataFrame) -> pd.Series:

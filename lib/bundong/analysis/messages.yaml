@@ -238,14 +238,11 @@ judge.left_out:
   - "Probably, on the {counted:,} scripts compared. But {left_out:,} more lack a score or their ratings, were withdrawn, or were sealed after a model had scored them, and it may miss just those."
   - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 {left_out:,}편이 점수나 평가가 없거나, 철회되었거나, 모델이 채점한 뒤 봉인되어 빠졌고, 바로 그 대본들에서 틀렸을 수 있습니다."
 judge.setback:
-  - "Not shown. It agrees on the {counted:,} scripts that count, but others that were compared under this wording went worse, and with them it falls short."
-  - "입증되지 않았습니다. 근거가 되는 {counted:,}편에서는 일치하지만, 같은 문구로 비교했다가 빠진 대본들에서는 더 어긋났고 그것까지 합치면 기준을 뚜렷이 넘지 못합니다."
+  - "Not shown. It agrees on the {counted:,} scripts that count, but scores that were seen before, of these or of other scripts, went worse, and with them it falls short."
+  - "입증되지 않았습니다. 근거가 되는 {counted:,}편에서는 일치하지만, 앞서 본 점수(다시 채점하기 전의 점수나 근거에서 빠진 대본의 점수)는 더 어긋났고 그것까지 합치면 기준을 뚜렷이 넘지 못합니다."
 judge.copies:
   - "Not shown. Some scripts mostly repeat others, and those count once. {counted:,} count."
   - "입증되지 않았습니다. 내용이 대부분 겹치는 대본은 한 편으로 셉니다. 근거가 되는 대본은 {counted:,}편입니다."
-advice.new_epoch:
-  - "Set a new `epoch` in the profile, so that every script is asked afresh and counts again."
-  - "프로필에 새 `epoch`를 적어 모든 대본을 새로 채점하면 다시 근거가 됩니다."
 advice.unscored: ["Get the missing scores.", "빠진 점수를 채우십시오."]
 advice.retry_unscored: ["Get the missing scores: see `--retry-unscored`.", "빠진 점수를 채우십시오(`--retry-unscored` 참고)."]
 judge.counted:

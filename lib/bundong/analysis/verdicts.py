@@ -1,7 +1,7 @@
 """The agreement table, each criterion's verdict on dev, and what a `met` may hide."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -145,17 +145,17 @@ def against_baseline(study: Study) -> pd.DataFrame:
 GROSS = 2  # levels
 
 
-def count_gross_misses(measure: Measure, further_errors: Sequence[float] = ()) -> tuple[int, int]:
+def count_gross_misses(measure: Measure, worst_errors: Mapping[str, float] | None = None) -> tuple[int, int]:
     """Their count, and that of the scripts compared. On yes/no, the opposite answer is one."""
-    errors = pd.Series([*measure.error, *further_errors], dtype=float).dropna().abs().round(9)
+    errors = pd.Series({**measure.error.dropna(), **(worst_errors or {})}, dtype=float).abs().round(5)
     gross = errors > 0.5 if len(measure.criterion.steps) == 2 else errors >= GROSS
     return int(gross.sum()), len(errors)
 
 
 def _gross_misses(study: Study, measure: Measure) -> tuple[int, int]:
-    """Over every script that was compared, sealed ones and dropped ones included."""
+    """Over every script that was compared, sealed ones included, at its worst on record."""
     evidence = evidence_of(study, measure)
-    misses, scripts = count_gross_misses(measure, evidence.dropped_errors)
+    misses, scripts = count_gross_misses(measure, evidence.worst_errors)
     sealed_misses, sealed = evidence.check.get("misses", (0, 0))
     return misses + sealed_misses, scripts + sealed
 

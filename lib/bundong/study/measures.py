@@ -147,7 +147,7 @@ class Look(NamedTuple):
     high: float | None
     low_of_tries: float | None  # its lower limit, allowing for the number of tries
     left_out: int = 0  # scripts that should be among them, but were not compared
-    setback: float = 0.0  # what the limit would lose with scripts that were compared, and no longer count
+    setback: float = 0.0  # what the limit would lose with scores that were seen, and no longer count
     sealed: int = 0  # how many of the scripts are the holdout's
     is_outdated: bool = False  # the dev scripts that count, or their scores, have changed since
 
@@ -171,7 +171,7 @@ class Evidence:
         with_holdout: QWK on those and the sealed ones that count, as of the final check.
         tuned: Why some dev script no longer counts: `reworded`, `corrected` or `rerated`.
         copies: How many dev scripts do not count because they repeat others.
-        dropped_errors: This judge's errors on scripts that were compared, and have since been taken out.
+        worst_errors: This judge's widest miss on each script, also in scores since replaced or dropped.
         judges_tried: Under this wording.
         wordings_tried: Of this criterion.
         sharing: How many tries share the error rate: those judges, each look past the fourth, and each
@@ -188,7 +188,7 @@ class Evidence:
     with_holdout: Look | None = None
     tuned: str = ""
     copies: int = 0
-    dropped_errors: Sequence[float] = ()
+    worst_errors: Mapping[str, float] = field(default_factory=dict)
     judges_tried: int = 1
     wordings_tried: int = 1
     sharing: int = 1

@@ -4,7 +4,6 @@ A try is entered before its figures are shown, and stays when its run is deleted
 a wording is known by its hash, and a judge by its recipe or, if it was run elsewhere, by its scores.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -31,7 +30,6 @@ Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the sc
 SAME_THING = 0.8  # the correlation by which a renamed criterion is known
 RUN_SEALED = "run_sealed"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
-LEAST_RESCORED, RESCORED_SHARE = 3, 0.1  # fewer may be asked anew because their texts were mended
 LEAST_SHARED = 5  # fewer scripts do not tell that two judges, or two criteria, are one
 
 
@@ -50,9 +48,9 @@ class Try:
     judge_name: str
     set: str
     look: int  # the same for all that one command entered
-    epoch: str = ""
+    answered_as: list[str] = field(default_factory=list)  # the models' names in the replies
     scores: dict[str, float] = field(default_factory=dict)
-    samples: dict[str, list[float]] = field(default_factory=dict)  # of a model: those behind each score
+    samples: dict[str, list[float]] = field(default_factory=dict)  # the models' replies behind each score
     unrated: list[str] = field(default_factory=list)  # scripts that it scored before anyone had read them
     texts: dict[str, str] = field(default_factory=dict)  # each script's hash, since an id can be changed
     alike: list[str] = field(default_factory=list)  # and marks that a lightly edited copy shares
@@ -94,11 +92,6 @@ def wording_told(text: str, recipe: Recipe) -> str:
 
 def compared_scores(measure: Measure) -> dict[str, float]:
     return measure.judge[measure.error.notna()].round(6).to_dict()
-
-
-def _samples_of(measure: Measure) -> dict[str, list[float]]:
-    compared = measure.samples[measure.error.notna()]
-    return {str(script): samples.dropna().tolist() for script, samples in compared.iterrows()}
 
 
 def answered(study: Study, measure: Measure) -> set[str]:
@@ -190,21 +183,7 @@ class Tries:
         if recipe.made_elsewhere:
             return self._made_elsewhere(study, measure, text)
         settings = {name: value for name, value in recipe.settings.items() if name != "epoch"}
-        subject = Subject(wording_told(text, recipe), _hash(recipe.kind, settings))
-        if self._is_rescored(subject, _epoch(study), _samples_of(measure)):
-            return subject._replace(wording=subject.wording + CORRECTED)
-        return subject
-
-    def _is_rescored(self, subject: Subject, epoch: str, samples: Mapping[str, list[float]]) -> bool:
-        """A sample is asked for once an epoch, so those that changed may be the misses, asked again."""
-        for one in self.all:
-            if (one.subject, one.epoch) == (subject, epoch):
-                lost = (
-                    Counter(then) - Counter(samples.get(script, then)) for script, then in one.samples.items()
-                )
-                if sum(map(bool, lost)) >= max(LEAST_RESCORED, RESCORED_SHARE * len(one.samples)):
-                    return True
-        return False
+        return Subject(wording_told(text, recipe), _hash(recipe.kind, settings))
 
     def _under_name(self, version: str, judge: str, measure: Measure) -> list[Try]:
         named = version, tidy(judge), measure.id
@@ -256,15 +235,10 @@ class Tries:
                 continue
             subject = self.subject(study, measure)
             named = self._under_name(study.rubric.version, study.judge, measure)
-            known = {
-                script: score
-                for one in named
-                if (one.subject, one.epoch) == (subject, _epoch(study))
-                for script, score in one.scores.items()
-            }
+            known = dict(scored for one in named if one.subject == subject for scored in one.scores.items())
             before = first_ratings(one for one in self.all if one.wording == subject.wording)
             in_use = ratings_in_use(study, measure)
-            samples = _samples_of(measure) if study.made_by.kind == MODEL else {}
+            samples = self._samples_behind(study, measure)
             unrated = sorted(_unrated(study, measure))
             is_known = set(unrated) <= {script for one in named for script in one.unrated}
             for name in dict.fromkeys(map(sets.__getitem__, scores)):
@@ -277,6 +251,17 @@ class Tries:
                     entered = replace(_try(study, measure, subject, name, look, own), unrated=unrated)
                     behind = {script: samples[script] for script in own if script in samples}
                     self.all.append(replace(entered, scores=own, samples=behind, ratings=ratings))
+
+    def _samples_behind(self, study: Study, measure: Measure) -> dict[str, list[float]]:
+        """By script: a model's own, or those of a derived judge's members."""
+        if study.made_by.kind == MODEL:
+            return {str(script): own.dropna().tolist() for script, own in measure.samples.iterrows()}
+        samples: dict[str, list[float]] = {}
+        for member in study.made_by.members:
+            tries = self._under_name(study.rubric.version, member, measure)
+            for script, latest in dict(item for one in tries for item in one.samples.items()).items():
+                samples.setdefault(script, []).extend(latest)
+        return samples
 
     def enter_side_look(self, study: Study, measure: Measure, scripts: list[str]) -> None:
         """Without its scores, which are of copies."""
@@ -356,8 +341,8 @@ def _first_time(in_use: dict[str, str], before: dict[str, str] | None) -> dict[s
     return {rater: rating for rater, rating in in_use.items() if rater not in (*before, CONSENSUS)}
 
 
-def _epoch(study: Study) -> str:
-    return str(study.made_by.settings.get("epoch", ""))
+def _answered_as(recipe: Recipe) -> list[str]:
+    return sorted({*recipe.models, *(name for one in recipe.members.values() for name in one.answered_as)})
 
 
 def _try(
@@ -377,7 +362,7 @@ def _try(
         judge_name=tidy(study.judge),
         set=script_set,
         look=look,
-        epoch=_epoch(study),
+        answered_as=_answered_as(study.made_by),
         texts=texts,
         alike=[mark for script in texts for mark in study.golden.likeness[script].marks],
         read={script: study.golden.scored_hashes[script] for script in texts if study.made_by.kind == MODEL},
