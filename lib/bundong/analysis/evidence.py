@@ -87,7 +87,7 @@ def _weigh(
         with_holdout=_kept_look(largest, on_dev, sharing, left_out, lost) if largest else None,
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         copies=len(copies),
-        worst_errors=worst_errors(measure, same_judge).to_dict(),
+        worst_errors=worst_errors(measure, same_wording, subject.judge).to_dict(),
         judges_tried=judges_tried,
         wordings_tried=max(1, len(of_branch)),
         sharing=sharing,

@@ -54,13 +54,12 @@ def _references(measure: Measure, tries: Sequence[Try]) -> dict[str, float]:
     return means_of(first_ratings(tries)) | measure.reference.dropna().to_dict()
 
 
-def worst_errors(measure: Measure, tries: Sequence[Try]) -> pd.Series:
-    """By script, the judge's widest miss in any of these tries."""
-    references = _references(measure, tries)
-    errors = [
-        (script, abs(score - references[script])) for one in tries for script, score in one.scores.items()
-    ]
-    return pd.DataFrame(errors, columns=["script", "error"]).groupby("script").error.max()
+def worst_errors(measure: Measure, tries: Sequence[Try], judge: str) -> pd.Series:
+    """By script, this judge's widest miss in any of these tries of its wording."""
+    rows = [scored for one in tries if one.judge == judge for scored in one.scores.items()]
+    scores = pd.DataFrame(rows, columns=["script", "judge"])
+    errors = scores.judge - scores.script.map(_references(measure, tries))
+    return errors.abs().groupby(scores.script).max().dropna()
 
 
 def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
