@@ -583,6 +583,18 @@ def test_a_split_made_after_a_review_counts_only_with_its_sealed_part(
         bundong.retire("main", "lost", pooled)
     assert bundong.load_study(pooled, judge="theirs").evidence["dialogue"].deciding.left_out == left_out
     assert standings(pooled) == (UNDECIDED if left_out else MET)
+    assert bundong.load_study(pooled, judge="theirs").evidence["dialogue"].on_dev.left_out == 10
+
+
+@pytest.mark.slow
+def test_a_set_that_is_retired_after_its_check_is_left_out_of_the_looks_without_it(tried):
+    seal_scores(tried)
+    bundong.check_holdout(tried, judge="theirs")
+    assert bundong.load_study(tried, judge="theirs").evidence["dialogue"].on_dev.left_out == 0
+    bundong.retire("main", "it went badly", tried)
+    evidence = bundong.load_study(tried, judge="theirs").evidence["dialogue"]
+    assert (evidence.with_holdout.left_out, evidence.on_dev.left_out) == (0, 10)
+    assert "Sealed sets that were put aside: 1." in certificate(tried)
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 """The evidence for a wording and judge: the scripts that count, the tries, and the final checks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -72,19 +72,17 @@ def _weigh(
     pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
     on_dev = measure.only(counted)
     left_out = count_left_out(study, measure, counted, same_wording)
-    sets = study.golden.sets
-    if same_judge and any(sets[script] not in study.draws for script in counted):  # no split shapes a draw
-        checked = {one.sealed for one in same_judge} if pooled else set()
-        left_out += sum(one.seen for one in unspent if one.digest not in checked)
+    owed = _owed_from_sealed(study, counted, unspent, first) if same_judge else {}
     seen = as_first_seen(measure, _seen_by(subject, same_wording))
     lost = setback(measure, counted, seen.drop(list(copies), errors="ignore"))
     largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
+    beside = sum(owed[digest] for digest in owed.keys() - largest.get("sets", owed)) if largest else 0
     return Evidence(
         subject=subject,
         counted=on_dev,
-        on_dev=look_at(on_dev.qwk, sharing, left_out, lost),
+        on_dev=look_at(on_dev.qwk, sharing, left_out + sum(owed.values()), lost),
         qwk=on_dev.qwk if counted else measure.qwk,
-        with_holdout=_kept_look(largest, on_dev, sharing, left_out, lost) if largest else None,
+        with_holdout=_kept_look(largest, on_dev, sharing, left_out + beside, lost) if largest else None,
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         copies=len(copies),
         worst_errors=worst_errors(measure, same_wording, subject.judge).to_dict(),
@@ -95,6 +93,16 @@ def _weigh(
         check=_of_one_criterion(*own[-1]) if own else {},
         failed=_failure(own or [(result, name) for result, name, _ in of_wording], study.bars.gap),
     )
+
+
+def _owed_from_sealed(
+    study: Study, counted: list[str], sealed: Sequence[Sealed], tried: Collection[str]
+) -> dict[str, int]:
+    """By its hash, how many of a sealed set's scripts are left out of a look that does not include it."""
+    sets = study.golden.sets
+    is_split = any(sets[script] not in study.draws for script in counted)  # no split shapes a draw
+    owed = {one.digest: one.seen for one in sealed if is_split}
+    return owed | {one.digest: one.scripts for one in sealed if one.is_retired and one.digest in tried}
 
 
 def _seen_by(subject: Subject, tries: Sequence[Try]) -> list[Try]:

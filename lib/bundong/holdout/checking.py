@@ -172,7 +172,7 @@ def _pooled(space: Workspace, dev: Study, held: Study, tried: set[str]) -> dict[
         evidence = dev.evidence[sealed.id]
         counted = sealed.only([script for script, name in sets if digests[name] in evidence.sealed])
         if counted.error.count() >= LEAST_SCRIPTS:
-            pooled[sealed.id] = pooled_look(evidence.counted, counted)
+            pooled[sealed.id] = pooled_look(evidence.counted, counted) | {"sets": sorted(evidence.sealed)}
     return pooled
 
 
@@ -296,7 +296,7 @@ def _require_finished(dev: Study) -> None:
     if unfinished or all(measure.judge.isna().all() for measure in dev.judged):
         raise CheckFailed(
             f"The dev run of {dev.judge} under {dev.rubric.version} is not finished. "
-            "Run `bundong judge` first."
+            "Run `bundong judge` first. If the raters' gate keeps it from scoring, mend that."
         )
 
 

@@ -148,7 +148,9 @@ def _check(facts: Facts) -> str:
     study = facts.study
     gaps = study.holdout_gaps.dropna(subset=["dev", "holdout"])
     looks = study.say("holdout.looks", count=len(facts.holdout.looks))
-    if not facts.last_check and not facts.holdout.sealed_scripts:
+    if retired := len(facts.holdout.retired):
+        looks += " " + study.say("certificate.check.retired", count=retired)
+    if not (facts.last_check or facts.holdout.sealed_scripts or retired):
         return study.say("certificate.check.unsealed")
     if study.holdout_gaps.empty:
         return f"{study.say('certificate.check.none')} {looks}"

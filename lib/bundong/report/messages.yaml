@@ -377,8 +377,9 @@ certificate.check.fell:
   - "It fell. With so few scripts, that could be chance or a real drop."
   - "일치도가 떨어졌습니다. 편수가 적어 우연인지 실제로 떨어진 것인지는 알 수 없습니다."
 certificate.check.undecided:
-  - "The figures are close, but so few scripts could reveal only a large drop."
-  - "수치는 비슷하지만, 이 편수로는 크게 떨어진 경우만 찾아낼 수 있습니다."
+  - "The figures fell little or not at all, but so few scripts could reveal only a large drop."
+  - "수치가 크게 떨어지지는 않았지만, 이 편수로는 크게 떨어진 경우만 찾아낼 수 있습니다."
+certificate.check.retired: ["Sealed sets that were put aside: {count}.", "폐기한 봉인 세트는 {count}개입니다."]
 certificate.warning.overfit:
   - "This wording failed a final check on sealed scripts."
   - "이 문구는 봉인한 대본으로 한 최종 점검을 통과하지 못했습니다."
