@@ -642,6 +642,13 @@ def test_asking_afresh_does_not_take_back_the_first_scores(sealed, judge, again)
     assert look.least < 0.7 and list(analysis.gross_misses(study).misses) == [3, 3]
 
 
+def test_a_setback_does_not_raise_the_chance_that_a_draw_settles_it(sealed):
+    as_a_model(sealed, missing(*dev_ids(sealed)[:12], by=2))
+    assert as_a_model(sealed, missing(*dev_ids(sealed)[:2], by=2), epoch=2).deciding.setback > 0.2
+    advice = analysis.summary(bundong.load_study(sealed, judge="mine")).open[0]
+    assert int(advice.partition("is about ")[2].partition("%")[0]) <= 30
+
+
 def test_a_new_model_behind_the_name_is_not_held_to_the_old_ones_scores(sealed):
     as_a_model(sealed, missing(*dev_ids(sealed)[:3], by=2), answers="m-2026")
     assert as_a_model(sealed, answers="m-2026", epoch=2).deciding.setback

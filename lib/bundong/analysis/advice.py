@@ -114,7 +114,8 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     count = LATER_DRAW if study.draws else FIRST_DRAW
     jurors = max(READERS, measure.ratings.shape[1])
     yield study.say("advice.draw", count=count, readings=math.ceil(READERS * count / jurors))
-    odds = evidence.qwk, study.bars.qwk + look.setback, look.n, count, evidence.sharing, look.left_out
+    charged = look.left_out + round(look.setback * look.n)  # further scripts dilute both alike
+    odds = evidence.qwk, study.bars.qwk, look.n, count, evidence.sharing, charged
     if (chance := stats.chance_to_settle(*odds)) is not None:
         percent = min(90, max(10, 10 * round(10 * chance)))
         yield study.say("advice.chance" if evidence.on_dev.n else "advice.chance_at_most", percent=percent)
