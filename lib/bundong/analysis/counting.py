@@ -6,16 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from bundong.study.measures import Measure, Study
 from bundong.study.rounds import CONSENSUS
-from bundong.study.tries import CORRECTED, Try, first_ratings, is_no_try, ratings_in_use
+from bundong.study.tries import CORRECTED, Try, first_ratings, first_tries, is_no_try, ratings_in_use
 
 COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
 COMMON_SHARE = 0.9  # of the texts, holding a passage, that makes it the task which they all answer
 RERATED = "rerated"
-
-
-def first_tries(tries: Sequence[Try]) -> dict[str, Try]:
-    """For each mark of a script or a sealed set, the earliest of these that has it."""
-    return {mark: one for one in reversed(tries) for mark in one.marks}
 
 
 def tuned_scripts(study: Study, measure: Measure, wording: str, tries: Sequence[Try]) -> dict[str, str]:

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bundong import stats
-from bundong.analysis.counting import RERATED, copies_among, first_tries, tuned_scripts
+from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback, worst_errors
 from bundong.analysis.tables import tabulate
 from bundong.study.measures import Evidence, Look, Measure, Study, Subject
 from bundong.study.rubric import OVERALL
-from bundong.study.tries import Tries, Try, is_no_try
+from bundong.study.tries import Tries, Try, first_tries, is_no_try
 from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger

@@ -44,7 +44,7 @@ from bundong.study.opening import Folder, open_workspace
 from bundong.study.ratings import COLUMNS
 from bundong.study.runs import UNFINISHED, Run, run_rows
 from bundong.study.sealed import Holdout, file_hash, id_hash
-from bundong.study.tries import is_no_try, on_record
+from bundong.study.tries import first_tries, is_no_try, on_record
 from bundong.study.workspace import Workspace
 from bundong.text import fingerprint, tidy
 
@@ -159,7 +159,7 @@ def _as_a_try(space: Workspace, dev: Study) -> Study:
 def _tried_before(space: Workspace, held: Golden) -> set[str]:
     """The sealed scripts that were once in dev, or are copies of one that was."""
     with on_record(space) as tries:
-        marks = {mark for one in tries.all for mark in one.marks}
+        marks = first_tries(tries.all).keys()
     return {script for script in held.ids if not marks.isdisjoint([script, *held.text_marks(script)])}
 
 

@@ -236,9 +236,8 @@ class Letters:
 class Likeness(NamedTuple):
     """What a copy of a text shares with it. Both are empty for a short text."""
 
-    marks: list[
-        str
-    ]  # bands of a MinHash: texts that share nine tenths nearly always share one, others seldom
+    # Bands of a MinHash: texts that share nine tenths nearly always share one, and others seldom.
+    marks: list[str]
     sample: list[int]  # shingles chosen by their hashes, so that a passage gives the same ones in any text
 
 
@@ -247,6 +246,5 @@ def likeness_of(text: str) -> Likeness:
     if len(hashes) < LEAST_FOR_LIKENESS:
         return Likeness([], [])
     bands = (hashes[hashes % np.uint64(BANDS) == band][:BAND_SIZE].tolist() for band in range(BANDS))
-    return Likeness(
-        [fingerprint(band)[:12] for band in bands], hashes[hashes % np.uint64(ONE_IN) == 0].tolist()
-    )
+    sample = hashes[hashes % np.uint64(ONE_IN) == 0].tolist()
+    return Likeness([fingerprint(band)[:12] for band in bands], sample)

@@ -8,7 +8,7 @@ from bundong.study.golden import Golden
 from bundong.study.loading import rated_study
 from bundong.study.rubric import Rubric
 from bundong.study.runs import Run
-from bundong.study.tries import on_record
+from bundong.study.tries import first_tries, on_record
 from bundong.study.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ def record_side_look(space: Workspace, rubric: Rubric, scripts: Golden, run: Run
         study = replace(rated_study(space, rubric, space.dev), run=run)
         with on_record(space) as tries:
             for measure in (measure for measure in study.judged if measure.criterion.id in scored):
-                tried = {mark for one in tries.of(measure.criterion) for mark in one.marks}
+                tried = first_tries(tries.of(measure.criterion)).keys()
                 new = set(measure.reference.dropna().index) - tried
                 if met := _among(scripts, space.dev, new):
                     tries.enter_side_look(study, measure, met)

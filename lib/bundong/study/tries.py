@@ -4,7 +4,7 @@ A try is entered before its figures are shown, and stays when its run is deleted
 a wording is known by its hash, and a judge by its recipe or, if it was run elsewhere, by its scores.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
@@ -114,6 +114,11 @@ def ratings_in_use(study: Study, measure: Measure) -> Ratings:
     return ratings
 
 
+def first_tries(tries: Sequence[Try]) -> dict[str, Try]:
+    """For each mark of a script or a sealed set, the earliest of these that has it."""
+    return {mark: one for one in reversed(tries) for mark in one.marks}
+
+
 def first_ratings(tries: Iterable[Try]) -> Ratings:
     ratings: Ratings = {}
     for one in tries:
@@ -159,11 +164,9 @@ class Tries:
             return
         before = {one.criterion for one in self.all if one.look < own[0].look and one.rubric != own[0].rubric}
         beside = {one.criterion for one in self.all if one.rubric == own[0].rubric}
+        ratings = first_ratings(own)
         for other in sorted(before):
-            ratings, theirs = (
-                first_ratings(own),
-                first_ratings(one for one in self.all if one.criterion == other),
-            )
+            theirs = first_ratings(one for one in self.all if one.criterion == other)
             if other in beside and _rounds_of(ratings) <= _rounds_of(theirs):
                 continue  # the two were rated side by side
             both = pd.DataFrame({"own": means_of(ratings), "theirs": means_of(theirs)})
