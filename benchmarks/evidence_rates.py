@@ -113,7 +113,7 @@ def final_check(dev: Study, held: Study, tries: Tries) -> dict[str, Any]:
     return {
         "subjects": {"a": evidence.subject},
         "gaps": as_records(analysis.holdout_gaps(dev, held)),
-        "pooled": {"a": pooled_look(evidence.counted, held.measures[0])},
+        "pooled": {"a": pooled_look(evidence.counted, held.measures[0], dev.bars.qwk)},
     }
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -20,7 +21,7 @@ from bundong.study.recipe import Recipe
 from bundong.study.runs import Run, write_run
 from support.loopback import Loopback, fair, prompt_of, script_of
 from support.plays import play, workspace
-from support.pools import CRITERIA, IDS, append, held, ledger, level, scores, write
+from support.pools import CRITERIA, IDS, append, fill_pool, held, ledger, level, scores, write
 from support.reports import badges, first_screen, read, words
 from support.small import SMALL_RUBRIC
 
@@ -122,7 +123,7 @@ def test_dropping_the_misses_from_a_file_of_scores_does_not_drop_them_from_the_e
     study = bundong.load_study(sealed, judge=name)
     assert analysis.gross_misses(study)[["misses", "n"]].to_numpy().tolist() == [[3, 20]] * 2
     look = study.evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (17, 3) and look.low - look.setback == pytest.approx(
+    assert (look.n, look.charges.left_out) == (17, 3) and look.low - look.charges.setback == pytest.approx(
         before.low, abs=1e-4
     )
     put_run(sealed)  # to mend them is to reword
@@ -317,7 +318,7 @@ def test_rerolling_the_epoch_is_a_look_and_instructing_through_extra_body_is_a_r
     tries = [
         as_a_model(sealed, lambda script, epoch=epoch: 3 + epoch / 10, epoch=epoch) for epoch in range(6)
     ]
-    assert [(one.judges_tried, one.sharing) for one in tries[3:]] == [(1, 1), (1, 2), (1, 3)]
+    assert [(one.judges_tried, one.deciding.charges.sharing) for one in tries[3:]] == [(1, 1), (1, 2), (1, 3)]
     assert not as_a_model(sealed, extra_body="top_k 1a2b").tuned
     assert as_a_model(sealed, told="1a2b").tuned == "reworded"
 
@@ -504,7 +505,7 @@ def test_a_derived_judge_keeps_the_scripts_of_a_member_that_never_scored_one(sea
     put_run(sealed, judge="other", score=missing(dev_ids(sealed)[5], by=0.2))
     append(sealed / "bundong.yaml", "judges: {both: {average: [theirs, other]}}\n")
     look = bundong.run_judge(sealed, judge="both").study.evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (19, 1)
+    assert (look.n, look.charges.left_out) == (19, 1)
 
 
 @pytest.mark.parametrize("way", ["imported", "put in place", "a profile"])
@@ -558,7 +559,7 @@ def test_ratings_that_come_after_the_scores_cannot_pass_over_the_misses(sealed):
     for unrated, left_out in ((10, 0), (3, 3), (0, 0)):
         every[every.script_id.isin(ids[unrated:])].to_csv(sealed / "golden/dev/ratings.csv", index=False)
         look = bundong.load_study(sealed, judge="theirs").evidence["dialogue"].deciding
-        assert (look.n, look.left_out) == (20 - unrated, left_out) and standings(sealed) == UNDECIDED
+        assert (look.n, look.charges.left_out) == (20 - unrated, left_out) and standings(sealed) == UNDECIDED
 
 
 @pytest.mark.slow
@@ -581,19 +582,21 @@ def test_a_split_made_after_a_review_counts_only_with_its_sealed_part(
         bundong.check_holdout(pooled, judge="theirs")
     else:
         bundong.retire("main", "lost", pooled)
-    assert bundong.load_study(pooled, judge="theirs").evidence["dialogue"].deciding.left_out == left_out
+    assert (
+        bundong.load_study(pooled, judge="theirs").evidence["dialogue"].deciding.charges.left_out == left_out
+    )
     assert standings(pooled) == (UNDECIDED if left_out else MET)
-    assert bundong.load_study(pooled, judge="theirs").evidence["dialogue"].on_dev.left_out == 10
+    assert bundong.load_study(pooled, judge="theirs").evidence["dialogue"].on_dev.charges.left_out == 10
 
 
 @pytest.mark.slow
 def test_a_set_that_is_retired_after_its_check_is_left_out_of_the_looks_without_it(tried):
     seal_scores(tried)
     bundong.check_holdout(tried, judge="theirs")
-    assert bundong.load_study(tried, judge="theirs").evidence["dialogue"].on_dev.left_out == 0
+    assert bundong.load_study(tried, judge="theirs").evidence["dialogue"].on_dev.charges.left_out == 0
     bundong.retire("main", "it went badly", tried)
     evidence = bundong.load_study(tried, judge="theirs").evidence["dialogue"]
-    assert (evidence.with_holdout.left_out, evidence.on_dev.left_out) == (0, 10)
+    assert (evidence.with_holdout.charges.left_out, evidence.on_dev.charges.left_out) == (0, 10)
     assert "Sealed sets that were put aside: 1." in certificate(tried)
 
 
@@ -617,7 +620,7 @@ def test_a_new_epoch_of_the_misses_alone_does_not_join_the_old_hits(sealed):
     missed = dev_ids(sealed)[:8]
     as_a_model(sealed, missing(*missed, by=2))
     look = as_a_model(sealed, ids=missed, epoch=2).deciding
-    assert (look.n, look.value, look.left_out) == (8, 1, 12)
+    assert (look.n, look.value, look.charges.left_out) == (8, 1, 12)
     assert standings(sealed, judge="mine") == UNDECIDED
 
 
@@ -638,23 +641,23 @@ def test_asking_afresh_does_not_take_back_the_first_scores(sealed, judge, again)
     as_a_model(sealed, **again)
     study = as_it_stands()
     look = study.evidence["dialogue"].deciding
-    assert look.value == 1 and look.low - look.setback == pytest.approx(before.low, abs=1e-4)
+    assert look.value == 1 and look.low - look.charges.setback == pytest.approx(before.low, abs=1e-4)
     assert look.least < 0.7 and list(analysis.gross_misses(study).misses) == [3, 3]
 
 
 def test_a_setback_does_not_raise_the_chance_that_a_draw_settles_it(sealed):
     as_a_model(sealed, missing(*dev_ids(sealed)[:12], by=2))
-    assert as_a_model(sealed, missing(*dev_ids(sealed)[:2], by=2), epoch=2).deciding.setback > 0.2
+    assert as_a_model(sealed, missing(*dev_ids(sealed)[:2], by=2), epoch=2).deciding.charges.setback > 0.2
     advice = analysis.summary(bundong.load_study(sealed, judge="mine")).open[0]
     assert int(advice.partition("is about ")[2].partition("%")[0]) <= 30
 
 
 def test_a_new_model_behind_the_name_is_not_held_to_the_old_ones_scores(sealed):
     as_a_model(sealed, missing(*dev_ids(sealed)[:3], by=2), answers="m-2026")
-    assert as_a_model(sealed, answers="m-2026", epoch=2).deciding.setback
+    assert as_a_model(sealed, answers="m-2026", epoch=2).deciding.charges.setback
     assert not as_a_model(
         sealed, missing(dev_ids(sealed)[0], by=0.1), answers="m-2027", epoch=3
-    ).deciding.setback
+    ).deciding.charges.setback
 
 
 @pytest.mark.server
@@ -698,7 +701,11 @@ def test_each_fresh_start_past_the_first_shares_the_error_rate(sealed):
     for start in range(1, 5):
         new_version(sealed, f"v{start + 1}", question="?" * start)
         put_run(sealed, f"v{start + 1}", ids=dev_ids(sealed)[: 5 * start])
-        sharing.append(bundong.load_study(sealed, f"v{start + 1}", "theirs").evidence["structure"].sharing)
+        sharing.append(
+            bundong.load_study(sealed, f"v{start + 1}", "theirs")
+            .evidence["structure"]
+            .deciding.charges.sharing
+        )
     assert sharing == [1, 1, 2, 3]
 
 
@@ -706,7 +713,9 @@ def test_another_branch_is_no_fresh_start(sealed):
     branches = {genre: {"question": f"As {genre}?"} for genre in ("absurd", "realism")}
     new_version(sealed, "v1.1", branches=branches)
     put_run(sealed, "v1.1")
-    assert [own.sharing for own in bundong.load_study(sealed, "v1.1", "theirs").evidence.values()] == [1] * 4
+    assert [
+        own.deciding.charges.sharing for own in bundong.load_study(sealed, "v1.1", "theirs").evidence.values()
+    ] == [1] * 4
 
 
 def test_a_branch_with_the_same_words_does_not_certify_the_hits_alone(sealed):
@@ -760,3 +769,101 @@ def test_ending_a_sets_counting_does_not_shed_its_misses(sealed, misses, standin
     study = bundong.load_study(sealed, judge="theirs")
     assert study.evidence["dialogue"].deciding.n == 17
     assert analysis.standing(study, study.measures[0]) == standing
+
+
+def upside_down_once(root):
+    first = next(script for script in dev_ids(root) if level(script) == 1)
+    return lambda script: 5 if script == first else level(script)
+
+
+def cause_of(root, version="v1.0", judge="mine"):
+    study = bundong.load_study(root, version, judge)
+    return analysis.standing(study, study.measures[1])
+
+
+def test_a_judge_that_follows_one_with_rare_gross_misses_needs_more_scripts(sealed):
+    as_a_model(sealed, upside_down_once(sealed))
+    look = as_a_model(sealed, top_p=0.99).deciding
+    assert look.value == 1 and look.low_of_tries > 0.7 > look.least
+    assert cause_of(sealed) == ("undecided", "rare_misses")
+    advice = analysis.summary(bundong.load_study(sealed, judge="mine")).open[0]
+    assert "a few gross misses alone" in advice and "`bundong confirm --count 80` draws 80" in advice
+    assert "20 scripts are too few" in words(certificate(sealed, judge="mine"))
+
+
+def test_enough_scripts_rule_out_the_rare_misses_of_an_earlier_judge(unkeyed):
+    ids = [f"P-{number}" for number in range(1, 71)]
+    fill_pool(unkeyed, ids)
+    shutil.rmtree(unkeyed / "golden/dev")
+    (unkeyed / "golden/pool").rename(unkeyed / "golden/dev")
+    bundong.run_judge(unkeyed, judge="baseline")
+    as_a_model(unkeyed, lambda script: 5 if script == "P-5" else level(script), ids=ids)
+    assert as_a_model(unkeyed, ids=ids, top_p=0.99).deciding.charges.miss_cost > 3
+    assert standings(unkeyed, judge="mine") == MET
+
+
+def test_a_judge_that_was_weak_all_over_costs_the_next_only_a_try(sealed):
+    as_a_model(sealed, lambda script: 1 + int(script[2:]) * 7 % 4)
+    assert analysis.gross_misses(bundong.load_study(sealed, judge="mine")).misses[0] > 3
+    assert as_a_model(sealed, top_p=0.99).deciding.charges == (2, 0, 0, 0)
+    assert standings(sealed, judge="mine") == MET
+
+
+def test_the_rare_misses_of_a_later_try_take_nothing_from_an_earlier_one(tried):
+    new_version(tried, "v1.1", question="Does it build?")
+    put_run(tried, "v1.1", score=upside_down_once(tried))
+    assert standings(tried, "v1.1") == UNDECIDED and standings(tried) == MET
+
+
+@pytest.mark.parametrize("then", ["mended", "removed", "agreed"])
+def test_a_fresh_start_after_rare_gross_misses_needs_more_scripts(unkeyed, then):
+    old, new = ([f"P-{number}" for number in range(start, start + 20)] for start in (1, 21))
+    fill_pool(unkeyed, old + new)
+    shutil.rmtree(unkeyed / "golden/dev")
+    (unkeyed / "golden/pool").rename(unkeyed / "golden/dev")
+    relabel(unkeyed, "set", old, "old", "new")
+    put_run(unkeyed, score=lambda script: 5 if script == "P-5" else level(script), ids=old)
+    assert standings(unkeyed) == UNDECIDED
+    if then == "removed":
+        take_out(unkeyed / "golden/dev", open_workspace(unkeyed).rubrics, old)
+    if then == "agreed":
+        append(unkeyed / "golden/dev/ratings.csv", "P-5,structure,consensus,5,\n")
+    new_version(unkeyed, "v1.1", question="Does it build?")
+    put_run(unkeyed, "v1.1", ids=old + new if then == "mended" else new)
+    assert cause_of(unkeyed, "v1.1", "theirs") == ("undecided", "rare_misses")
+    assert bundong.load_study(unkeyed, "v1.1", "theirs").evidence["structure"].wordings_tried == 2
+
+
+@pytest.mark.slow
+def test_rare_gross_misses_on_the_holdout_weigh_on_the_next_judge(tried):
+    missed = next(script for script in held(tried) if level(script) == 1)
+    seal_scores(tried, score=lambda script: 5 if script == missed else level(script))
+    bundong.check_holdout(tried, judge="theirs")
+    as_a_model(tried)
+    assert cause_of(tried) == ("undecided", "rare_misses")
+
+
+@pytest.mark.slow
+def test_another_branchs_final_check_is_no_wording_of_this_one(sealed):
+    new_version(sealed, "v1.1", branches={"comedy": {"question": "Is it funny?"}})
+    put_run(sealed, "v1.1")
+    seal_scores(sealed, "v1.1")
+    bundong.check_holdout(sealed, "v1.1", "theirs")
+    assert (
+        list(analysis.evidence_table(bundong.load_study(sealed, "v1.1", "theirs")).wordings_tried) == [1] * 3
+    )
+
+
+def test_a_renamed_criterion_is_known_though_its_raters_are_noisy(tried):
+    new_version(tried, "v2", id="plot", name="Plot")
+    rng = np.random.default_rng(0)
+    old = pd.read_csv(tried / "golden/dev/ratings.csv")
+    again = old.query("criterion == 'structure'").assign(criterion="plot", round="v2")
+    again["score"] = (again.score + rng.integers(-2, 3, len(again)) + rng.integers(-1, 2, len(again))).clip(
+        1, 5
+    )
+    means = again.groupby("script_id").score.mean()
+    assert 0.6 < means.corr(means.index.to_series().map(level)) < 0.8
+    pd.concat([old, again]).to_csv(tried / "golden/dev/ratings.csv", index=False)
+    write(tried / "runs/v2/theirs.csv", read(tried / "runs/v1.0/theirs.csv").replace("structure", "plot"))
+    assert bundong.load_study(tried, "v2", "theirs").evidence["plot"].tuned == "reworded"

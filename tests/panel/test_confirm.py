@@ -256,7 +256,7 @@ def test_a_drawn_script_that_the_prompt_quotes_is_left_out(small, inbox):
         with_own_prompt(small, server)
         bundong.confirm(workspace=small, judge="mine")
     look = bundong.load_study(small, judge="mine").evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (2, 1)
+    assert (look.n, look.charges.left_out) == (2, 1)
 
 
 def shown(root):
@@ -298,7 +298,7 @@ def test_a_review_hides_the_drawn_and_only_two_ways_lead_out_of_a_draw(small, in
     assert [(line["withdrawn"], line["unjudged"]) for line in lines(small, "draw_closed")] == [(1, 1)]
     assert open_workspace(small).dev.in_set("draw1").ids == ["draw1-03", "draw1-04"]
     assert shown(small) == everyone - {names["draw1-01"]}
-    assert bundong.load_study(small).evidence["dialogue"].deciding.left_out == 2
+    assert bundong.load_study(small).evidence["dialogue"].deciding.charges.left_out == 2
 
 
 @pytest.mark.parametrize("way", ["withdrawn", "cannot judge", "one criterion", "unscored"])
@@ -318,7 +318,7 @@ def test_a_draw_that_is_passed_over_stays_left_out(small, inbox, tmp_path, way):
     rate(small, bundong.confirm(inbox, small, count=2))
     certificate = read(finish(small).report.with_name("certificate.html"))
     look = bundong.load_study(small).evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (8, 2) and "not in yet" not in certificate
+    assert (look.n, look.charges.left_out) == (8, 2) and "not in yet" not in certificate
     assert ("2 more were drawn" in certificate) == (way in ("withdrawn", "cannot judge"))
 
 
@@ -327,7 +327,7 @@ def test_two_lost_readings_count_as_one_script_left_out(small, inbox):
     bundong.collect([fill_in(first, D=level), fill_in(second, D=lambda *_: "cannot judge")], small)
     finish(small)
     look = bundong.load_study(small).evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (11, 2)
+    assert (look.n, look.charges.left_out) == (11, 2)
 
 
 def test_readings_that_nobody_takes_over_are_lost_too_and_the_certificate_says_so(small, inbox):
@@ -336,7 +336,7 @@ def test_readings_that_nobody_takes_over_are_lost_too_and_the_certificate_says_s
     bundong.sheets((), small, retire=second.stem)
     certificate = read(finish(small).report.with_name("certificate.html"))
     look = bundong.load_study(small).evidence["dialogue"].deciding
-    assert (look.n, look.left_out) == (10, 2)
+    assert (look.n, look.charges.left_out) == (10, 2)
     assert "4 of them had only one reader" in certificate and "Two jurors" not in certificate
 
 

@@ -65,3 +65,8 @@ def test_scripts_left_out_make_met_less_likely_and_not_met_no_more_likely():
     assert stats.chance_to_settle(*good, left_out=5) < stats.chance_to_settle(*good) - 0.2
     fails = stats.chance_to_settle(*weak) - stats.chance_to_meet(*weak)
     assert stats.chance_to_settle(*weak, left_out=20) == pytest.approx(fails)
+
+
+def test_rare_misses_are_ruled_out_only_by_a_large_draw():
+    chances = [stats.chance_to_settle(today(0.93), 0.7, 0, more, miss_cost=3) for more in (20, 100)]
+    assert chances[0] < 0.05 < 0.5 < chances[1] < stats.chance_to_settle(today(0.93), 0.7, 0, 100)

@@ -20,11 +20,13 @@ from bundong.analysis.verdicts import (
 )
 from bundong.messages import term
 from bundong.study.gate import fails_gate, gate_of
-from bundong.study.measures import Measure, Study
+from bundong.study.measures import Evidence, Measure, Study
 from bundong.study.recipe import MODEL
 from bundong.study.rounds import CONSENSUS
 
 FIRST_DRAW, LATER_DRAW = 20, 30  # entries, as `confirm` draws them
+LARGER_DRAWS = (50, 80)  # advised where the usual draw is hopeless
+HOPELESS = 0.05  # a chance under this
 READERS = 2  # of each
 
 
@@ -106,21 +108,36 @@ def _plain_cause(study: Study, measure: Measure) -> causes.Finding | None:
 def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     """The scripts that could still count, with what they cost the jurors and what they may bring."""
     evidence = evidence_of(study, measure)
-    look, pooled = evidence.deciding, evidence.with_holdout
-    if (look.left_out or look.setback) and measure.id in set(unscored_cells(study).criterion):
+    charges, pooled = evidence.deciding.charges, evidence.with_holdout
+    if (charges.left_out or charges.setback) and measure.id in set(unscored_cells(study).criterion):
         yield study.say("advice.retry_unscored" if study.made_by.kind == MODEL else "advice.unscored")
     if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):
         yield study.say("advice.check_again" if evidence.check else "advice.final_check", count=sealed)
-    count = LATER_DRAW if study.draws else FIRST_DRAW
+    count, chance = _draw_to_advise(study, evidence)
+    command = "bundong confirm" + (f" --count {count}" if count in LARGER_DRAWS else "")
     jurors = max(READERS, measure.ratings.shape[1])
-    yield study.say("advice.draw", count=count, readings=math.ceil(READERS * count / jurors))
-    charged = look.left_out + round(look.setback * look.n)  # further scripts dilute both alike
-    odds = evidence.qwk, study.bars.qwk, look.n, count, evidence.sharing, charged
-    if (chance := stats.chance_to_settle(*odds)) is not None:
+    if charges.miss_cost:
+        yield study.say("advice.rare_misses")
+    yield study.say("advice.draw", command=command, count=count, readings=math.ceil(READERS * count / jurors))
+    if chance is not None:
         percent = min(90, max(10, 10 * round(10 * chance)))
         yield study.say("advice.chance" if evidence.on_dev.n else "advice.chance_at_most", percent=percent)
     if evidence.qwk.value is not None and evidence.qwk.value < study.bars.qwk:
         yield study.say("advice.leans_below")
+
+
+def _draw_to_advise(study: Study, evidence: Evidence) -> tuple[int, float | None]:
+    """The smallest that is not hopeless, or else the largest, and the chance that it settles the matter."""
+    look = evidence.deciding
+    sharing, miss_cost, left_out, setback = look.charges
+    left_out += round(setback * look.n)  # further scripts dilute both alike
+    for count in (LATER_DRAW if study.draws else FIRST_DRAW, *LARGER_DRAWS):
+        chance = stats.chance_to_settle(
+            evidence.qwk, study.bars.qwk, look.n, count, sharing, left_out, miss_cost
+        )
+        if chance is None or chance >= HOPELESS:
+            break
+    return count, chance
 
 
 def _get_scores(study: Study, measure: Measure) -> str:
@@ -165,9 +182,8 @@ def _raters_in_words(study: Study, measure: Measure) -> str:
 def judge_in_words(study: Study, measure: Measure) -> str:
     verdict, cause = standing(study, measure)
     if cause or verdict not in ("met", "not_met", "undecided"):
-        evidence = evidence_of(study, measure)
-        counts = {"counted": evidence.deciding.n, "left_out": evidence.deciding.left_out}
-        return study.say(f"judge.{cause or verdict}", tries=evidence.sharing, **counts)
+        look = evidence_of(study, measure).deciding
+        return study.say(f"judge.{cause or verdict}", counted=look.n, **look.charges._asdict())
     if verdict == "not_met":
         failed = [name for name, outcome in bar_verdicts(study, measure).items() if outcome == "not_met"]
         return study.say("judge.not_met", what=_listed(study, failed))

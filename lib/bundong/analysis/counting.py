@@ -6,24 +6,27 @@ from collections.abc import Mapping, Sequence
 
 from bundong.study.measures import Measure, Study
 from bundong.study.rounds import CONSENSUS
-from bundong.study.tries import CORRECTED, Try, first_ratings, first_tries, is_no_try, ratings_in_use
+from bundong.study.tries import CORRECTED, Try, first_ratings, is_no_try, ratings_in_use
 
 COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
 COMMON_SHARE = 0.9  # of the texts, holding a passage, that makes it the task which they all answer
 RERATED = "rerated"
 
 
-def tuned_scripts(study: Study, measure: Measure, wording: str, tries: Sequence[Try]) -> dict[str, str]:
+def tuned_scripts(
+    study: Study, measure: Measure, wording: str, tries: Sequence[Try], first: Mapping[str, Try]
+) -> dict[str, str]:
     """The compared scripts that no longer count, each with its cause.
 
     Args:
         study: On the whole of dev.
         measure: One of its criteria.
         wording: The hash of the one in question.
-        tries: Of that criterion, under every wording.
+        tries: Of that wording.
+        first: From `first_tries`, under every wording.
     """
-    golden, first = study.golden, first_tries(tries)
-    ended = _ended_sets(study, measure, [one for one in tries if one.wording == wording])
+    golden = study.golden
+    ended = _ended_sets(study, measure, tries)
     read_before = _read_before(study, measure, wording)
     causes = {}
     for script in measure.error.dropna().index:

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bundong import stats
+from bundong.analysis.chances import cost_in_earlier_tries, cost_of_rare_misses, count_further_looks
 from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback, worst_errors
 from bundong.analysis.tables import tabulate
-from bundong.study.measures import Evidence, Look, Measure, Study, Subject
+from bundong.study.measures import Charges, Evidence, Look, Measure, Study, Subject
 from bundong.study.rubric import OVERALL
 from bundong.study.tries import Tries, Try, first_tries, is_no_try
 from bundong.text import fingerprint
 
 Result = Mapping[str, Any]  # a line of the holdout's ledger
-FREE_LOOKS = 4  # dev, the holdout, and two draws
 # A final check's scores are not kept, so its lower limit is, for these counts of judges.
 KEPT_FOR_JUDGES = (*range(1, 13), 16, 24, 32, 64, 128, 1024, 65536)
 
@@ -30,6 +30,18 @@ class Sealed(NamedTuple):
     is_retired: bool = False
 
 
+class _Check(NamedTuple):
+    """One criterion's part of a final check."""
+
+    result: Result
+    name: str
+    subject: Subject
+
+    @property
+    def pooled(self) -> Mapping[str, Any]:
+        return dict(self.result.get("pooled", {}).get(self.name, {}))
+
+
 def weigh(
     study: Study, tries: Tries, results: Sequence[Result] = (), sealed: Sequence[Sealed] = ()
 ) -> dict[str, Evidence]:
@@ -41,57 +53,63 @@ def weigh(
         results: Of every final check, oldest first.
         sealed: Every sealed set.
     """
-    return {measure.id: _weigh(study, measure, tries, results, sealed) for measure in study.judged}
+    checks = [
+        _Check(result, name, Subject(*subject))
+        for result in results
+        for name, subject in result.get("subjects", {}).items()
+    ]
+    return {measure.id: _weigh(study, measure, tries, checks, sealed) for measure in study.judged}
 
 
 def _weigh(
-    study: Study, measure: Measure, tries: Tries, results: Sequence[Result], sealed: Sequence[Sealed]
+    study: Study, measure: Measure, tries: Tries, checks: Sequence[_Check], sealed: Sequence[Sealed]
 ) -> Evidence:
     subject = tries.subject(study, measure)
     earlier = [] if is_no_try(study, measure) else tries.of(measure.criterion)
-    first = first_tries(earlier)
-    spent = {mark for mark, one in first.items() if one.wording != subject.wording}
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
+    wordings = {one.wording for one in earlier if _is_of_branch(one, measure)}
+    of_branch = [one for one in earlier if one.wording in wordings]
+
+    # Which scripts count.
+    first = first_tries(earlier)
+    spent = {mark: one.wording for mark, one in first.items() if one.wording != subject.wording}
     compared = list(measure.error.dropna().index)
-    tuned = tuned_scripts(study, measure, subject.wording, earlier)
+    tuned = tuned_scripts(study, measure, subject.wording, same_wording, first)
     copies = copies_among(study, compared, first)
     counted = [script for script in compared if script not in tuned and script not in copies]
-    judges_tried = max(1, len({one.judge for one in same_wording}))
-    of_branch = {one.wording for one in earlier if _is_of_branch(one, measure)}
-    fresh_starts = len(of_branch.intersection(first[mark].wording for mark in spent))
-    sharing = judges_tried + max(0, _count_looks(same_judge) - FREE_LOOKS) + max(0, fresh_starts - 1)
-    unspent = [one for one in sealed if one.digest not in spent]
-    of_wording = [
-        (result, name, Subject(*theirs))
-        for result in results
-        for name, theirs in result.get("subjects", {}).items()
-        if theirs[0] == subject.wording
-    ]
-    own = [(result, name) for result, name, theirs in of_wording if theirs == subject]
-    pooled = [result["pooled"][name] for result, name in own if name in result.get("pooled", {})]
     on_dev = measure.only(counted)
-    left_out = count_left_out(study, measure, counted, same_wording)
-    owed = _owed_from_sealed(study, counted, unspent, first) if same_judge else {}
+    unspent = [one for one in sealed if one.digest not in spent]
+
+    # What the other tries take off their limit, and the scripts that do not count.
+    judges_tried = max(1, len({one.judge for one in same_wording}))
+    fresh_starts = len(wordings.intersection(spent.values()))
+    pooled = [(check.subject, check.pooled) for check in checks]
     seen = as_first_seen(measure, _seen_by(subject, same_wording))
-    lost = setback(measure, counted, seen.drop(list(copies), errors="ignore"))
-    largest = max(reversed(pooled), key=lambda look: look["n"], default=None)
-    beside = sum(owed[digest] for digest in owed.keys() - largest.get("sets", owed)) if largest else 0
+    charges = Charges(
+        sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
+        miss_cost=cost_in_earlier_tries(subject, _seen_by(subject, of_branch), pooled, study.bars.qwk),
+        left_out=count_left_out(study, measure, counted, same_wording),
+        setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
+    )
+    owed = _owed_from_sealed(study, counted, unspent, first) if same_judge else {}
+
+    of_wording = [check for check in checks if check.subject.wording == subject.wording]
+    own = [check for check in of_wording if check.subject == subject]
     return Evidence(
         subject=subject,
         counted=on_dev,
-        on_dev=look_at(on_dev.qwk, sharing, left_out + sum(owed.values()), lost),
+        on_dev=_look_at(on_dev.qwk, charges.leaving_out(sum(owed.values()))),
         qwk=on_dev.qwk if counted else measure.qwk,
-        with_holdout=_kept_look(largest, on_dev, sharing, left_out + beside, lost) if largest else None,
+        with_holdout=_largest_check(own, on_dev, charges, owed),
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         copies=len(copies),
         worst_errors=worst_errors(measure, same_wording, subject.judge).to_dict(),
         judges_tried=judges_tried,
-        wordings_tried=max(1, len(of_branch)),
-        sharing=sharing,
+        wordings_tried=max(1, len(wordings)),
         sealed={one.digest: one.scripts for one in unspent if not one.is_retired},
-        check=_of_one_criterion(*own[-1]) if own else {},
-        failed=_failure(own or [(result, name) for result, name, _ in of_wording], study.bars.gap),
+        check=_of_one_criterion(own[-1]) if own else {},
+        failed=_failure(own or of_wording, study.bars.gap),
     )
 
 
@@ -113,34 +131,26 @@ def _seen_by(subject: Subject, tries: Sequence[Try]) -> list[Try]:
 
 
 def _is_of_branch(one: Try, measure: Measure) -> bool:
-    return not one.scores or bool(measure.asked.reindex(list(one.scores), fill_value=False).any())
+    """A try stays on record when its scripts have left dev. A final check goes with its wording's others."""
+    asked = measure.asked[measure.asked.index.isin(one.scripts)]
+    return not one.sealed and (asked.empty or bool(asked.any()))
 
 
-def _count_looks(tries: Sequence[Try]) -> int:
-    """How often the figures were seen with further scripts, or with the same ones scored afresh."""
-    seen: set[object] = set()
-    looks = set()
-    for one in tries:
-        shown = {*one.scores.items(), *filter(None, [one.sealed])}
-        if not shown <= seen:
-            looks.add(one.look)
-        seen |= shown
-    return len(looks)
+def _look_at(qwk: stats.Estimate, charges: Charges) -> Look:
+    return Look(qwk.n, qwk.value, qwk.low, qwk.high, stats.lower_limit(qwk, charges.sharing), charges)
 
 
-def look_at(qwk: stats.Estimate, sharing: int, left_out: int, lost: float = 0.0) -> Look:
-    return Look(qwk.n, qwk.value, qwk.low, qwk.high, stats.lower_limit(qwk, sharing), left_out, lost)
-
-
-def pooled_look(dev: Measure, holdout: Measure) -> dict[str, Any]:
+def pooled_look(dev: Measure, holdout: Measure, bar: float) -> dict[str, Any]:
     """What the ledger keeps of the scripts that count, dev and sealed together."""
-    qwk = dev.joined(holdout).qwk
+    both = dev.joined(holdout)
+    qwk = both.qwk
     return {
         "n": qwk.n,
         "sealed": int(holdout.error.count()),
         "left_out": int(is_unscored(holdout).sum()),
         "figures": [qwk.value, qwk.low, qwk.high],
         "least": [stats.lower_limit(qwk, judges) for judges in KEPT_FOR_JUDGES],
+        "miss_cost": cost_of_rare_misses(both.judge, both.reference, bar),
         "dev": _basis(dev),
     }
 
@@ -150,26 +160,33 @@ def _basis(counted: Measure) -> str:
     return fingerprint([list(counted.reference.index), *scores])[:16]
 
 
-def _kept_look(kept: Mapping[str, Any], counted: Measure, sharing: int, left_out: int, lost: float) -> Look:
+def _largest_check(
+    checks: Sequence[_Check], counted: Measure, charges: Charges, owed: Mapping[str, int]
+) -> Look | None:
+    """The look that the ledger keeps of it, with what is charged today."""
+    looks = (check.pooled for check in reversed(checks) if check.pooled)
+    if not (kept := max(looks, key=lambda look: look["n"], default=None)):
+        return None
     limits = zip(KEPT_FOR_JUDGES, kept["least"], strict=True)
-    least = next((limit for judges, limit in limits if judges >= sharing), None)
+    limit = next((limit for judges, limit in limits if judges >= charges.sharing), None)
     value, low, high = kept["figures"]
-    left_out += kept.get("left_out", 0)
-    is_outdated = kept["dev"] != _basis(counted)
-    return Look(kept["n"], value, low, high, least, left_out, lost, kept["sealed"], is_outdated)
+    beside = sum(owed[digest] for digest in owed.keys() - kept.get("sets", owed))
+    charges = charges.leaving_out(beside + kept.get("left_out", 0))
+    return Look(kept["n"], value, low, high, limit, charges, kept["sealed"], kept["dev"] != _basis(counted))
 
 
-def _of_one_criterion(result: Result, name: str) -> dict[str, Any]:
+def _of_one_criterion(check: _Check) -> dict[str, Any]:
+    result, name, _ = check
     gaps = {row["criterion"]: row for row in result["gaps"]}
     misses = result.get("misses", {}).get(name, [0, 0])
     return {**result, "gap": gaps.get(name), "gap_of_all": gaps.get(OVERALL), "misses": misses}
 
 
-def _failure(checks: Sequence[tuple[Result, str]], bar: float) -> str:
+def _failure(checks: Sequence[_Check], bar: float) -> str:
     """No later check sheds one. A row that was blocked then counts once the gate is passed."""
     failed = {
         "overfit" if row["criterion"] == name else "overfit_overall"
-        for result, name in checks
+        for result, name, _ in checks
         for row in result["gaps"]
         if row["criterion"] in (name, OVERALL)
         and (row["verdict"] == "not_met" or (row["verdict"] == "blocked" and (row["ci_low"] or 0) > bar))
@@ -181,7 +198,7 @@ def evidence_of(study: Study, measure: Measure) -> Evidence:
     """Of a study that no workspace keeps a record of, as in `agree`, every script counts."""
     if measure.id in study.evidence:
         return study.evidence[measure.id]
-    look = look_at(measure.qwk, 1, int(is_unscored(measure).sum()))
+    look = _look_at(measure.qwk, Charges(left_out=int(is_unscored(measure).sum())))
     return Evidence(Subject("", ""), measure, look, measure.qwk)
 
 
@@ -204,7 +221,7 @@ def evidence_table(study: Study) -> pd.DataFrame:
         look = evidence.deciding
         figures = {"estimate": look.value, "ci_low": look.low, "ci_high": look.high, "least": look.least}
         tried = {"wordings_tried": evidence.wordings_tried, "judges_tried": evidence.judges_tried}
-        counts = {"counted": look.n, "left_out": look.left_out}
+        counts = {"counted": look.n, "left_out": look.charges.left_out}
         rows.append({"criterion": measure.id, **counts, **figures, "tuned": bool(evidence.tuned), **tried})
     of_qwk = ["counted", "left_out", "estimate", "ci_low", "ci_high", "least"]
     return tabulate(rows, ["criterion", *of_qwk, "tuned", "wordings_tried", "judges_tried"])

@@ -12,7 +12,7 @@ from bundong.analysis.trust import standing
 from bundong.study.measures import Study, measure_id
 from bundong.study.recipe import BASELINE, MODEL
 from bundong.study.rubric import Criterion, Rubric, text_of
-from bundong.study.tries import Tries, Try
+from bundong.study.tries import Tries, Try, first_tries
 from bundong.tables.writing import as_records
 from bundong.text import tidy
 
@@ -103,7 +103,7 @@ def spent_sets(tries: Tries, rubrics: Sequence[Rubric]) -> Iterator[dict[str, An
         for wording, own in tried.items():
             current = criteria.get(own[0].criterion)
             earlier = tries.of(current) if current else [one for one in tries.all if one.measure == name]
-            first = {mark: one.wording for one in reversed(earlier) for mark in one.marks}
+            first = {mark: one.wording for mark, one in first_tries(earlier).items()}
             used = [one for one in own if any(first[mark] != wording for mark in one.marks)]
             yield {
                 "criterion": name,

@@ -71,10 +71,9 @@ def with_checks(space: Workspace, study: Study) -> Study:
     with on_record(space) as tries:
         tries.enter_runs(space, [(study.rubric.version, member) for member in study.made_by.members])
         tries.enter(whole)
+    retired = space.holdout.retired
     sealed = [
-        Sealed(
-            manifest["sha256"], manifest["scripts"], manifest.get("seen", 0), name in space.holdout.retired
-        )
+        Sealed(manifest["sha256"], manifest["scripts"], manifest.get("seen", 0), name in retired)
         for name, manifest in space.holdout.manifests(retired_too=True).items()
     ]
     evidence = weigh(whole, tries, space.holdout.ledger("result"), sealed)

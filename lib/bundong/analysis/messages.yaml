@@ -226,8 +226,11 @@ judge.rerated:
   - "Not shown. Ratings or scripts were changed after the judge's scores were seen, so that set no longer counts. {counted:,} scripts count."
   - "입증되지 않았습니다. 모델 점수를 본 뒤에 평가나 대본이 바뀐 세트는 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
 judge.many_tries:
-  - "Probably, but this is one of {tries} tries, and the best of several can look this good by luck."
-  - "일치하는 듯하나 {tries}번 시험한 가운데 하나입니다. 여럿 중 가장 나은 것은 운만으로도 이만큼 나올 수 있습니다."
+  - "Probably, but this is one of {sharing} tries, and the best of several can look this good by luck."
+  - "일치하는 듯하나 {sharing}번 시험한 가운데 하나입니다. 여럿 중 가장 나은 것은 운만으로도 이만큼 나올 수 있습니다."
+judge.rare_misses:
+  - "Not shown. An earlier wording or model agreed well too, but now and then was two levels or more off. {counted:,} scripts are too few to show that this one is not like that."
+  - "입증되지 않았습니다. 앞서 시험한 문구나 모델도 대체로 잘 맞았지만 가끔 두 단계 이상 어긋났습니다. 이번 것은 다르다고 말하기에 {counted:,}편은 너무 적습니다."
 judge.with_holdout:
   - "Not shown. With the sealed scripts, {counted:,} in all, the agreement is no longer clearly above the bar."
   - "입증되지 않았습니다. 봉인한 대본까지 {counted:,}편을 합치면 일치도가 기준을 뚜렷이 넘지 못합니다."
@@ -255,9 +258,12 @@ advice.final_check:
 advice.check_again:
   - "Run `bundong final-check` again, to count its {count} sealed scripts with these."
   - "`bundong final-check`를 다시 실행하면 봉인한 {count}편도 함께 셉니다."
+advice.rare_misses:
+  - "An earlier try failed by a few gross misses alone, and it takes more scripts to rule those out."
+  - "앞선 시험이 큰 오차 몇 건 때문에 통과하지 못했으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."
 advice.draw:
-  - "`bundong confirm` draws {count} new entries: {readings} readings for each juror."
-  - "`bundong confirm`으로 새 응모작 {count}편을 뽑으면 심사위원마다 {readings}편을 읽습니다."
+  - "`{command}` draws {count} new entries: {readings} readings for each juror."
+  - "`{command}` 명령으로 새 응모작 {count}편을 뽑으면 심사위원마다 {readings}편을 읽습니다."
 advice.chance: ["The chance that this settles it is about {percent}%.", "그것으로 결론이 날 확률은 약 {percent}%입니다."]
 advice.chance_at_most:
   - "The chance that this settles it is at most about {percent}%, and much less if the tuned figure flatters it."

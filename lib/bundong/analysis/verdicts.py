@@ -10,7 +10,7 @@ from bundong import stats
 from bundong.analysis.evidence import evidence_of
 from bundong.analysis.tables import explain, interval_columns, study_table, tabulate
 from bundong.study.gate import gate_of, is_blocked
-from bundong.study.measures import Measure, Study
+from bundong.study.measures import GROSS, Measure, Study
 from bundong.study.rubric import OVERALL
 from bundong.study.settings import Bars
 
@@ -140,9 +140,6 @@ def against_baseline(study: Study) -> pd.DataFrame:
         )
     numbers = ["qwk", "baseline_qwk", "estimate", "ci_low", "ci_high"]
     return tabulate(rows, ["criterion", *numbers, "beats_baseline", "beats_zero"])
-
-
-GROSS = 2  # levels
 
 
 def count_gross_misses(measure: Measure, worst_errors: Mapping[str, float] | None = None) -> tuple[int, int]:

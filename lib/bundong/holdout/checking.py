@@ -172,7 +172,8 @@ def _pooled(space: Workspace, dev: Study, held: Study, tried: set[str]) -> dict[
         evidence = dev.evidence[sealed.id]
         counted = sealed.only([script for script, name in sets if digests[name] in evidence.sealed])
         if counted.error.count() >= LEAST_SCRIPTS:
-            pooled[sealed.id] = pooled_look(evidence.counted, counted) | {"sets": sorted(evidence.sealed)}
+            look = pooled_look(evidence.counted, counted, dev.bars.qwk)
+            pooled[sealed.id] = look | {"sets": sorted(evidence.sealed)}
     return pooled
 
 

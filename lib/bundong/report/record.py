@@ -129,9 +129,10 @@ def write_tables(folder: Path, tables: Mapping[str, pd.DataFrame | str]) -> None
 def state_of(space: Workspace, study: Study) -> str:
     """A hash of all that a page says of a run's standing. It is the same for a report on one set or round."""
     evidence = {
-        name: [own.deciding.n, own.tuned, own.sharing, own.wordings_tried, own.failed, own.check.get("at")]
+        name: [own.deciding.n, own.tuned, own.wordings_tried, own.failed, own.check.get("at")]
         for name, own in study.evidence.items()
     }
+    charges = [[round(part, 3) for part in own.deciding.charges] for own in study.evidence.values()]
     scores = study.run.fingerprint if study.run else ""
     records = space.dev.fingerprint, scores, study.bars.model_dump(), len(space.holdout.ledger("look"))
-    return fingerprint([evidence, len(study.due), study.made_by.override_gate, *records])[:16]
+    return fingerprint([evidence, charges, len(study.due), study.made_by.override_gate, *records])[:16]

@@ -43,6 +43,7 @@ from bundong.stats.estimate import difference as difference
 from bundong.stats.estimate import gap as gap
 from bundong.stats.estimate import lower_limit as lower_limit
 from bundong.stats.estimate import projected as projected
+from bundong.stats.estimate import with_unseen_misses as with_unseen_misses
 from bundong.stats.forecast import chance_to_meet as chance_to_meet
 from bundong.stats.forecast import chance_to_settle as chance_to_settle
 from bundong.stats.raters import alpha_with_another_rater as alpha_with_another_rater

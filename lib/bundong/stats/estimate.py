@@ -82,9 +82,13 @@ def _fisher_limits(coefficient: float, n: int, basis: Basis, tail: float) -> tup
     return low, high
 
 
+def _unseen_share(n: int, tail: float) -> float:
+    """Clopper-Pearson: the largest share of scripts that a sample of n may miss altogether."""
+    return 1 - math.pow(tail, 1 / n)
+
+
 def _limits(value: float, n: int, basis: Basis, tail: float = TAIL) -> tuple[float, float]:
-    # Clopper-Pearson: the largest share of scripts that a sample of n may miss altogether.
-    unseen = 1 - tail ** (1 / n)
+    unseen = _unseen_share(n, tail)
     if basis.kind == "share":
         low, high = _wilson_limits(value, n, basis.se, tail)
     elif basis.kind == "coefficient" and basis.se > NOISE:
@@ -291,3 +295,22 @@ def lower_limit(estimate: Estimate, comparisons: int) -> float | None:
         return _limits(estimate.value, estimate.n, estimate.recipe, tail)[0]
     widening = _t(estimate.n, tail) / _t(estimate.n)
     return estimate.value - widening * (estimate.value - estimate.low)
+
+
+def with_unseen_misses(value: float | None, n: int, cost: float, comparisons: int = 1) -> float | None:
+    """QWK, if all the scripts that a sample of n can lack are misses of a known size.
+
+    Args:
+        value: QWK on the sample.
+        n: Its size.
+        cost: Such a miss's square, over the sum of the judge's variance and the reference's.
+        comparisons: How many share the error rate.
+
+    Returns:
+        value − cost · (1 − (0.025 / comparisons)^(1/n)). None if there is no value.
+
+    Example:
+        >>> [round(with_unseen_misses(0.93, n, cost=2.5), 2) for n in (20, 50)]
+        [0.51, 0.75]
+    """
+    return None if value is None else value - cost * _unseen_share(n, TAIL / comparisons)

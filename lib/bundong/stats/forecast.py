@@ -7,7 +7,16 @@ from dataclasses import replace
 from scipy.special import stdtrit
 
 from bundong.stats.decide import Bar, verdict
-from bundong.stats.estimate import MIN_SCRIPTS, NOISE, TAIL, Basis, Estimate, lower_limit, projected
+from bundong.stats.estimate import (
+    MIN_SCRIPTS,
+    NOISE,
+    TAIL,
+    Basis,
+    Estimate,
+    lower_limit,
+    projected,
+    with_unseen_misses,
+)
 
 OUTCOMES = 1000  # equally likely values of the pooled QWK
 PRIOR_SD = 0.5  # on atanh, around the bar: at 0.70, nineteen judges in twenty lie between −0.1 and 0.95
@@ -19,7 +28,13 @@ def _inside(coefficient: float) -> float:
 
 
 def _chances(
-    estimate: Estimate, bar: float, counted: int, more: int, judges: int, left_out: int = 0
+    estimate: Estimate,
+    bar: float,
+    counted: int,
+    more: int,
+    judges: int,
+    left_out: int = 0,
+    miss_cost: float = 0,
 ) -> tuple[float, float] | None:
     """The chances of `met` and of `not_met`.
 
@@ -47,13 +62,25 @@ def _chances(
 
     passing, ranks = Bar(low=bar), range(OUTCOMES)
     needed = Bar(low=bar + left_out / (total + left_out))
-    first_met = bisect_left(ranks, True, key=lambda rank: needed.holds(lower_limit(pooled(rank), judges)))
+
+    def is_met(rank: int) -> bool:
+        outcome = pooled(rank)
+        limits = lower_limit(outcome, judges), with_unseen_misses(outcome.value, total, miss_cost, judges)
+        return all(map(needed.holds, limits))
+
+    first_met = bisect_left(ranks, True, key=is_met)
     failed = bisect_left(ranks, True, key=lambda rank: verdict(pooled(rank), passing) != "not_met")
     return (OUTCOMES - first_met) / OUTCOMES, failed / OUTCOMES
 
 
 def chance_to_settle(
-    estimate: Estimate, bar: float, counted: int, more: int, judges: int = 1, left_out: int = 0
+    estimate: Estimate,
+    bar: float,
+    counted: int,
+    more: int,
+    judges: int = 1,
+    left_out: int = 0,
+    miss_cost: float = 0,
 ) -> float | None:
     """The chance that more scripts, pooled with those that count, give `met` or `not_met`.
 
@@ -67,6 +94,7 @@ def chance_to_settle(
         more: How many are to be drawn.
         judges: How many were tried. `met` needs the `lower_limit` for so many.
         left_out: How many scripts were left out. Their share comes off that limit.
+        miss_cost: `met` also needs QWK `with_unseen_misses` of this cost.
 
     Returns:
         A chance from 0 to 1. None if the estimate has no interval, or the draw is too small to give one.
@@ -76,7 +104,7 @@ def chance_to_settle(
         >>> [round(chance_to_settle(today, 0.7, counted=20, more=more), 1) for more in (20, 100)]
         [0.5, 0.7]
     """
-    chances = _chances(estimate, bar, counted, more, judges, left_out)
+    chances = _chances(estimate, bar, counted, more, judges, left_out, miss_cost)
     return None if chances is None else sum(chances)
 
 

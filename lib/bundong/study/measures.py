@@ -23,6 +23,7 @@ OF_PAIRS = ("qwk", "spearman", "judge_alpha", "bias", "mae", "smd", "exact", "ad
 OF_JUDGE_AND_RATERS = ("degradation", "prmse")
 BY_SCRIPT = ("ratings", "reference", "samples", "baseline", "asked", "shortfall", "raw")
 OF_SAMPLES = ("repeat_agreement", "repeat_range")
+GROSS = 2  # levels that make a miss a gross one
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +139,26 @@ class Subject(NamedTuple):
     judge: str
 
 
+class Charges(NamedTuple):
+    """What stands between an interval's lower end and the limit that `met` rests on.
+
+    Attributes:
+        sharing: How many tries share the error rate: the judges under this wording, each look past the
+            fourth, and each other wording past the first that has spent scripts.
+        miss_cost: That of the rare gross misses by which earlier tries failed; 0 if none did.
+        left_out: Scripts that should be among those that count, but were not compared.
+        setback: What the limit would lose with scores that were seen, and no longer count.
+    """
+
+    sharing: int = 1
+    miss_cost: float = 0.0
+    left_out: int = 0
+    setback: float = 0.0
+
+    def leaving_out(self, further: int) -> "Charges":
+        return self._replace(left_out=self.left_out + further)
+
+
 class Look(NamedTuple):
     """QWK on some scripts that count."""
 
@@ -146,17 +167,22 @@ class Look(NamedTuple):
     low: float | None
     high: float | None
     low_of_tries: float | None  # its lower limit, allowing for the number of tries
-    left_out: int = 0  # scripts that should be among them, but were not compared
-    setback: float = 0.0  # what the limit would lose with scores that were seen, and no longer count
+    charges: Charges
     sealed: int = 0  # how many of the scripts are the holdout's
     is_outdated: bool = False  # the dev scripts that count, or their scores, have changed since
 
     @property
+    def low_of_misses(self) -> float | None:
+        """Its value, if it has rare misses as earlier tries had, and this sample lacks them by luck."""
+        return stats.with_unseen_misses(self.value, self.n, self.charges.miss_cost, self.charges.sharing)
+
+    @property
     def least(self) -> float | None:
         """What `met` rests on. Those left out may be the worst misses, so their share comes off."""
-        if self.low_of_tries is None:
+        if self.low_of_tries is None or self.low_of_misses is None:
             return None
-        return self.low_of_tries - self.setback - self.left_out / (self.n + self.left_out)
+        share_left_out = self.charges.left_out / (self.n + self.charges.left_out)
+        return min(self.low_of_tries, self.low_of_misses) - self.charges.setback - share_left_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,8 +200,6 @@ class Evidence:
         worst_errors: This judge's widest miss on each script, also in scores since replaced or dropped.
         judges_tried: Under this wording.
         wordings_tried: Of this criterion.
-        sharing: How many tries share the error rate: those judges, each look past the fourth, and each
-            other wording past the first that has spent scripts.
         sealed: The sizes of the sealed sets that count for this wording, by their hashes.
         check: Its last final check.
         failed: `overfit` or `overfit_overall`, by its own checks or, with none, another judge's.
@@ -191,7 +215,6 @@ class Evidence:
     worst_errors: Mapping[str, float] = field(default_factory=dict)
     judges_tried: int = 1
     wordings_tried: int = 1
-    sharing: int = 1
     sealed: Mapping[str, int] = field(default_factory=dict)
     check: Mapping[str, Any] = field(default_factory=dict)
     failed: str = ""

@@ -27,7 +27,8 @@ from bundong.text import fingerprint, natural_order, tidy
 
 Scores = Mapping[str, float]
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
-SAME_THING = 0.8  # the correlation by which a renamed criterion is known
+SAME_THING = 0.8  # the correlation by which a renamed criterion is known, if raters made no errors
+LEAST_RELIABILITY = 0.75  # that is allowed for, or a vague criterion would pass for any other
 RUN_SEALED = "run_sealed"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
 LEAST_SHARED = 5  # fewer scripts do not tell that two judges, or two criteria, are one
@@ -165,13 +166,14 @@ class Tries:
         before = {one.criterion for one in self.all if one.look < own[0].look and one.rubric != own[0].rubric}
         beside = {one.criterion for one in self.all if one.rubric == own[0].rubric}
         ratings = first_ratings(own)
+        threshold = SAME_THING * _reliability_of(ratings)
         for other in sorted(before):
             theirs = first_ratings(one for one in self.all if one.criterion == other)
             if other in beside and _rounds_of(ratings) <= _rounds_of(theirs):
                 continue  # the two were rated side by side
             both = pd.DataFrame({"own": means_of(ratings), "theirs": means_of(theirs)})
             alike = stats.pearson(both.own, both.theirs)
-            if alike.n >= LEAST_SHARED and abs(alike.value or 0) >= SAME_THING:
+            if alike.n >= LEAST_SHARED and abs(alike.value or 0) >= threshold:
                 yield other
 
     def subject(self, study: Study, measure: Measure) -> Subject:
@@ -325,10 +327,19 @@ def _rounds_of(ratings: Ratings) -> set[str]:
     return {rating.rpartition(" ")[0] for own in ratings.values() for rating in own.values()}
 
 
+def _scores_in(by_rater: Mapping[str, str]) -> dict[str, float]:
+    return {rater: float(rating.split()[-1]) for rater, rating in by_rater.items()}
+
+
 def means_of(ratings: Ratings) -> dict[str, float]:
-    return {
-        script: fmean(float(rating.split()[-1]) for rating in own.values()) for script, own in ratings.items()
-    }
+    return {script: fmean(_scores_in(own).values()) for script, own in ratings.items()}
+
+
+def _reliability_of(ratings: Ratings) -> float:
+    """How well these would correlate with the same panel's ratings of the same thing, made afresh."""
+    table = pd.DataFrame(map(_scores_in, ratings.values())).drop(columns=CONSENSUS, errors="ignore")
+    alpha = stats.human_alpha(table.to_numpy(float))
+    return max(LEAST_RELIABILITY, stats.reliability_of_mean(alpha, table.count(axis=1).mean()).value or 0)
 
 
 def _agree(scores: Scores, theirs: Scores) -> bool:

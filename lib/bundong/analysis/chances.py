@@ -1,0 +1,64 @@
+"""What earlier tries take off a lower limit, so that trying until one passes gains nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+from bundong import stats
+from bundong.study.measures import GROSS, Subject
+from bundong.study.tries import Try, first_ratings, means_of
+
+FREE_LOOKS = 4  # dev, the holdout, and two draws
+
+
+def count_further_looks(tries: Sequence[Try]) -> int:
+    """How often past the fourth the figures were seen with further scripts, or with fresh scores."""
+    seen: set[object] = set()
+    looks = set()
+    for one in tries:
+        shown = {*one.scores.items(), *filter(None, [one.sealed])}
+        if not shown <= seen:
+            looks.add(one.look)
+        seen |= shown
+    return max(0, len(looks) - FREE_LOOKS)
+
+
+def cost_of_rare_misses(judge: pd.Series, reference: pd.Series, bar: float) -> float:
+    """What QWK loses for each share of such scripts, if gross misses were this judge's only fault; else 0.
+
+    An interval allows for unseen scripts that are scored at chance, which cost 1. These cost more.
+
+    Args:
+        judge: Its scores.
+        reference: Of the same scripts.
+        bar: On QWK. Without those misses it must be at least halfway from there to 1.
+    """
+    errors = (judge - reference).dropna().round(5)
+    judge, reference = judge[errors.index], reference[errors.index]
+    costs = errors**2 / (judge.var(ddof=0) + reference.var(ddof=0))
+    is_gross = (errors.abs() >= GROSS) & (costs > 1)
+    if not is_gross.any() or (stats.qwk(judge[~is_gross], reference[~is_gross]).value or 0) < (1 + bar) / 2:
+        return 0.0
+    return float(costs[is_gross].mean())
+
+
+def cost_in_earlier_tries(
+    subject: Subject, tries: Sequence[Try], checks: Iterable[tuple[Subject, Mapping[str, Any]]], bar: float
+) -> float:
+    """The mean cost of the rare misses by which other wordings or judges failed. This one may be as they are.
+
+    Args:
+        subject: The wording and judge in question.
+        tries: Of its criterion, up to its last look.
+        checks: The pooled look of each final check, whose scores are in no try.
+        bar: On QWK.
+    """
+    others = {one.subject for one in tries} - {subject}
+    costs = [look.get("miss_cost", 0) for theirs, look in checks if theirs in others]
+    for other in others:
+        first = dict(item for one in reversed(tries) if one.subject == other for item in one.scores.items())
+        rated = means_of(first_ratings(one for one in tries if one.wording == other.wording))
+        costs.append(cost_of_rare_misses(pd.Series(first, dtype=float), pd.Series(rated, dtype=float), bar))
+    return fmean(list(filter(None, costs)) or [0])
