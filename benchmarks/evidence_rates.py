@@ -2,7 +2,8 @@
 
 Each study goes through the product's own record of tries and `analysis.standing`: dev (20), the holdout
 (10), and draws of 20 and 30 with two readers of three. Noise is tuned to the stated true QWK, never to a
-rate. Exits 1 if a judge of 0.69 is `met` in over 5%, or one of 0.85 at first try in under 85%.
+rate. Exits 1 if a judge of 0.69 is `met` in over 5%, or one of 0.85 at first try in under 85%. The
+upside-down judge passes more often, so its target is that further tries gain nothing on the first.
 """
 
 import argparse
@@ -26,12 +27,13 @@ from bundong.study.runs import Run, run_rows
 from bundong.study.settings import Bars
 from bundong.study.tries import Tries
 from bundong.tables.writing import as_records
-from populations import HANNA_JUDGES, RATERS, Scores, hanna, has_data, on_scale, panel, tuned
+from populations import HANNA_JUDGES, NEAR_PERFECT, RATERS, Scores, hanna, has_data, on_scale, panel, tuned
 
 SETS = {"dev": 20, "holdout": 10, "draw-1": 20, "draw-2": 30}
 SEALED = {"holdout": "its hash"}
 DEAL = {"panel": RATERS, "readers": [["one", "another"]]}
 ALPHA = 0.75
+HANNA_CRITERIA = 6  # taken in rotation
 WEAK, GOOD = 0.69, 0.85
 MOST_FALSE, LEAST_TRUE = 0.05, 0.85
 # HANNA's crowd fails the human gate, so only the bar on QWK is kept there.
@@ -44,9 +46,8 @@ class Row(NamedTuple):
     judges: int = 1
     rewordings: int = 0
     imported: bool = False  # each judge and each rewording is a file of scores under a new name
-    left_out: float = (
-        0  # the share of each set that has no score: a weak judge's worst, a good one's at random
-    )
+    left_out: float = 0  # each set's share with no score: a weak judge's worst, a good one's at random
+    upside_down: bool = False  # its error lies in a few reversed scores, which differ from judge to judge
 
 
 ROWS = [
@@ -59,22 +60,33 @@ ROWS += [
     Row("simulated", WEAK, rewordings=10, imported=True),
     Row("simulated", GOOD, judges=10, imported=True),
     *(Row("simulated", qwk, left_out=share) for qwk in (WEAK, GOOD) for share in (0.05, 0.1)),
+    *(Row("simulated", WEAK, *tries, upside_down=True) for tries in ((1, 0), (10, 0), (1, 10))),
 ]
 
 
+def judged(row: Row, seen: Scores, fault: float, rng: np.random.Generator) -> Scores:
+    """`fault` is the judge's noise, or the share of scripts that it scores upside down."""
+    if not row.upside_down:
+        return on_scale(rng.normal(seen, fault))
+    upright = on_scale(rng.normal(seen, NEAR_PERFECT))
+    return np.where(rng.random(len(seen)) < fault, 6 - upright, upright)
+
+
 @cache
-def population(ratings: str, qwk: float) -> tuple[Scores, Scores, float]:
-    """The panel's ratings, what a judge sees of each script, and the noise that gives it this true QWK."""
-    if ratings == "HANNA":
-        table = hanna(HANNA_JUDGES[0])["coherence"].ratings
+def population(row: Row, criterion: int) -> tuple[Scores, Scores, float]:
+    """The panel's ratings, what a judge sees of each script, and the fault that gives it this true QWK."""
+    if row.ratings == "HANNA":
+        table = list(hanna(HANNA_JUDGES[0]).values())[criterion].ratings
         seen = table.mean(axis=1)  # no real judge of these stories comes near the bar
     else:
         seen, table, _ = panel("normal", ALPHA)
     many = np.resize(np.arange(len(table)), 50_000)
-    errors = np.random.default_rng(1).normal(size=len(many))
     reference = table.mean(axis=1)[many]
-    noise = tuned(lambda noise: stats.qwk(on_scale(seen[many] + noise * errors), reference).value, qwk, 3)
-    return table, seen, noise
+
+    def true_qwk(fault: float) -> float | None:
+        return stats.qwk(judged(row, seen[many], fault, np.random.default_rng(1)), reference).value
+
+    return table, seen, tuned(true_qwk, row.qwk, 3)
 
 
 def study_of(row: Row, scripts: pd.DataFrame, scores: pd.Series, judge: int, wording: int) -> Study:
@@ -117,16 +129,16 @@ def final_check(dev: Study, held: Study, tries: Tries) -> dict[str, Any]:
     }
 
 
-def looks(row: Row, rng: np.random.Generator) -> Iterator[str]:
+def looks(row: Row, criterion: int, rng: np.random.Generator) -> Iterator[str]:
     """The standing after each of the four sets."""
-    table, seen, noise = population(row.ratings, row.qwk)
+    table, seen, fault = population(row, criterion if row.ratings == "HANNA" else 0)
     chosen = rng.integers(len(table), size=sum(SETS.values()))
     scripts = pd.DataFrame(table[chosen]).assign(set=np.repeat(list(SETS), list(SETS.values())))
     scripts["script_id"] = scripts.index.map("{:02}".format)
     for at in scripts.index[scripts.set.str.startswith("draw")]:
         scripts.loc[at, at % RATERS] = np.nan  # two readers, in rotation
     dev, tries = scripts[scripts.set == "dev"], Tries()
-    each = [pd.Series(on_scale(rng.normal(seen[chosen], noise))) for _ in range(row.judges)]
+    each = [pd.Series(judged(row, seen[chosen], fault, rng)) for _ in range(row.judges)]
     if row.left_out:
         misses = (each[0] - table[chosen].mean(axis=1)).abs()
         order = misses if row.qwk == WEAK else pd.Series(rng.random(len(misses)))
@@ -157,8 +169,8 @@ def shares_met(row: Row, studies: int, seed: int) -> list[float]:
     """By each look. A theatre stops at the first `met` or `not_met`."""
     rng = np.random.default_rng([seed, ROWS.index(row)])
     reached = np.zeros(len(SETS))
-    for _ in range(studies):
-        for at, verdict in enumerate(looks(row, rng)):
+    for number in range(studies):
+        for at, verdict in enumerate(looks(row, number % HANNA_CRITERIA, rng)):
             reached[at:] += verdict == "met"
             if verdict in ("met", "not_met"):
                 break
@@ -176,11 +188,13 @@ def main() -> int:
     table = pd.DataFrame(shares, pd.MultiIndex.from_tuples(rows, names=Row._fields), list(SETS))
     print(table.to_string(float_format="{:.1%}".format))
     last = table.iloc[:, -1].rename("met").reset_index()
-    weak = last.query("qwk == @WEAK").met.max()
+    weak = last.query("qwk == @WEAK and not upside_down").met.max()
+    at_first, *again = last.query("upside_down").met
     good = last.query("qwk == @GOOD and judges == 1 and rewordings == 0 and left_out == 0").met.min()
     print(f"A judge of {WEAK}, at worst: {weak:.1%} (target: at most {MOST_FALSE:.0%})")
     print(f"A judge of {GOOD} at first try: {good:.1%} (target: at least {LEAST_TRUE:.0%})")
-    return int(weak > MOST_FALSE or good < LEAST_TRUE)
+    print(f"The upside-down judge, tried again: {max(again):.1%} (target: at most its first {at_first:.1%})")
+    return int(weak > MOST_FALSE or good < LEAST_TRUE or max(again) > at_first)
 
 
 if __name__ == "__main__":

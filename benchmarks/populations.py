@@ -24,6 +24,7 @@ SYNTHETIC = {"good": (0.45, 0.45, 0.0), "middling": (0.7, 0.9, 0.3), "harsh": (0
 
 RATERS = 3
 SCRIPTS = 50_000  # enough for a figure on all of them to be the true one
+NEAR_PERFECT = 0.15  # the noise of the judge that scores some scripts upside down, in levels
 
 # True scores on a 1-5 scale, from a standard normal quality. In the skewed set most scripts are weak.
 SHAPES: dict[str, Callable[[Scores], Scores]] = {

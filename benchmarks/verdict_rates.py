@@ -15,13 +15,12 @@ import pandas as pd
 
 from bundong import analysis, stats
 from decision_errors import study_of
-from populations import SCRIPTS, SHAPES, Panel, Scores, on_scale, panel, tuned
+from populations import NEAR_PERFECT, SCRIPTS, SHAPES, Panel, Scores, on_scale, panel, tuned
 
 SIZES = (20, 30)
 ALPHAS = (0.70, 0.80)
 GOOD, WEAK = 0.85, 0.69  # true QWK; the bar is 0.70
 SOUND, UNSOUND = 0.70, 0.40  # true α; the bar is 0.667
-NEAR_PERFECT = 0.15  # the noise of the judge that scores some scripts upside down, in levels
 PANEL_DRAWS = 4  # times as many as for a judge, since there are only three populations of each α
 
 
