@@ -787,7 +787,7 @@ def test_a_judge_that_follows_one_with_rare_gross_misses_needs_more_scripts(seal
     assert look.value == 1 and look.low_of_tries > 0.7 > look.least
     assert cause_of(sealed) == ("undecided", "rare_misses")
     advice = analysis.summary(bundong.load_study(sealed, judge="mine")).open[0]
-    assert "a few gross misses alone" in advice and "`bundong confirm --count 80` draws 80" in advice
+    assert "`bundong confirm --count 80` draws 80" in advice
     assert "20 scripts are too few" in words(certificate(sealed, judge="mine"))
 
 
@@ -807,6 +807,15 @@ def test_a_judge_that_was_weak_all_over_costs_the_next_only_a_try(sealed):
     assert analysis.gross_misses(bundong.load_study(sealed, judge="mine")).misses[0] > 3
     assert as_a_model(sealed, top_p=0.99).deciding.charges == (2, 0, 0, 0)
     assert standings(sealed, judge="mine") == MET
+
+
+def test_the_advice_for_a_tuned_wording_tells_why_its_draw_is_larger(sealed):
+    put_run(sealed, score=upside_down_once(sealed))
+    standings(sealed)
+    new_version(sealed, "v1.1", question="Does it build?")
+    put_run(sealed, "v1.1")
+    advice = analysis.summary(bundong.load_study(sealed, "v1.1", "theirs")).open[1]
+    assert "but for a few gross misses" in advice and "confirm --count" in advice
 
 
 def test_the_rare_misses_of_a_later_try_take_nothing_from_an_earlier_one(tried):
@@ -831,7 +840,9 @@ def test_a_fresh_start_after_rare_gross_misses_needs_more_scripts(unkeyed, then)
     new_version(unkeyed, "v1.1", question="Does it build?")
     put_run(unkeyed, "v1.1", ids=old + new if then == "mended" else new)
     assert cause_of(unkeyed, "v1.1", "theirs") == ("undecided", "rare_misses")
-    assert bundong.load_study(unkeyed, "v1.1", "theirs").evidence["structure"].wordings_tried == 2
+    study = bundong.load_study(unkeyed, "v1.1", "theirs")
+    assert study.evidence["structure"].wordings_tried == 2
+    assert analysis.gross_misses(study).most_share[1] == pytest.approx(1 - 0.05 ** (1 / 20))
 
 
 @pytest.mark.slow

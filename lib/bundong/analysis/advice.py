@@ -116,7 +116,7 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     count, chance = _draw_to_advise(study, evidence)
     command = "bundong confirm" + (f" --count {count}" if count in LARGER_DRAWS else "")
     jurors = max(READERS, measure.ratings.shape[1])
-    if charges.miss_cost:
+    if charges.miss_cost and standing(study, measure).cause != "rare_misses":
         yield study.say("advice.rare_misses")
     yield study.say("advice.draw", command=command, count=count, readings=math.ceil(READERS * count / jurors))
     if chance is not None:

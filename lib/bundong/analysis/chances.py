@@ -47,7 +47,7 @@ def cost_of_rare_misses(judge: pd.Series, reference: pd.Series, bar: float) -> f
 def cost_in_earlier_tries(
     subject: Subject, tries: Sequence[Try], checks: Iterable[tuple[Subject, Mapping[str, Any]]], bar: float
 ) -> float:
-    """The mean cost of the rare misses by which other wordings or judges failed. This one may be as they are.
+    """The mean cost of the rare misses that other wordings or judges had. This one may be as they are.
 
     Args:
         subject: The wording and judge in question.

@@ -259,8 +259,8 @@ advice.check_again:
   - "Run `bundong final-check` again, to count its {count} sealed scripts with these."
   - "`bundong final-check`를 다시 실행하면 봉인한 {count}편도 함께 셉니다."
 advice.rare_misses:
-  - "An earlier try failed by a few gross misses alone, and it takes more scripts to rule those out."
-  - "앞선 시험이 큰 오차 몇 건 때문에 통과하지 못했으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."
+  - "An earlier try was good but for a few gross misses, and it takes more scripts to rule those out."
+  - "앞선 시험은 대체로 잘 맞았지만 큰 오차가 몇 건 있었으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."
 advice.draw:
   - "`{command}` draws {count} new entries: {readings} readings for each juror."
   - "`{command}` 명령으로 새 응모작 {count}편을 뽑으면 심사위원마다 {readings}편을 읽습니다."

@@ -149,25 +149,27 @@ def count_gross_misses(measure: Measure, worst_errors: Mapping[str, float] | Non
     return int(gross.sum()), len(errors)
 
 
-def _gross_misses(study: Study, measure: Measure) -> tuple[int, int]:
-    """Over every script that was compared, sealed ones included, at its worst on record."""
+def _gross_misses(study: Study, measure: Measure) -> tuple[int, int, float]:
+    """Over every script that was compared, sealed ones too, at its worst on record; and their most share."""
     evidence = evidence_of(study, measure)
-    misses, scripts = count_gross_misses(measure, evidence.worst_errors)
     sealed_misses, sealed = evidence.check.get("misses", (0, 0))
-    return misses + sealed_misses, scripts + sealed
+    misses, scripts = count_gross_misses(measure, evidence.worst_errors)
+    most = stats.most_share(misses + sealed_misses, scripts + sealed)
+    if evidence.tuned and (counted := evidence.deciding.n):  # a wording has been fitted to the others
+        among_them = count_gross_misses(evidence.counted)[0] + min(sealed_misses, evidence.deciding.sealed)
+        most = max(most, stats.most_share(min(among_them, counted), counted))
+    return misses + sealed_misses, scripts + sealed, most
 
 
 @study_table
 def gross_misses(study: Study) -> pd.DataFrame:
     """Per criterion: the misses of two levels or more, and the one-sided 95% bound on their share."""
-    counted = [(measure.id, *_gross_misses(study, measure)) for measure in study.judged]
-    rows = [(name, count, scripts, stats.most_share(count, scripts)) for name, count, scripts in counted]
+    rows = [(measure.id, *_gross_misses(study, measure)) for measure in study.judged]
     return pd.DataFrame(rows, columns=["criterion", "misses", "n", "most_share"])
 
 
 def misses_in_words(study: Study, measure: Measure) -> str:
-    count, scripts = _gross_misses(study, measure)
-    most = stats.most_share(count, scripts)
+    count, scripts, most = _gross_misses(study, measure)
     return study.say(
         "misses.some" if count else "misses.none",
         what=study.say("misses.opposite" if len(measure.criterion.steps) == 2 else "misses.two_levels"),

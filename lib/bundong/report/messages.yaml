@@ -25,8 +25,8 @@ report.frozen:
   - "The set is frozen: its scripts and ratings are on record, and cannot change unnoticed."
   - "대본과 평가는 기록해 두어 몰래 바꿀 수 없습니다."
 report.unfrozen:
-  - "The set is not frozen: its scripts and ratings are not on record (`bundong freeze`), so they may have changed between reports."
-  - "대본과 평가를 기록해 두지 않아(`bundong freeze`) 보고서마다 내용이 달라졌을 수 있습니다."
+  - "The set is not frozen: its scripts and ratings are not on record, so they may have changed between reports. The command bundong freeze records them."
+  - "대본과 평가를 기록해 두지 않아 보고서마다 내용이 달라졌을 수 있습니다. bundong freeze 명령으로 기록합니다."
 report.title: ["Calibration report: rubric {rubric}, judge {judge}", "보정 보고서: 루브릭 {rubric}, 채점 모델 {judge}"]
 report.raters_title: ["The raters' agreement: rubric {rubric}", "평가자 일치도 보고서: 루브릭 {rubric}"]
 report.contents: [Contents, 차례]
@@ -39,8 +39,8 @@ report.edited:
   - "Sections below come from this workspace's own or edited notebooks: {notebooks}. The verdicts and warnings here do not."
   - "아래 내용 가운데 일부는 담당자가 고치거나 더한 노트북에서 나왔습니다: {notebooks}. 이 화면의 판정과 경고는 그와 무관합니다."
 report.stale:
-  - "The sections from {notebooks} rest on earlier ratings, scores or settings. Run `bundong calibrate` to renew them."
-  - "{notebooks}에서 나온 부분은 예전의 평가, 점수 또는 설정에 따른 것입니다. `bundong calibrate`를 다시 실행하십시오."
+  - "The sections from {notebooks} rest on earlier ratings, scores or settings. Run bundong calibrate to renew them."
+  - "{notebooks}에서 나온 부분은 예전의 평가, 점수 또는 설정에 따른 것입니다. bundong calibrate를 다시 실행하십시오."
 report.flagged_scripts:
   - "Some scripts have lines that may address the judge, so read their scores with care: {scripts}."
   - "채점 모델에게 하는 말일 수 있는 줄이 든 대본이 있으니 점수를 주의해서 보십시오: {scripts}."
@@ -343,8 +343,8 @@ report.tuned_elsewhere:
   - "다른 곳에서 매긴 점수여서 그곳에서 고친 내용은 알 수 없습니다."
 report.evidence: ["Which scripts count?", "어떤 대본이 근거가 되는가?"]
 report.evidence_text:
-  - "A script certifies the wording under which it was first compared with its ratings, and no other. The final check adds the sealed scripts. The lower limit is moved down for each further judge tried, and for scripts that were left out or dropped. It must still reach {bar:g}."
-  - "대본은 처음 비교했을 때의 문구만 입증합니다. 최종 점검을 하면 봉인한 대본도 더해집니다. 시험한 모델이 많을수록, 또 빠진 대본이 많거나 크게 어긋났을수록 하한을 낮춰 잡으며, 그래도 {bar:g} 이상이어야 충족입니다."
+  - "A script certifies the wording under which it was first compared with its ratings, and no other. The final check adds the sealed scripts. The lower limit is moved down for each further judge tried, after an earlier try with rare gross misses, and for scripts that were left out or dropped. It must still reach {bar:g}."
+  - "대본은 처음 비교했을 때의 문구만 입증합니다. 최종 점검을 하면 봉인한 대본도 더해집니다. 시험한 모델이 많거나, 앞선 시험에 드물게 큰 오차가 있었거나, 빠진 대본이 많거나 크게 어긋났으면 하한을 낮춰 잡으며, 그래도 {bar:g} 이상이어야 충족입니다."
 side.met: [clears the bar, 기준 넘음]
 side.not_met: [misses the bar, 기준 미달]
 side.undecided: [spans the bar, 기준에 걸침]
