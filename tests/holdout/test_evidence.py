@@ -776,6 +776,12 @@ def upside_down_once(root):
     return lambda script: 5 if script == first else level(script)
 
 
+def in_dev(root, ids):
+    fill_pool(root, ids)
+    shutil.rmtree(root / "golden/dev")
+    (root / "golden/pool").rename(root / "golden/dev")
+
+
 def cause_of(root, version="v1.0", judge="mine"):
     study = bundong.load_study(root, version, judge)
     return analysis.standing(study, study.measures[1])
@@ -793,9 +799,7 @@ def test_a_judge_that_follows_one_with_rare_gross_misses_needs_more_scripts(seal
 
 def test_enough_scripts_rule_out_the_rare_misses_of_an_earlier_judge(unkeyed):
     ids = [f"P-{number}" for number in range(1, 71)]
-    fill_pool(unkeyed, ids)
-    shutil.rmtree(unkeyed / "golden/dev")
-    (unkeyed / "golden/pool").rename(unkeyed / "golden/dev")
+    in_dev(unkeyed, ids)
     bundong.run_judge(unkeyed, judge="baseline")
     as_a_model(unkeyed, lambda script: 5 if script == "P-5" else level(script), ids=ids)
     assert as_a_model(unkeyed, ids=ids, top_p=0.99).deciding.charges.miss_cost > 3
@@ -822,14 +826,15 @@ def test_the_rare_misses_of_a_later_try_take_nothing_from_an_earlier_one(tried):
     new_version(tried, "v1.1", question="Does it build?")
     put_run(tried, "v1.1", score=upside_down_once(tried))
     assert standings(tried, "v1.1") == UNDECIDED and standings(tried) == MET
+    new_version(tried, "v1.2")
+    put_run(tried, "v1.2")
+    assert standings(tried, "v1.2") == MET
 
 
 @pytest.mark.parametrize("then", ["mended", "removed", "agreed"])
 def test_a_fresh_start_after_rare_gross_misses_needs_more_scripts(unkeyed, then):
     old, new = ([f"P-{number}" for number in range(start, start + 20)] for start in (1, 21))
-    fill_pool(unkeyed, old + new)
-    shutil.rmtree(unkeyed / "golden/dev")
-    (unkeyed / "golden/pool").rename(unkeyed / "golden/dev")
+    in_dev(unkeyed, old + new)
     relabel(unkeyed, "set", old, "old", "new")
     put_run(unkeyed, score=lambda script: 5 if script == "P-5" else level(script), ids=old)
     assert standings(unkeyed) == UNDECIDED
@@ -878,3 +883,47 @@ def test_a_renamed_criterion_is_known_though_its_raters_are_noisy(tried):
     pd.concat([old, again]).to_csv(tried / "golden/dev/ratings.csv", index=False)
     write(tried / "runs/v2/theirs.csv", read(tried / "runs/v1.0/theirs.csv").replace("structure", "plot"))
     assert bundong.load_study(tried, "v2", "theirs").evidence["plot"].tuned == "reworded"
+
+
+def test_a_new_id_on_new_scripts_is_a_fresh_start_like_any_other(unkeyed):
+    old, new = ([f"P-{number}" for number in range(start, start + 20)] for start in (1, 21))
+    in_dev(unkeyed, old + new)
+    new_version(unkeyed, "v2", id="plot", name="Plot")
+
+    def renamed_for_the_new(table):
+        is_renamed = table.script_id.isin(new) & (table.criterion == "structure")
+        return table.assign(
+            criterion=table.criterion.mask(is_renamed, "plot"), round=np.where(is_renamed, "v2", "v1.0")
+        )
+
+    edit_ratings(unkeyed, renamed_for_the_new)
+    put_run(unkeyed, score=lambda script: 5 if script == "P-5" else level(script), ids=old)
+    standings(unkeyed)
+    rows = [f"{script},plot,{level(script)}\n" for script in new]
+    write(unkeyed / "runs/v2/theirs.csv", "script_id,criterion,score\n" + "".join(rows))
+    assert cause_of(unkeyed, "v2", "theirs") == ("undecided", "rare_misses")
+    assert bundong.load_study(unkeyed, "v2", "theirs").evidence["plot"].wordings_tried == 2
+
+
+@pytest.mark.parametrize(
+    ("rated", "wordings", "sharing"),
+    [(level, 4, 3), (lambda script: int(script[2:]) // 7 + 1, 1, 1)],
+    ids=["the same thing", "another thing"],
+)
+def test_criteria_that_were_tried_side_by_side_and_dropped_were_chances(sealed, rated, wordings, sharing):
+    rubric = yaml.safe_load(SMALL_RUBRIC)
+    twins = [rubric["criteria"][1] | {"id": f"twin{n}", "name": f"Twin {n}"} for n in range(3)]
+    write(
+        sealed / "rubrics/v2.yaml",
+        yaml.safe_dump(rubric | {"version": "v2", "criteria": rubric["criteria"] + twins}),
+    )
+    cells = [(script, twin["id"], rated(script)) for twin in twins for script in dev_ids(sealed)]
+    given = pd.DataFrame(cells, columns=["script_id", "criterion", "score"])
+    by_both = [given.assign(rater=rater, round="v2") for rater in ("kim", "lee")]
+    edit_ratings(sealed, lambda table: pd.concat([table, *by_both]))
+    append(put_run(sealed, "v2"), given.to_csv(index=False, header=False))
+    assert bundong.load_study(sealed, "v2", "theirs").evidence["structure"].wordings_tried == 1
+    new_version(sealed, "v3")
+    put_run(sealed, "v3")
+    evidence = bundong.load_study(sealed, "v3", "theirs").evidence["structure"]
+    assert (evidence.wordings_tried, evidence.deciding.charges.sharing) == (wordings, sharing)

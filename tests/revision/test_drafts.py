@@ -109,6 +109,19 @@ def test_a_trial_on_dev_is_a_try_of_that_wording(bench, server, then, verdict, c
     assert len(server.requests) == 30 + calls
 
 
+def test_practice_scripts_do_not_count_when_they_join_dev(bench, server):
+    bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
+    bundong.trial(bench)
+    bundong.adopt("v1.1", "Why", bench)
+    practice, dev = bench / "golden/practice", bench / "golden/dev"
+    shutil.copytree(practice / "scripts", dev / "scripts", dirs_exist_ok=True)
+    with (dev / "ratings.csv").open("a", encoding="utf-8") as ratings:
+        ratings.write("\n" + (practice / "ratings.csv").read_text(encoding="utf-8").partition("\n")[2])
+    shutil.rmtree(practice)
+    study = bundong.run_judge(bench).study
+    assert len(study.golden.ids) == 35 and [own.deciding.n for own in study.evidence.values()] == [30, 30]
+
+
 def test_a_dev_script_that_is_edited_for_practice_is_spent(bench, server):
     for number in range(3):
         for script in (f"dev/scripts/D-{number}", f"practice/scripts/P-{number}"):

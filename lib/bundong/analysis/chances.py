@@ -13,8 +13,8 @@ from bundong.study.tries import Try, first_ratings, means_of
 FREE_LOOKS = 4  # dev, the holdout, and two draws
 
 
-def count_further_looks(tries: Sequence[Try]) -> int:
-    """How often past the fourth the figures were seen with further scripts, or with fresh scores."""
+def _looks_in(tries: Sequence[Try]) -> set[int]:
+    """Those at which a judge's figures were seen with further scripts, or with fresh scores."""
     seen: set[object] = set()
     looks = set()
     for one in tries:
@@ -22,7 +22,18 @@ def count_further_looks(tries: Sequence[Try]) -> int:
         if not shown <= seen:
             looks.add(one.look)
         seen |= shown
-    return max(0, len(looks) - FREE_LOOKS)
+    return looks
+
+
+def count_further_looks(tries: Sequence[Try]) -> int:
+    return max(0, len(_looks_in(tries)) - FREE_LOOKS)
+
+
+def seen_by(subject: Subject, tries: Sequence[Try]) -> list[Try]:
+    """A judge's own tries, then the others' up to its last look, which may have chosen it or its scripts."""
+    own = [one for one in tries if one.subject == subject]
+    last_look = max(_looks_in(own), default=-1)
+    return own + [one for one in tries if one.subject != subject and one.look <= last_look]
 
 
 def cost_of_rare_misses(judge: pd.Series, reference: pd.Series, bar: float) -> float:

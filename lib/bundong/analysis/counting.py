@@ -14,7 +14,12 @@ RERATED = "rerated"
 
 
 def tuned_scripts(
-    study: Study, measure: Measure, wording: str, tries: Sequence[Try], first: Mapping[str, Try]
+    study: Study,
+    measure: Measure,
+    wording: str,
+    tries: Sequence[Try],
+    first: Mapping[str, Try],
+    practised: set[str],
 ) -> dict[str, str]:
     """The compared scripts that no longer count, each with its cause.
 
@@ -24,10 +29,12 @@ def tuned_scripts(
         wording: The hash of the one in question.
         tries: Of that wording.
         first: From `first_tries`, under every wording.
+        practised: The hashes of the texts that have served for practice.
     """
     golden = study.golden
     ended = _ended_sets(study, measure, tries)
     read_before = _read_before(study, measure, wording)
+    read_before |= {script for script, digest in golden.text_hashes.items() if digest in practised}
     causes = {}
     for script in measure.error.dropna().index:
         firsts = [first[mark] for mark in (script, golden.text_hashes.get(script, "")) if mark in first]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bundong import stats
-from bundong.analysis.chances import cost_in_earlier_tries, cost_of_rare_misses, count_further_looks
+from bundong.analysis.chances import cost_in_earlier_tries, cost_of_rare_misses, count_further_looks, seen_by
 from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback, worst_errors
 from bundong.analysis.tables import tabulate
@@ -68,14 +68,15 @@ def _weigh(
     earlier = [] if is_no_try(study, measure) else tries.of(measure.criterion)
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
-    wordings = {one.wording for one in earlier if _is_of_branch(one, measure)}
-    of_branch = [one for one in earlier if one.wording in wordings]
+    given_up = _given_up_for(study, measure, tries, earlier)
+    wordings = {one.wording for one in [*earlier, *given_up] if _is_of_branch(one, measure)}
+    of_branch = [one for one in [*earlier, *given_up] if one.wording in wordings]
 
     # Which scripts count.
     first = first_tries(earlier)
     spent = {mark: one.wording for mark, one in first.items() if one.wording != subject.wording}
     compared = list(measure.error.dropna().index)
-    tuned = tuned_scripts(study, measure, subject.wording, same_wording, first)
+    tuned = tuned_scripts(study, measure, subject.wording, same_wording, first, tries.practised)
     copies = copies_among(study, compared, first)
     counted = [script for script in compared if script not in tuned and script not in copies]
     on_dev = measure.only(counted)
@@ -83,12 +84,12 @@ def _weigh(
 
     # What the other tries take off their limit, and the scripts that do not count.
     judges_tried = max(1, len({one.judge for one in same_wording}))
-    fresh_starts = len(wordings.intersection(spent.values()))
+    fresh_starts = len(wordings.intersection(spent.values())) + len({one.criterion for one in given_up})
     pooled = [(check.subject, check.pooled) for check in checks]
-    seen = as_first_seen(measure, _seen_by(subject, same_wording))
+    seen = as_first_seen(measure, seen_by(subject, same_wording))
     charges = Charges(
         sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
-        miss_cost=cost_in_earlier_tries(subject, _seen_by(subject, of_branch), pooled, study.bars.qwk),
+        miss_cost=cost_in_earlier_tries(subject, seen_by(subject, of_branch), pooled, study.bars.qwk),
         left_out=count_left_out(study, measure, counted, same_wording),
         setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
     )
@@ -113,6 +114,15 @@ def _weigh(
     )
 
 
+def _given_up_for(study: Study, measure: Measure, tries: Tries, own: Sequence[Try]) -> list[Try]:
+    """Criteria that may have been this one under another id, before it or beside it. Each was a chance."""
+    kept = {one.criterion.id for one in study.judged} | {one.criterion for one in own}
+    first_look = min((one.look for one in own), default=-1)
+    others = tries.given_up_for(measure.criterion.id, kept)
+    came_first = {one.criterion for one in others if one.look <= first_look}
+    return [one for one in others if one.criterion in came_first]
+
+
 def _owed_from_sealed(
     study: Study, counted: list[str], sealed: Sequence[Sealed], tried: Collection[str]
 ) -> dict[str, int]:
@@ -121,13 +131,6 @@ def _owed_from_sealed(
     is_split = any(sets[script] not in study.draws for script in counted)  # no split shapes a draw
     owed = {one.digest: one.seen for one in sealed if is_split}
     return owed | {one.digest: one.scripts for one in sealed if one.is_retired and one.digest in tried}
-
-
-def _seen_by(subject: Subject, tries: Sequence[Try]) -> list[Try]:
-    """A judge's own tries, then the others' before its last: their misses may have chosen its scripts."""
-    own = [one for one in tries if one.subject == subject]
-    last_look = max((one.look for one in own), default=-1)
-    return own + [one for one in tries if one.subject != subject and one.look <= last_look]
 
 
 def _is_of_branch(one: Try, measure: Measure) -> bool:

@@ -217,14 +217,14 @@ judge.leans_not_met:
   - "Perhaps not: the estimate is under the bar, but {counted:,} scripts are too few to be sure."
   - "기준에 못 미치는 듯하나 대본 {counted:,}편으로는 확신할 수 없습니다."
 judge.reworded:
-  - "Not shown. It was reworded after scripts had been compared, so those flatter it and no longer count. {counted:,} count."
-  - "입증되지 않았습니다. 결과를 본 뒤에 문구를 고쳤으므로 이미 본 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
+  - "Not shown. It was reworded after scripts had been compared, so those flatter it and no longer count. That leaves {counted:,}, too few to be sure."
+  - "입증되지 않았습니다. 결과를 본 뒤에 문구를 고쳤으므로 이미 본 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편이어서 아직 확신할 수 없습니다."
 judge.corrected:
-  - "Not shown. These scores replace or correct some that had been compared, so those scripts flatter them and no longer count. {counted:,} count."
-  - "입증되지 않았습니다. 이미 비교한 점수를 바꾸거나 고친 것이므로 그 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
+  - "Not shown. These scores replace or correct some that had been compared, so those scripts flatter them and no longer count. That leaves {counted:,}, too few to be sure."
+  - "입증되지 않았습니다. 이미 비교한 점수를 바꾸거나 고친 것이므로 그 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편이어서 아직 확신할 수 없습니다."
 judge.rerated:
-  - "Not shown. Ratings or scripts were changed after the judge's scores were seen, so that set no longer counts. {counted:,} scripts count."
-  - "입증되지 않았습니다. 모델 점수를 본 뒤에 평가나 대본이 바뀐 세트는 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편입니다."
+  - "Not shown. Ratings or scripts were changed after the judge's scores were seen, so that set no longer counts. That leaves {counted:,} scripts, too few to be sure."
+  - "입증되지 않았습니다. 모델 점수를 본 뒤에 평가나 대본이 바뀐 세트는 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편이어서 아직 확신할 수 없습니다."
 judge.many_tries:
   - "Probably, but this is one of {sharing} tries, and the best of several can look this good by luck."
   - "일치하는 듯하나 {sharing}번 시험한 가운데 하나입니다. 여럿 중 가장 나은 것은 운만으로도 이만큼 나올 수 있습니다."

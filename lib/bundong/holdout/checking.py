@@ -157,9 +157,9 @@ def _as_a_try(space: Workspace, dev: Study) -> Study:
 
 
 def _tried_before(space: Workspace, held: Golden) -> set[str]:
-    """The sealed scripts that were once in dev, or are copies of one that was."""
+    """The sealed scripts that were once in dev or served for practice, or are copies of one that did."""
     with on_record(space) as tries:
-        marks = first_tries(tries.all).keys()
+        marks = first_tries(tries.all).keys() | tries.practised
     return {script for script in held.ids if not marks.isdisjoint([script, *held.text_marks(script)])}
 
 

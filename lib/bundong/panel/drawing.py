@@ -55,7 +55,9 @@ def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge:
     panel = sorted(set(dev_study(space, rubric.version).golden.ratings.rater) - {CONSENSUS})
     readers = sorted(set(panel) - retired_raters(space))
     if not readers:
-        raise InputError("golden/dev has no ratings, so there is no panel to deal the entries to.")
+        raise InputError(
+            f"golden/dev has no ratings for rubric {rubric.version}, so there is no panel to deal to."
+        )
     eligible, overlapping = _eligible(space, entries)
     if not eligible:
         raise InputError(

@@ -69,7 +69,7 @@ def write_certificate(
 
 def _measured(facts: Facts) -> str:
     study = facts.study
-    golden = study.golden
+    golden = study.golden.only(set(study.ratings.script_id))
     sentences = [study.say("certificate.measured", scripts=len(golden.ids), raters=facts.raters)]
     if any(listed := golden.column("genre").values()):
         genres = Counter(genre or study.say("certificate.no_genre") for genre in listed)

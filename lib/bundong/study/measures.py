@@ -144,7 +144,7 @@ class Charges(NamedTuple):
 
     Attributes:
         sharing: How many tries share the error rate: the judges under this wording, each look past the
-            fourth, and each other wording past the first that has spent scripts.
+            fourth, and each fresh start past the first, under another wording or id.
         miss_cost: That of the rare gross misses that were an earlier try's only fault; 0 if there was none.
         left_out: Scripts that should be among those that count, but were not compared.
         setback: What the limit would lose with scores that were seen, and no longer count.

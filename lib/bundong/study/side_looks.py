@@ -1,14 +1,15 @@
-"""A dev script that a model scores as an entry or for practice has met that wording all the same."""
+"""A script that a model scores as an entry or for practice has met that wording all the same."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from bundong.errors import InputError
+from bundong.files import append_entries
 from bundong.study.golden import Golden
 from bundong.study.loading import rated_study
 from bundong.study.rubric import Rubric
 from bundong.study.runs import Run
-from bundong.study.tries import first_tries, on_record
+from bundong.study.tries import PRACTISED, first_tries, on_record
 from bundong.study.workspace import Workspace
 
 
@@ -32,6 +33,16 @@ def record_side_look(space: Workspace, rubric: Rubric, scripts: Golden, run: Run
                 new = set(measure.reference.dropna().index) - tried
                 if met := _among(scripts, space.dev, new):
                     tries.enter_side_look(study, measure, met)
+
+
+def record_practice(space: Workspace, scripts: Golden) -> None:
+    """So that none of them counts if it is moved to the golden set. Dev's own are a side look."""
+    hashes = set(scripts.text_hashes.values())
+    with suppress(InputError):
+        hashes -= set(space.dev.text_hashes.values())
+    with on_record(space) as tries:
+        if new := sorted(hashes - tries.practised):
+            append_entries(space.practised_path, [{"event": PRACTISED, "texts": new}])
 
 
 def _among(scripts: Golden, dev: Golden, candidates: set[str]) -> list[str]:

@@ -4,8 +4,8 @@ A try is entered before its figures are shown, and stays when its run is deleted
 a wording is known by its hash, and a judge by its recipe or, if it was run elsewhere, by its scores.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 from typing import Any
@@ -30,6 +30,7 @@ Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the sc
 SAME_THING = 0.8  # the correlation by which a renamed criterion is known, if raters made no errors
 LEAST_RELIABILITY = 0.75  # that is allowed for, or a vague criterion would pass for any other
 RUN_SEALED = "run_sealed"
+PRACTISED = "practised"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
 LEAST_SHARED = 5  # fewer scripts do not tell that two judges, or two criteria, are one
 
@@ -139,11 +140,14 @@ class Tries:
     def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
         self.all: list[Try] = []
         self._sealed_after: dict[str, int] = {}  # how many tries preceded a run's scores of the holdout
+        self.practised: set[str] = set()  # the hashes of practice scripts, which never count
         for entry in entries:
             if entry.get("event") == "try":
                 self.all.append(Try(**{key: entry[key] for key in Try.__annotations__ if key in entry}))
             elif entry.get("event") == RUN_SEALED:
                 self._sealed_after[entry["run"]] = len(self.all)
+            elif entry.get("event") == PRACTISED:
+                self.practised.update(entry["texts"])
         self._saved = len(self.all)
 
     @property
@@ -166,15 +170,22 @@ class Tries:
         before = {one.criterion for one in self.all if one.look < own[0].look and one.rubric != own[0].rubric}
         beside = {one.criterion for one in self.all if one.rubric == own[0].rubric}
         ratings = first_ratings(own)
-        threshold = SAME_THING * _reliability_of(ratings)
         for other in sorted(before):
-            theirs = first_ratings(one for one in self.all if one.criterion == other)
+            theirs = self._ratings_of(other)
             if other in beside and _rounds_of(ratings) <= _rounds_of(theirs):
                 continue  # the two were rated side by side
-            both = pd.DataFrame({"own": means_of(ratings), "theirs": means_of(theirs)})
-            alike = stats.pearson(both.own, both.theirs)
-            if alike.n >= LEAST_SHARED and abs(alike.value or 0) >= threshold:
+            if _are_of_one_thing(ratings, theirs):
                 yield other
+
+    def given_up_for(self, criterion: str, kept: Collection[str]) -> list[Try]:
+        """Of the criteria that are not `kept`, and that no ratings tell from this one."""
+        others = {one.criterion for one in self.all}.difference(kept)
+        own = self._ratings_of(criterion) if others else {}
+        alike = {other for other in others if _are_of_one_thing(own, self._ratings_of(other)) is not False}
+        return [one for one in self.all if one.criterion in alike]
+
+    def _ratings_of(self, criterion: str) -> Ratings:
+        return first_ratings(one for one in self.all if one.criterion == criterion)
 
     def subject(self, study: Study, measure: Measure) -> Subject:
         """Which wording and which judge this is."""
@@ -335,6 +346,15 @@ def means_of(ratings: Ratings) -> dict[str, float]:
     return {script: fmean(_scores_in(own).values()) for script, own in ratings.items()}
 
 
+def _are_of_one_thing(own: Ratings, theirs: Ratings) -> bool | None:
+    """None where too few scripts have both."""
+    both = pd.DataFrame({"own": means_of(own), "theirs": means_of(theirs)})
+    alike = stats.pearson(both.own, both.theirs)
+    if alike.n < LEAST_SHARED:
+        return None
+    return bool(abs(alike.value or 0) >= SAME_THING * _reliability_of(own))
+
+
 def _reliability_of(ratings: Ratings) -> float:
     """How well these would correlate with the same panel's ratings of the same thing, made afresh."""
     table = pd.DataFrame(map(_scores_in, ratings.values())).drop(columns=CONSENSUS, errors="ignore")
@@ -394,13 +414,10 @@ def record_sealed_run(space: Workspace, version: str, judge: str) -> None:
 def on_record(space: Workspace) -> Iterator[Tries]:
     """The tries, caught up. What is entered is saved, unless the workspace is read-only."""
     path = space.tries_path
-    if is_read_only(path.parent):
-        tries = Tries(read_entries(path))
+    is_writable = not is_read_only(path.parent)
+    with locked(path.with_suffix(".entering")) if is_writable else nullcontext():
+        tries = Tries([*read_entries(path), *read_entries(space.practised_path)])
         tries.catch_up(space)
         yield tries
-        return
-    with locked(path.with_suffix(".entering")):
-        tries = Tries(read_entries(path))
-        tries.catch_up(space)
-        yield tries
-        append_entries(path, tries.new)
+        if is_writable:
+            append_entries(path, tries.new)

@@ -183,6 +183,10 @@ class Workspace:
     def tries_path(self) -> Path:
         return self.root / "runs" / "tries.jsonl"
 
+    @property
+    def practised_path(self) -> Path:
+        return self.root / "runs" / "practised.jsonl"
+
     @cached_property
     def draws(self) -> dict[str, dict[str, Any]]:
         """Each random draw from a competition's entries, by the dev set that it becomes."""
