@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 import bundong
+from bundong import analysis
 from bundong.files import read_entries
 from bundong.revision import drafts
 from bundong.study.notebooks import shipped
@@ -39,6 +40,11 @@ def write_scripts(folder, prefix, size):
             for rater in ("kim", "lee")
         ]
     (folder / "ratings.csv").write_text("\n".join(ratings), encoding="utf-8")
+
+
+def add_ratings(source, target):
+    with (target / "ratings.csv").open("a", encoding="utf-8") as ratings:
+        ratings.write("\n" + (source / "ratings.csv").read_text(encoding="utf-8").partition("\n")[2])
 
 
 def good(body):
@@ -115,8 +121,7 @@ def test_practice_scripts_do_not_count_when_they_join_dev(bench, server):
     bundong.adopt("v1.1", "Why", bench)
     practice, dev = bench / "golden/practice", bench / "golden/dev"
     shutil.copytree(practice / "scripts", dev / "scripts", dirs_exist_ok=True)
-    with (dev / "ratings.csv").open("a", encoding="utf-8") as ratings:
-        ratings.write("\n" + (practice / "ratings.csv").read_text(encoding="utf-8").partition("\n")[2])
+    add_ratings(practice, dev)
     shutil.rmtree(practice)
     study = bundong.run_judge(bench).study
     assert len(study.golden.ids) == 35 and [own.deciding.n for own in study.evidence.values()] == [30, 30]
@@ -146,6 +151,35 @@ def test_a_review_of_dev_is_a_try_of_that_wording(bench, server, then, counted):
     if then == "edited":
         edit(scripts / "D-0.txt", "두드린다.", "두드린다!")
     assert bundong.run_judge(bench).study.evidence["structure"].deciding.n == counted
+
+
+@pytest.mark.slow
+def test_entries_that_were_reviewed_and_then_rated_have_met_the_version_of_their_ratings(bench, server):
+    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
+    later = (bench / "golden/dev").rename(bench.with_name("later"))
+    bundong.review(later / "scripts", bench)
+    shutil.rmtree(bench / "golden/dev", ignore_errors=True)
+    later.rename(bench / "golden/dev")
+    bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
+    bundong.adopt("v1.1", "Why", bench)
+    table = analysis.evidence_table(bundong.run_judge(bench).study)
+    assert list(table.counted) == [30, 0] and list(table.wordings_tried) == [1, 2]
+    assert list(analysis.evidence_table(bundong.run_judge(bench, "v1.0").study).counted) == [30, 30]
+
+
+def test_a_spot_checked_script_has_met_the_version_of_its_spot_check(bench, server):
+    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
+    write_scripts(inbox := bench.with_name("inbox"), "N", 5)
+    bundong.run_judge(bench)
+    drawn = bundong.draw_spot_check(inbox / "scripts", "kim", bench).with_name("scripts.csv")
+    given = pd.read_csv(drawn)[["script_id"]].assign(criterion="structure", rater="kim", score=3)
+    given.to_csv(inbox / "given.csv", index=False)
+    bundong.collect_spot_check(inbox / "given.csv", bench)
+    shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
+    add_ratings(inbox, bench / "golden/dev")
+    bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
+    bundong.adopt("v1.1", "Why", bench)
+    assert list(analysis.evidence_table(bundong.run_judge(bench).study).counted) == [35, 0]
 
 
 @pytest.mark.parametrize("way", ["copied back", "wording restored"])

@@ -170,7 +170,8 @@ def _pooled(space: Workspace, dev: Study, held: Study, tried: set[str]) -> dict[
     pooled = {}
     for sealed in (measure for measure in held.judged if measure.id in dev.evidence):
         evidence = dev.evidence[sealed.id]
-        counted = sealed.only([script for script, name in sets if digests[name] in evidence.sealed])
+        new = [script for script, name in sets if digests[name] in evidence.sealed]
+        counted = sealed.only([one for one in new if one not in held.foreseen.get(sealed.criterion.id, {})])
         if counted.error.count() >= LEAST_SCRIPTS:
             look = pooled_look(evidence.counted, counted, dev.bars.qwk)
             pooled[sealed.id] = look | {"sets": sorted(evidence.sealed)}

@@ -149,8 +149,8 @@ report.no_anchors:
   - "No anchors, the example passages that tie the levels down: {criteria}. The model has only the descriptions to go by. Have a few practice scripts rated; bundong meeting --practice then lists passages to put under each level's anchors."
   - "점수의 뜻을 붙잡아 주는 예시(앵커)가 없는 항목: {criteria}. 모델은 설명만 보고 채점했습니다. 연습 대본 몇 편을 평가받은 뒤 bundong meeting --practice가 추려 주는 대목을 점수별 anchors에 넣으십시오."
 certificate.warning.no_anchors:
-  - "Some criteria gave the model no example of their levels. Examples come from the jurors' practice ratings."
-  - "점수별 예시 없이 모델이 채점한 항목이 있습니다. 예시는 심사위원의 연습 평가에서 얻습니다."
+  - "Some criteria gave the model no example of their levels. They can be taken from a practice round."
+  - "점수별 예시 없이 모델이 채점한 항목이 있습니다. 예시는 심사위원의 연습 평가에서 얻을 수 있습니다."
 index.title: [Every version tried, 지금까지 시험한 버전]
 index.leaderboard: [All runs, 모든 채점 결과]
 index.reports: [Reports, 보고서]

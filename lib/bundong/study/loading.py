@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bundong.errors import InputError
+from bundong.study.foreseen import foreseen_under
 from bundong.study.freezing import is_frozen
 from bundong.study.golden import Golden
 from bundong.study.measures import Study
@@ -15,11 +16,13 @@ NO_DEV = "Bring them in with `bundong add`, have them rated, and seal; or add sc
 
 def rated_study(space: Workspace, rubric: Rubric, golden: Golden, rating_round: str = "") -> Study:
     ratings = ratings_for(golden.ratings, rubric, space.rubrics, rating_round)
+    golden = replace(golden, ratings=ratings)
     return Study(
         rubric,
-        replace(golden, ratings=ratings),
+        golden,
         bars=space.settings.bars,
         draws=space.draws,
+        foreseen=foreseen_under(space, rubric, golden),
         after_meeting=space.meetings.rounds_after(ratings),
     )
 

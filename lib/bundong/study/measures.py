@@ -240,6 +240,7 @@ class Study:
         holdout_gaps: The last final check of these wordings and this judge.
         evidence: Which scripts count for each criterion, by its id. With none, all do.
         draws: The sets that were drawn from a competition's entries, each with the size of its `panel`.
+        foreseen: By criterion and script, the older text under which its misses could already be read.
         due: The reasons why recalibration is due, in words.
         after_meeting: The rounds that followed a meeting about the same scripts, and so are not independent.
         aggregates_only: No table may have a row for one script. The pool is loaded so.
@@ -255,6 +256,7 @@ class Study:
     holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     draws: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    foreseen: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     due: tuple[str, ...] = ()
     after_meeting: tuple[str, ...] = ()
     aggregates_only: bool = False

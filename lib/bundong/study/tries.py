@@ -250,6 +250,7 @@ class Tries:
             if is_no_try(study, measure) or not (scores := compared_scores(measure)):
                 continue
             subject = self.subject(study, measure)
+            self._enter_foreseen(study, measure, subject.judge, look)
             named = self._under_name(study.rubric.version, study.judge, measure)
             known = dict(scored for one in named if one.subject == subject for scored in one.scores.items())
             before = first_ratings(one for one in self.all if one.wording == subject.wording)
@@ -267,6 +268,16 @@ class Tries:
                     entered = replace(_try(study, measure, subject, name, look, own), unrated=unrated)
                     behind = {script: samples[script] for script in own if script in samples}
                     self.all.append(replace(entered, scores=own, samples=behind, ratings=ratings))
+
+    def _enter_foreseen(self, study: Study, measure: Measure, judge: str, look: int) -> None:
+        """Scripts that come to their first try with their misses known have met the older wording."""
+        foreseen, sets = study.foreseen.get(measure.criterion.id, {}), study.golden.sets
+        new = foreseen.keys() & compared_scores(measure).keys()
+        new -= first_tries(self.of(measure.criterion)).keys() if new else set()
+        for text, name in sorted({(foreseen[script], sets[script]) for script in new}):
+            own = sorted(script for script in new if (foreseen[script], sets[script]) == (text, name))
+            subject = Subject(wording_told(text, study.made_by), judge)
+            self.all.append(replace(_try(study, measure, subject, name, look, own), text=text))
 
     def _samples_behind(self, study: Study, measure: Measure) -> dict[str, list[float]]:
         """By script: a model's own, or those of a derived judge's members."""
@@ -302,7 +313,7 @@ class Tries:
         """Whether its dev scores are no longer of the judge whose scores of the holdout were sealed."""
         then, now = dict[str, Subject](), dict[str, Subject]()
         for at, one in enumerate(self.all):
-            if one.run == run:
+            if one.run == run and one.scores:
                 now[one.measure] = one.subject
                 if at < self._sealed_after.get(run, 0) or one.measure not in then:
                     then[one.measure] = one.subject
