@@ -20,6 +20,7 @@ from bundong.judge.model import named_model
 from bundong.judge.options import ModelOptions, require_known
 from bundong.judge.prompt import read_prompt
 from bundong.panel import drawing
+from bundong.report.kept import keep_calibration
 from bundong.report.record import Scope
 from bundong.report.writing import refresh_outdated, refresh_report
 from bundong.study import draws
@@ -174,7 +175,9 @@ def _finish(
     for member, rows in additions.items():
         add_scores(space, rubric, member, rows)
     judged = run_judge(space.root, rubric.version, name, **options)
-    report = refresh_report(space, load_study(space.root, rubric.version, name), Scope())
+    study = load_study(space.root, rubric.version, name)
+    report = refresh_report(space, study, Scope())
+    keep_calibration(space, study)
     refresh_outdated(space)
     redraw_reviews(space.root, draws.drawn_marks(draw))
     if unscored := len(judged.unscored):

@@ -57,7 +57,7 @@ def test_another_bar_can_veto_a_proven_qwk():
 
 def test_a_met_says_how_many_gross_misses_it_could_hide():
     study = made_study([truth(20)] * 2, truth(20))
-    assert "none in 20 scripts, so up to 1 in 7 new scripts may still have one" in row(study).judge
+    assert "none in 20 scripts. Up to 1 in 7 new scripts may still have one" in row(study).judge
     judge = truth(100)
     judge[np.flatnonzero(judge == 1)[:2]] = [3, 2.9]
     misses = analysis.gross_misses(made_study([truth(100)] * 2, judge)).iloc[0]

@@ -806,6 +806,12 @@ def test_enough_scripts_rule_out_the_rare_misses_of_an_earlier_judge(unkeyed):
     assert standings(unkeyed, judge="mine") == MET
 
 
+def test_leniency_does_not_hide_the_rare_gross_misses_of_an_earlier_judge(sealed):
+    upside_down = upside_down_once(sealed)
+    assert as_a_model(sealed, lambda script: 2.2 + upside_down(script) * 0.56).deciding.value < 0.7
+    assert as_a_model(sealed, top_p=0.99).deciding.charges.miss_cost > 2
+
+
 def test_a_judge_that_was_weak_all_over_costs_the_next_only_a_try(sealed):
     as_a_model(sealed, lambda script: 1 + int(script[2:]) * 7 % 4)
     assert analysis.gross_misses(bundong.load_study(sealed, judge="mine")).misses[0] > 3

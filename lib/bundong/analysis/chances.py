@@ -46,8 +46,14 @@ def cost_of_rare_misses(judge: pd.Series, reference: pd.Series, bar: float) -> f
         reference: Of the same scripts.
         bar: On QWK. Without those misses it must be at least halfway from there to 1.
     """
-    errors = (judge - reference).dropna().round(5)
-    judge, reference = judge[errors.index], reference[errors.index]
+    compared = (judge - reference).dropna().index
+    judge, reference = judge[compared], reference[compared]
+    rescaled = (judge - judge.mean()) / judge.std() * reference.std() + reference.mean()
+    return _cost(judge, reference, bar) or _cost(rescaled, reference, bar)  # leniency can be taken off later
+
+
+def _cost(judge: pd.Series, reference: pd.Series, bar: float) -> float:
+    errors = (judge - reference).round(5)
     costs = errors**2 / (judge.var(ddof=0) + reference.var(ddof=0))
     is_gross = (errors.abs() >= GROSS) & (costs > 1)
     if not is_gross.any() or (stats.qwk(judge[~is_gross], reference[~is_gross]).value or 0) < (1 + bar) / 2:

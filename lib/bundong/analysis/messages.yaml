@@ -165,10 +165,10 @@ plot.bar: [Bar, 통과 기준]
 misses.two_levels: ["Misses of two levels or more", "2점 이상 어긋난 대본"]
 misses.opposite: ["Opposite answers", "정반대로 답한 대본"]
 misses.none:
-  - "{what}: none in {scripts:,} scripts, so up to {most} new scripts may still have one."
+  - "{what}: none in {scripts:,} scripts. Up to {most} new scripts may still have one."
   - "{what}은 {scripts:,}편 중 없었지만, 새 대본에서는 최대 {most}까지 나올 수 있습니다."
 misses.some:
-  - "{what}: {count:,} in {scripts:,} scripts, so up to {most} new scripts may have one."
+  - "{what}: {count:,} in {scripts:,} scripts. Up to {most} new scripts may have one."
   - "{what}은 {scripts:,}편 중 {count:,}편이며, 새 대본에서는 최대 {most}까지 나올 수 있습니다."
 misses.one_in: ["1 in {count:,}", "{count:,}편에 1편"]
 misses.percent: ["{percent} in 100", "100편에 {percent}편"]
@@ -212,7 +212,9 @@ note.full_fit:
   - For this comparison, dev is rescaled by the fit to all of it, as the holdout is. Its QWK is therefore a little higher than in the report.
   - 이 비교에서는 개발 세트도 홀드아웃처럼 전체에 맞춘 식으로 재조정했으므로 보고서의 QWK보다 조금 높습니다.
 
-judge.leans_met: ["Probably, but {counted:,} scripts are too few to be sure.", "일치하는 듯하나 대본 {counted:,}편으로는 확신할 수 없습니다."]
+judge.leans_met:
+  - "Perhaps: the estimate clears the bar, but {counted:,} scripts are too few to be sure."
+  - "추정치는 기준을 넘지만 대본 {counted:,}편으로는 확신할 수 없습니다."
 judge.leans_not_met:
   - "Perhaps not: the estimate is under the bar, but {counted:,} scripts are too few to be sure."
   - "기준에 못 미치는 듯하나 대본 {counted:,}편으로는 확신할 수 없습니다."
