@@ -187,6 +187,7 @@ def test_scores_from_elsewhere_are_only_added(small, inbox, tmp_path):
     rate(small, bundong.confirm(inbox, small, judge="both", count=3))
     scores_file(tmp_path / "theirs.csv", ["S-1", *(f"E-{number}" for number in range(1, 7))], lambda _: 4)
     assert finish(small).report.parent.name == "both"
+    assert len(list(small.glob("calibrations/**/certificate.html"))) == 1
     scores_file(tmp_path / "theirs.csv", drawn_entries(small), lambda _: 1)
     assert "never replaced" in finish(small).notes[0]
     after = bundong.load_study(small, judge="theirs").run
