@@ -379,6 +379,7 @@ def test_drawing_survives_a_kill(small, inbox, monkeypatch):
 
 def test_finishing_survives_a_kill(small, inbox, monkeypatch):
     monkeypatch.setattr("bundong.confirming.refresh_report", lambda *_: Report(small, {}))
+    monkeypatch.setattr("bundong.confirming.keep_calibration", lambda *_: small)
     rate(small, bundong.confirm(inbox, small, count=2))
     survives_any_interruption(small, lambda: finish(small), "kill", as_finished)
 
