@@ -68,7 +68,7 @@ def _weigh(
     earlier = [] if is_no_try(study, measure) else tries.of(measure.criterion)
     same_wording = [one for one in earlier if one.wording == subject.wording]
     same_judge = [one for one in same_wording if one.judge == subject.judge]
-    given_up = _given_up_for(study, measure, tries, earlier)
+    given_up = tries.given_up_for(measure.criterion.id, earlier, {one.criterion.id for one in study.judged})
     wordings = {one.wording for one in [*earlier, *given_up] if _is_of_branch(one, measure)}
     of_branch = [one for one in [*earlier, *given_up] if one.wording in wordings]
 
@@ -112,15 +112,6 @@ def _weigh(
         check=_of_one_criterion(own[-1]) if own else {},
         failed=_failure(own or of_wording, study.bars.gap),
     )
-
-
-def _given_up_for(study: Study, measure: Measure, tries: Tries, own: Sequence[Try]) -> list[Try]:
-    """Criteria that may have been this one under another id, before it or beside it. Each was a chance."""
-    kept = {one.criterion.id for one in study.judged} | {one.criterion for one in own}
-    first_look = min((one.look for one in own), default=-1)
-    others = tries.given_up_for(measure.criterion.id, kept)
-    came_first = {one.criterion for one in others if one.look <= first_look}
-    return [one for one in others if one.criterion in came_first]
 
 
 def _owed_from_sealed(

@@ -49,9 +49,9 @@ def _why_unproven(evidence: Evidence, bar: stats.Bar, on_dev: str) -> str:
     look = evidence.deciding
     if look.is_outdated and bar.holds(look.least):
         return "check_outdated"
-    if bar.holds(look.low_of_tries) and not bar.holds(look.low_of_misses):
-        return "rare_misses"
     if bar.holds(look.low_of_tries):
+        if not bar.holds(look.low_of_misses):
+            return "rare_misses"
         return "setback" if look.charges.setback else "left_out"
     if bar.holds(look.low):
         return "many_tries"

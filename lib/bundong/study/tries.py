@@ -177,11 +177,21 @@ class Tries:
             if _are_of_one_thing(ratings, theirs):
                 yield other
 
-    def given_up_for(self, criterion: str, kept: Collection[str]) -> list[Try]:
-        """Of the criteria that are not `kept`, and that no ratings tell from this one."""
-        others = {one.criterion for one in self.all}.difference(kept)
-        own = self._ratings_of(criterion) if others else {}
-        alike = {other for other in others if _are_of_one_thing(own, self._ratings_of(other)) is not False}
+    def given_up_for(self, criterion: str, own: Sequence[Try], judged: Collection[str]) -> list[Try]:
+        """Of the criteria that may have been this one under another id, before it or beside it.
+
+        Args:
+            criterion: Its id.
+            own: Its tries, with those that it inherits.
+            judged: The ids of the criteria that have not been given up.
+        """
+        first_look = min((one.look for one in own), default=-1)
+        came_first = {one.criterion for one in self.all if one.look <= first_look}
+        others = came_first.difference(judged, (one.criterion for one in own))
+        ratings = self._ratings_of(criterion) if others else {}
+        alike = {
+            other for other in others if _are_of_one_thing(ratings, self._ratings_of(other)) is not False
+        }
         return [one for one in self.all if one.criterion in alike]
 
     def _ratings_of(self, criterion: str) -> Ratings:
@@ -271,13 +281,14 @@ class Tries:
 
     def _enter_foreseen(self, study: Study, measure: Measure, judge: str, look: int) -> None:
         """Scripts that come to their first try with their misses known have met the older wording."""
-        foreseen, sets = study.foreseen.get(measure.criterion.id, {}), study.golden.sets
-        new = foreseen.keys() & compared_scores(measure).keys()
-        new -= first_tries(self.of(measure.criterion)).keys() if new else set()
-        for text, name in sorted({(foreseen[script], sets[script]) for script in new}):
-            own = sorted(script for script in new if (foreseen[script], sets[script]) == (text, name))
+        foreseen = study.foreseen.get(measure.criterion.id, {})
+        if not (compared := foreseen.keys() & compared_scores(measure).keys()):
+            return
+        new = sorted(compared - first_tries(self.of(measure.criterion)).keys())
+        for text in sorted({foreseen[script] for script in new}):
+            own = [script for script in new if foreseen[script] == text]
             subject = Subject(wording_told(text, study.made_by), judge)
-            self.all.append(replace(_try(study, measure, subject, name, look, own), text=text))
+            self.all += [replace(one, text=text) for one in _tries_by_set(study, measure, subject, look, own)]
 
     def _samples_behind(self, study: Study, measure: Measure) -> dict[str, list[float]]:
         """By script: a model's own, or those of a derived judge's members."""
@@ -292,10 +303,7 @@ class Tries:
 
     def enter_side_look(self, study: Study, measure: Measure, scripts: list[str]) -> None:
         """Without its scores, which are of copies."""
-        subject, look, sets = self.subject(study, measure), len(self.all), study.golden.sets
-        for name in dict.fromkeys(map(sets.__getitem__, scripts)):
-            own = [script for script in scripts if sets[script] == name]
-            self.all.append(_try(study, measure, subject, name, look, own))
+        self.all += _tries_by_set(study, measure, self.subject(study, measure), len(self.all), scripts)
 
     def enter_check(
         self, study: Study, measure: Measure, subject: Subject, sealed: Mapping[str, str]
@@ -412,6 +420,17 @@ def _try(
         alike=[mark for script in texts for mark in study.golden.likeness[script].marks],
         read={script: study.golden.scored_hashes[script] for script in texts if study.made_by.kind == MODEL},
     )
+
+
+def _tries_by_set(
+    study: Study, measure: Measure, subject: Subject, look: int, scripts: list[str]
+) -> list[Try]:
+    """One for each set that these scripts are in, without scores."""
+    by_set: dict[str, list[str]] = {}
+    sets = study.golden.sets
+    for script in scripts:
+        by_set.setdefault(sets[script], []).append(script)
+    return [_try(study, measure, subject, name, look, own) for name, own in by_set.items()]
 
 
 def record_sealed_run(space: Workspace, version: str, judge: str) -> None:
