@@ -96,6 +96,11 @@ def completion(body: Body, content: Body | str, finish_reason: str = "stop", **f
     return Raw(200, whole | fields)
 
 
+def billed(body: Body, content: Body, **usage: Any) -> Raw:
+    """With the prompt's true count: one that repeats is taken for a cut, at a moment that threads decide."""
+    return completion(body, content, usage={"prompt_tokens": tokens(prompt_of(body)), **usage})
+
+
 def error(status: int, message: str = "failed", code: str | None = None, retry_after: str = "") -> Raw:
     headers = {"Retry-After": retry_after} if retry_after else {}
     return Raw(status, {"error": {"message": message, "code": code}}, headers)

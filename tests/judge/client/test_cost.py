@@ -9,7 +9,7 @@ import pytest
 import bundong
 from support.batch_api import BatchApi
 from support.judging import CELLS, by_cell, clean_run, judge_process, set_profile
-from support.loopback import DROP, Raw, completion, error, prompt_of, script_of, tokens
+from support.loopback import DROP, Raw, billed, completion, error, prompt_of, script_of, tokens
 from support.services import current_openai
 
 PRICES = {"input": 1000, "cached": 100, "output": 4000}
@@ -107,11 +107,14 @@ def test_a_budget_that_allows_no_call(small, server, cli, prices, budget, code):
 
 
 def test_tokens_cached_tokens_and_cost_are_given_by_script(judge, server, small):
-    usage = {"prompt_tokens": 400, "prompt_tokens_details": {"cached_tokens": 100}, "completion_tokens": 25}
-    server.reply = lambda body: completion(body, on_s1(lambda body: {})(body), usage=usage)
+    usage = {"prompt_tokens_details": {"cached_tokens": 100}, "completion_tokens": 25}
+    server.reply = lambda body: billed(body, on_s1(lambda body: {})(body), **usage)
     costs = bundong.analysis.costs(judge().study).set_index("script_id")
-    assert list(costs.loc["S-2"]) == pytest.approx([2, 800, 200, 50, 0.82])
-    assert list(costs.loc["S-1"]) == pytest.approx(list(2 * costs.loc["S-2"]))  # unusable replies cost too
+    for script, calls in {"S-1": 4, "S-2": 2}.items():  # unusable replies cost too
+        text = (small / f"golden/dev/scripts/{script}.txt").read_text(encoding="utf-8").strip()
+        sent = sum(tokens(one.prompt) for one in server.requests if script_of(one.body) == text)
+        cost = ((sent - calls * 100) * 1000 + calls * (100 * 100 + 25 * 4000)) / 1e6
+        assert list(costs.loc[script]) == pytest.approx([calls, sent, calls * 100, calls * 25, cost])
 
 
 # The Batch API
@@ -250,16 +253,19 @@ def test_a_misquote_is_asked_again_in_a_second_batch_with_the_reason(judge, serv
 
 
 def test_hidden_thinking_and_cache_writes_are_paid_for_and_count_against_the_budget(judge, server):
-    usage = {"prompt_tokens": 400, "completion_tokens": 10, "total_tokens": 450}
-    usage["prompt_tokens_details"] = {"cached_tokens": 100, "cache_write_tokens": 200}
-    server.reply = lambda body: completion(body, by_cell(body), usage=usage)
-    each = (100 * 1000 + 100 * 100 + 200 * 1250 + 50 * 4000) / 1e6
-    judged = judge(budget=6)
-    assert (
-        judged.out_of_budget
-        and 0 < spent(judged) == pytest.approx(judged.calls * each)
-        and spent(judged) <= 6
+    usage = {
+        "completion_tokens": 10,
+        "prompt_tokens_details": {"cached_tokens": 50, "cache_write_tokens": 100},
+    }
+    server.reply = lambda body: billed(
+        body, by_cell(body), total_tokens=tokens(prompt_of(body)) + 50, **usage
     )
+    judged = judge(budget=6)
+    sent = [tokens(one.prompt) for one in server.requests]
+    cost = sum((count - 150) * 1000 + 50 * 100 + 100 * 1250 + 50 * 4000 for count in sent) / 1e6
+    assert judged.out_of_budget
+    assert 0 < spent(judged) == pytest.approx(cost)
+    assert spent(judged) <= 6
 
 
 def test_batches_stay_under_the_cap_and_go_one_after_another(judge, server):
