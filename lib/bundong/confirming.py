@@ -1,7 +1,7 @@
 """`confirm`: new evidence from the competition's own entries. It joins several jobs."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Unpack
 
@@ -14,11 +14,10 @@ from bundong.errors import InputError, refuse
 from bundong.files import locked
 from bundong.holdout.sealing import add_to_dev, freeze
 from bundong.judge.choosing import as_given_before, judge_name, named_judge
+from bundong.judge.dating import date_wordings
 from bundong.judge.imported import add_scores, scores_to_add
 from bundong.judge.judge import Judge
-from bundong.judge.model import named_model
 from bundong.judge.options import ModelOptions, require_known
-from bundong.judge.prompt import read_prompt
 from bundong.panel import drawing
 from bundong.report.kept import keep_calibration
 from bundong.report.record import Scope
@@ -28,11 +27,12 @@ from bundong.study.draws import Draw
 from bundong.study.golden import Golden
 from bundong.study.manuscripts import receive
 from bundong.study.opening import Folder, open_workspace
-from bundong.study.recipe import MODEL, Recipe
-from bundong.study.rubric import Rubric, texts_of
+from bundong.study.recipe import MODEL
+from bundong.study.rubric import Rubric, text_of
 from bundong.study.runs import read_recipe
+from bundong.study.scorings import marks_of, read_scorings
+from bundong.study.subjects import wording_told
 from bundong.study.submission_list import Paths
-from bundong.study.tries import on_record, wording_told
 from bundong.study.workspace import Workspace
 
 
@@ -119,7 +119,6 @@ def _send(
         rubric, entries = space.rubric(version), drawing.with_consent(space, submissions)
         wanted = count or drawing.usual_count(space, rubric)
         draw = drawing.new_draw(space, entries, rubric, judge, wanted)
-        draw.wordings = _wordings_so_far(space, rubric)
         space.mark_used(rubric)
         draws.record_draw(space, draw)
         notes = [
@@ -127,6 +126,7 @@ def _send(
         ]
         if draw.count < wanted:
             notes.append(f"That is all that can be drawn, and fewer than the {wanted} asked for.")
+    date_wordings(space, space.rubric(draw.rubric), list(zip(draw.marks, draw.originals, strict=True)))
     redraw_reviews(space.root, draws.drawn_marks(draw))  # their pages hide the scores of an open draw
     if draw.seen:
         notes.append(
@@ -161,8 +161,7 @@ def _finish(
     rated = _rated(space, draw) if out else space.dev.only(())
     in_dev = space.dev.only([script for one in every_draw for script in one.ids])
     scorer = named_judge(space, rubric, name, options)
-    if out and draws.is_reviewed(space, draw):
-        _require_drawn_wording(draw, rubric, scorer)
+    _require_older_wording(space, rubric, scorer, rated)
     elsewhere = scorer.scored_elsewhere
     if scores and not elsewhere:
         raise InputError(f"{name} scores the scripts itself. Leave out --scores.")
@@ -189,29 +188,15 @@ def _finish(
     return replace(outcome, verdicts=report.verdicts, report=report.path)
 
 
-def _wordings(rubric: Rubric, recipes: list[Recipe]) -> set[str]:
-    texts = [text for criterion in rubric.criteria for text in texts_of(criterion, rubric).values()]
-    return {wording_told(text, recipe) for text in texts for recipe in recipes}
-
-
-def _wordings_so_far(space: Workspace, rubric: Rubric) -> list[str]:
-    """Those that were tried, and this rubric's under the default prompt and under each profile."""
-    recipes = [Recipe(), Recipe(prompt_text=read_prompt(space, "").text)]
-    for name in space.settings.judges:
-        with suppress(InputError):  # a derived judge, or a profile that cannot run
-            model = named_model(space, name, {})
-            model.may_look_up = False
-            recipes.append(model.recipe)
-    with on_record(space) as tries:
-        return sorted(_wordings(rubric, recipes).union(one.wording for one in tries.all))
-
-
-def _require_drawn_wording(draw: Draw, rubric: Rubric, scorer: Judge) -> None:
-    """Before the draw is spent on a wording that it cannot certify."""
-    for model in scorer.models:
-        if not _wordings(rubric, [model.recipe]) <= set(draw.wordings):
+def _require_older_wording(space: Workspace, rubric: Rubric, scorer: Judge, rated: Golden) -> None:
+    """Before a draw is spent on a wording that it cannot certify."""
+    scorings, genres = read_scorings(space), rated.column("genre")
+    criteria = [criterion for criterion in rubric.criteria if criterion.method == "llm"]
+    for model, criterion, (script, marks) in product(scorer.models, criteria, marks_of(rated).items()):
+        wording = wording_told(text_of(criterion.for_genre(genres[script]), rubric), model.recipe)
+        if scorings.foreseen_in(marks, [criterion.id], wording) is not None:
             raise InputError(
-                f"The prompt or `extra_body` of {model.name} is newer than {draw.set}, whose entries a "
+                f"The prompt or `extra_body` of {model.name} is newer than the draw, whose entries a "
                 "review has scored. Score the draw with the words as they were. New words need a new draw."
             )
 

@@ -933,3 +933,41 @@ def test_criteria_that_were_tried_side_by_side_and_dropped_were_chances(sealed, 
     put_run(sealed, "v3")
     evidence = bundong.load_study(sealed, "v3", "theirs").evidence["structure"]
     assert (evidence.wordings_tried, evidence.deciding.charges.sharing) == (wordings, sharing)
+
+
+def with_twins(root, count, rated=level):
+    """Beside `structure`, which the judge gets right, criteria on which it misses one script grossly."""
+    rubric = yaml.safe_load(SMALL_RUBRIC) | {"version": "v2"}
+    twins = [rubric["criteria"][1] | {"id": f"twin{n}", "name": f"Twin {n}"} for n in range(count)]
+    write(root / "rubrics/v2.yaml", yaml.safe_dump(rubric | {"criteria": rubric["criteria"] + twins}))
+    cells = [(script, twin["id"], rated(script)) for twin in twins for script in dev_ids(root)]
+    given = pd.DataFrame(cells, columns=["script_id", "criterion", "score"])
+    by_both = [given.assign(rater=rater, round="v2") for rater in ("kim", "lee")]
+    edit_ratings(root, lambda table: pd.concat([table, *by_both]))
+    missed = given.script_id == given.script_id[given.score.idxmin()]
+    append(
+        put_run(root, "v2"), given.assign(score=given.score.mask(missed, 5)).to_csv(index=False, header=False)
+    )
+
+
+@pytest.mark.parametrize(
+    ("count", "rated", "standing"),
+    [(2, level, "undecided"), (1, level, "met"), (2, lambda script: int(script[2:]) // 7 + 1, "met")],
+    ids=["two twins", "one twin", "other things"],
+)
+def test_the_rare_misses_of_several_twins_weigh_on_a_criterion(sealed, count, rated, standing):
+    with_twins(sealed, count, rated)
+    assert standings(sealed, "v2")[1] == standing
+
+
+def test_twins_do_not_shed_their_misses_by_new_words(sealed):
+    with_twins(sealed, 2)
+    standings(sealed, "v2")
+    write(
+        sealed / "rubrics/v3.yaml",
+        read(sealed / "rubrics/v2.yaml").replace("v2", "v3").replace("Twin", "New"),
+    )
+    scored = pd.read_csv(sealed / "runs/v2/theirs.csv")
+    blunted = scored.assign(score=scored.score.mask(scored.criterion.str.startswith("twin"), 3))
+    write(sealed / "runs/v3/theirs.csv", blunted.to_csv(index=False))
+    assert cause_of(sealed, "v3", "theirs") == ("undecided", "rare_misses")

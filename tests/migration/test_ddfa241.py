@@ -20,7 +20,9 @@ from stored_workspaces import (
 import bundong
 from bundong import analysis
 from bundong.report.writing import refresh_reports
+from bundong.study.draws import scored_as_entries
 from bundong.study.opening import open_workspace
+from bundong.study.scorings import read_scorings
 
 RELEASED = read_json(HERE / "ddfa241_figures.json")
 
@@ -98,6 +100,14 @@ def test_the_competition_goes_on_without_a_call(workspace, server, another_pdf_l
     decided = {row["script_id"]: row["decision"] for row in read_rows(reviewed.folder / "record.csv")}
     assert list(decided.values()) == ["select", "shortlist", "none", "none", "shortlist"]
     assert server.calls == 0
+
+
+def test_the_entries_that_it_reviewed_certify_no_wording_that_is_newer_than_their_ratings(workspace):
+    space = open_workspace(workspace)
+    scorings = read_scorings(space)
+    foreseen = [scorings.foreseen_in([mark], ["structure"], "newer") for mark in scored_as_entries(space)]
+    assert foreseen and None not in foreseen
+    assert scorings.foreseen_in(space.dev.text_hashes.values(), ["structure"], "newer") is None
 
 
 def test_a_pdf_without_consent_is_still_refused_if_it_is_now_read_otherwise(tmp_path, another_pdf_library):

@@ -11,68 +11,15 @@ import pytest
 import yaml
 
 import bundong
-from bundong import analysis
 from bundong.files import read_entries
 from bundong.revision import drafts
 from bundong.study.notebooks import shipped
 from bundong.study.opening import open_workspace
+from support.bench import COMMENTED, add_ratings, good, set_profile
 from support.live import edit
-from support.loopback import Loopback, fair, prompt_of, script_of
+from support.loopback import fair, prompt_of, script_of
 from support.places import section
 from support.plays import play
-from support.season import is_letter, letter_for
-from support.small import SMALL_RUBRIC
-
-COMMENTED = "# Ours\n" + SMALL_RUBRIC.replace("have causes.\n", "have causes.  # too vague?\n", 1)
-
-
-def write_scripts(folder, prefix, size):
-    """Each says its own level, and both raters give it that."""
-    ratings = ["script_id,criterion,rater,score,rationale,quote"]
-    (folder / "scripts").mkdir(parents=True)
-    for number in range(size):
-        script, level = f"{prefix}-{number}", number % 5 + 1
-        quote = f"{script}번 문을 두드린다"
-        (folder / f"scripts/{script}.txt").write_text(f"가: {quote}.\n나: {level}층이야.\n", encoding="utf-8")
-        ratings += [
-            f"{script},{criterion},{rater},{level},<b>까닭</b>,{quote}"
-            for criterion in ("dialogue", "structure")
-            for rater in ("kim", "lee")
-        ]
-    (folder / "ratings.csv").write_text("\n".join(ratings), encoding="utf-8")
-
-
-def add_ratings(source, target):
-    with (target / "ratings.csv").open("a", encoding="utf-8") as ratings:
-        ratings.write("\n" + (source / "ratings.csv").read_text(encoding="utf-8").partition("\n")[2])
-
-
-def good(body):
-    if is_letter(body):
-        return letter_for(body)
-    return fair(body) | {"score": int(re.search(r"(\d)층", script_of(body))[1])}
-
-
-@pytest.fixture
-def bench(tmp_path):
-    root = tmp_path / "bench"
-    write_scripts(root / "golden/dev", "D", 30)
-    write_scripts(root / "golden/practice", "P", 5)
-    (root / "rubrics").mkdir()
-    (root / "rubrics/v1.0.yaml").write_text(COMMENTED)
-    return root
-
-
-def set_profile(root, server, samples=1):
-    judges = {"mine": {"base_url": server.url, "model": "m", "samples": samples}, "both": {"average": "mine"}}
-    (root / "bundong.yaml").write_text(yaml.safe_dump({"format": 2, "judge": "mine", "judges": judges}))
-
-
-@pytest.fixture
-def server(bench):
-    with Loopback(good) as running:
-        set_profile(bench, running)
-        yield running
 
 
 def draft_text(root):
@@ -137,49 +84,6 @@ def test_a_dev_script_that_is_edited_for_practice_is_spent(bench, server):
     bundong.adopt("v1.1", "Why", bench)
     evidence = bundong.run_judge(bench).study.evidence
     assert [own.deciding.n for own in evidence.values()] == [30, 27]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("then", "counted"), [("nothing", 30), ("reworded", 0), ("edited", 0)])
-def test_a_review_of_dev_is_a_try_of_that_wording(bench, server, then, counted):
-    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
-    scripts = bench / "golden/dev/scripts"
-    bundong.review(scripts, bench)
-    if then == "reworded":
-        bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
-        bundong.adopt("v1.1", "Why", bench)
-    if then == "edited":
-        edit(scripts / "D-0.txt", "두드린다.", "두드린다!")
-    assert bundong.run_judge(bench).study.evidence["structure"].deciding.n == counted
-
-
-@pytest.mark.slow
-def test_entries_that_were_reviewed_and_then_rated_have_met_the_version_of_their_ratings(bench, server):
-    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
-    later = (bench / "golden/dev").rename(bench.with_name("later"))
-    bundong.review(later / "scripts", bench)
-    shutil.rmtree(bench / "golden/dev", ignore_errors=True)
-    later.rename(bench / "golden/dev")
-    bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
-    bundong.adopt("v1.1", "Why", bench)
-    table = analysis.evidence_table(bundong.run_judge(bench).study)
-    assert list(table.counted) == [30, 0] and list(table.wordings_tried) == [1, 2]
-    assert list(analysis.evidence_table(bundong.run_judge(bench, "v1.0").study).counted) == [30, 30]
-
-
-def test_a_spot_checked_script_has_met_the_version_of_its_spot_check(bench, server):
-    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
-    write_scripts(inbox := bench.with_name("inbox"), "N", 5)
-    bundong.run_judge(bench)
-    drawn = bundong.draw_spot_check(inbox / "scripts", "kim", bench).with_name("scripts.csv")
-    given = pd.read_csv(drawn)[["script_id"]].assign(criterion="structure", rater="kim", score=3)
-    given.to_csv(inbox / "given.csv", index=False)
-    bundong.collect_spot_check(inbox / "given.csv", bench)
-    shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
-    add_ratings(inbox, bench / "golden/dev")
-    bundong.reword("structure", {3: "A cause is seen on stage."}, bench)
-    bundong.adopt("v1.1", "Why", bench)
-    assert list(analysis.evidence_table(bundong.run_judge(bench).study).counted) == [35, 0]
 
 
 @pytest.mark.parametrize("way", ["copied back", "wording restored"])

@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from bundong import stats
-from bundong.study.measures import GROSS, Subject
+from bundong.study.measures import GROSS, Measure, Study, Subject
 from bundong.study.tries import Try, first_ratings, means_of
 
 FREE_LOOKS = 4  # dev, the holdout, and two draws
+LEAST_TWINS = 2  # the misses of one may be that criterion's own
 
 
 def _looks_in(tries: Sequence[Try]) -> set[int]:
@@ -61,6 +62,23 @@ def _cost(judge: pd.Series, reference: pd.Series, bar: float) -> float:
     return float(costs[is_gross].mean())
 
 
+def cost_among_twins(study: Study, measure: Measure, tries: Sequence[Try]) -> float:
+    """The mean cost of the rare misses that several twins of a criterion had, where it shows none itself.
+
+    Args:
+        study: On the whole of dev.
+        measure: One of its criteria.
+        tries: Of every criterion, up to its last look.
+    """
+    twins, bar = study.twins[measure.id], study.bars.qwk
+    if len(twins) < LEAST_TWINS or cost_of_rare_misses(measure.judge, measure.reference, bar):
+        return 0.0
+    by_twin = ([one for one in tries if one.measure == twin] for twin in twins)
+    each = (_costs_in(own, {one.subject for one in own}, bar) for own in by_twin)
+    costs = [fmean(own) for own in each if own]
+    return fmean(costs) if len(costs) >= LEAST_TWINS else 0.0
+
+
 def cost_in_earlier_tries(
     subject: Subject, tries: Sequence[Try], checks: Iterable[tuple[Subject, Mapping[str, Any]]], bar: float
 ) -> float:
@@ -73,9 +91,15 @@ def cost_in_earlier_tries(
         bar: On QWK.
     """
     others = {one.subject for one in tries} - {subject}
-    costs = [look.get("miss_cost", 0) for theirs, look in checks if theirs in others]
-    for other in others:
-        first = dict(item for one in reversed(tries) if one.subject == other for item in one.scores.items())
-        rated = means_of(first_ratings(one for one in tries if one.wording == other.wording))
+    sealed = [look["miss_cost"] for theirs, look in checks if theirs in others and look.get("miss_cost")]
+    return fmean([*sealed, *_costs_in(tries, others, bar)] or [0])
+
+
+def _costs_in(tries: Sequence[Try], subjects: Iterable[Subject], bar: float) -> list[float]:
+    """Of those of them that had rare misses, by their first scores."""
+    costs = []
+    for subject in subjects:
+        first = dict(item for one in reversed(tries) if one.subject == subject for item in one.scores.items())
+        rated = means_of(first_ratings(one for one in tries if one.wording == subject.wording))
         costs.append(cost_of_rare_misses(pd.Series(first, dtype=float), pd.Series(rated, dtype=float), bar))
-    return fmean(list(filter(None, costs)) or [0])
+    return list(filter(None, costs))

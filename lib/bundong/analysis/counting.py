@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from bundong.study.measures import Measure, Study
 from bundong.study.rounds import CONSENSUS
-from bundong.study.tries import CORRECTED, Try, first_ratings, is_no_try, ratings_in_use
+from bundong.study.tries import CORRECTED, Try, first_ratings, ratings_in_use
 
 COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
 COMMON_SHARE = 0.9  # of the texts, holding a passage, that makes it the task which they all answer
@@ -33,32 +33,16 @@ def tuned_scripts(
     """
     golden = study.golden
     ended = _ended_sets(study, measure, tries)
-    read_before = _read_before(study, measure, wording)
-    read_before |= {script for script, digest in golden.text_hashes.items() if digest in practised}
     causes = {}
     for script in measure.error.dropna().index:
         firsts = [first[mark] for mark in (script, golden.text_hashes.get(script, "")) if mark in first]
         alike = (first[mark] for mark in golden.text_marks(script) if mark in first)
         firsts += [one for one in alike if script not in one.texts]  # a copy that came first
-        if script in read_before or any(one.wording != wording for one in firsts):
+        if golden.text_hashes.get(script) in practised or any(one.wording != wording for one in firsts):
             causes[script] = "corrected" if wording.endswith(CORRECTED) else "reworded"
         elif any(one.set in ended for one in firsts):
             causes[script] = RERATED
     return causes
-
-
-def _read_before(study: Study, measure: Measure, wording: str) -> set[str]:
-    """Drawn scripts whose ratings could be read beside a review's scores before this wording was written."""
-    if study.made_by.made_elsewhere or is_no_try(study, measure):
-        return set()
-    versions = {
-        name: draw["rubric"]
-        for name, draw in study.draws.items()
-        if draw.get("reviewed") and wording not in draw["wordings"]
-    }
-    ratings = study.golden.ratings.query("criterion == @measure.criterion.id")
-    drawn_under = ratings.script_id.map(study.golden.sets).map(versions)
-    return set(ratings.script_id[ratings["round"] == drawn_under])
 
 
 def copies_among(study: Study, scripts: list[str], first: Mapping[str, Try]) -> set[str]:

@@ -15,9 +15,8 @@ from bundong.analysis.tables import study_table, with_interval
 from bundong.analysis.verdicts import BEATS
 from bundong.messages import term
 from bundong.study.gate import fails_gate, gate_of
-from bundong.study.measures import Measure, Study
+from bundong.study.measures import SAME_THING, Measure, Study
 
-SAME_THING = stats.Bar(low=0.9)
 HALO = stats.Bar(low=0.05)  # how far the judge's correlation must lie above the raters'
 MOSTLY_STEADY = stats.Bar(low=0.7)
 # The share in the middle that counts as a pile, where the middle is one level and where it is two.

@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from bundong import stats
-from bundong.analysis.chances import cost_in_earlier_tries, cost_of_rare_misses, count_further_looks, seen_by
+from bundong.analysis.chances import (
+    cost_among_twins,
+    cost_in_earlier_tries,
+    cost_of_rare_misses,
+    count_further_looks,
+    seen_by,
+)
 from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback, worst_errors
 from bundong.analysis.tables import tabulate
@@ -83,13 +89,14 @@ def _weigh(
     unspent = [one for one in sealed if one.digest not in spent]
 
     # What the other tries take off their limit, and the scripts that do not count.
-    judges_tried = max(1, len({one.judge for one in same_wording}))
+    judges_tried = max(1, len({one.judge for one in same_wording if one.judge}))
     fresh_starts = len(wordings.intersection(spent.values())) + len({one.criterion for one in given_up})
     pooled = [(check.subject, check.pooled) for check in checks]
     seen = as_first_seen(measure, seen_by(subject, same_wording))
+    miss_cost = cost_in_earlier_tries(subject, seen_by(subject, of_branch), pooled, study.bars.qwk)
     charges = Charges(
         sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
-        miss_cost=cost_in_earlier_tries(subject, seen_by(subject, of_branch), pooled, study.bars.qwk),
+        miss_cost=miss_cost or cost_among_twins(study, measure, seen_by(subject, tries.all)),
         left_out=count_left_out(study, measure, counted, same_wording),
         setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
     )

@@ -111,7 +111,7 @@ def spent_sets(tries: Tries, rubrics: Sequence[Rubric]) -> Iterator[dict[str, An
                 "versions": versions[name, own[0].text],
                 "spent": _sets([one for one in own if wording in map(first.get, one.marks)]),
                 "reused": _sets(used),
-                "runs": list(dict.fromkeys((one.rubric, one.judge_name) for one in own)),
+                "runs": list(dict.fromkeys((one.rubric, one.judge_name) for one in own if one.judge_name)),
             }
 
 

@@ -231,8 +231,8 @@ judge.many_tries:
   - "Probably, but this is one of {sharing} tries, and the best of several can look this good by luck."
   - "일치하는 듯하나 {sharing}번 시험한 가운데 하나입니다. 여럿 중 가장 나은 것은 운만으로도 이만큼 나올 수 있습니다."
 judge.rare_misses:
-  - "Not shown. An earlier wording or model agreed well too, but now and then was two levels or more off. {counted:,} scripts are too few to show that this one is not like that."
-  - "입증되지 않았습니다. 앞서 시험한 문구나 모델도 대체로 잘 맞았지만 가끔 두 단계 이상 어긋났습니다. 이번 것은 다르다고 말하기에 {counted:,}편은 너무 적습니다."
+  - "Not shown. Another wording or model for the same thing agreed well too, but now and then was two levels or more off. {counted:,} scripts are too few to show that this one is not like that."
+  - "입증되지 않았습니다. 같은 것을 채점한 다른 문구나 모델도 대체로 잘 맞았지만 가끔 두 단계 이상 어긋났습니다. 이번 것은 다르다고 말하기에 {counted:,}편은 너무 적습니다."
 judge.with_holdout:
   - "Not shown. With the sealed scripts, {counted:,} in all, the agreement is no longer clearly above the bar."
   - "입증되지 않았습니다. 봉인한 대본까지 {counted:,}편을 합치면 일치도가 기준을 뚜렷이 넘지 못합니다."
@@ -261,8 +261,8 @@ advice.check_again:
   - "Run `bundong final-check` again, to count its {count} sealed scripts with these."
   - "`bundong final-check`를 다시 실행하면 봉인한 {count}편도 함께 셉니다."
 advice.rare_misses:
-  - "An earlier try was good but for a few gross misses, and it takes more scripts to rule those out."
-  - "앞선 시험은 대체로 잘 맞았지만 큰 오차가 몇 건 있었으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."
+  - "Another try was good but for a few gross misses, and it takes more scripts to rule those out."
+  - "다른 시험은 대체로 잘 맞았지만 큰 오차가 몇 건 있었으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."
 advice.draw:
   - "`{command}` draws {count} new entries: {readings} readings for each juror."
   - "`{command}` 명령으로 새 응모작 {count}편을 뽑으면 심사위원마다 {readings}편을 읽습니다."

@@ -31,6 +31,7 @@ from bundong.study.loading import dev_study
 from bundong.study.opening import Folder, open_workspace
 from bundong.study.ratings import no_ratings
 from bundong.study.rubric import require_descriptions
+from bundong.study.scorings import record_scoring
 from bundong.study.workspace import Workspace
 from bundong.tables.writing import as_records
 from bundong.text import fingerprint
@@ -107,6 +108,7 @@ def probe(
             f"{name} was scored elsewhere and cannot read new texts. Name a profile, or baseline."
         )
     run = scorer.read(changed, study.rubric, criteria)
+    record_scoring(space, study.rubric, changed, run, is_shown=False)
     shifts = analysis.probe_shifts(run, criteria)
     if shifts.empty:
         raise InputError(f"{name} scored none of the variants. Try `bundong judge` to see why.")

@@ -14,6 +14,7 @@ from bundong.study.manuscripts import unrated
 from bundong.study.recipe import Recipe
 from bundong.study.rubric import Criterion, Rubric
 from bundong.study.runs import OK, UNFINISHED, Run
+from bundong.study.scorings import record_scoring
 from bundong.tables.writing import as_records
 
 
@@ -48,7 +49,9 @@ def score(
         for script in scripts.ids
         if is_given or not _is_whole(marked.get(script), keys[script], criteria)
     ]
-    run = judge.score(scripts.only(lacking), rubric, criteria)
+    asked = scripts.only(lacking)
+    run = judge.score(asked, rubric, criteria)
+    record_scoring(judge.space, rubric, asked, run)
     rows = {script: as_records(own) for script, own in run.rows.groupby("script_id")}
     for script in lacking:
         earlier = marked.get(script)

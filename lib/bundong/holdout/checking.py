@@ -43,8 +43,9 @@ from bundong.study.notebooks import shipped
 from bundong.study.opening import Folder, open_workspace
 from bundong.study.ratings import COLUMNS
 from bundong.study.runs import UNFINISHED, Run, run_rows
+from bundong.study.scorings import marks_of
 from bundong.study.sealed import Holdout, file_hash, id_hash
-from bundong.study.tries import first_tries, is_no_try, on_record
+from bundong.study.tries import Tries, first_tries, is_no_try, on_record
 from bundong.study.workspace import Workspace
 from bundong.text import fingerprint, tidy
 
@@ -156,22 +157,27 @@ def _as_a_try(space: Workspace, dev: Study) -> Study:
     return with_checks(space, dev)
 
 
-def _tried_before(space: Workspace, held: Golden) -> set[str]:
+def _tried_before(tries: Tries, held: Golden) -> set[str]:
     """The sealed scripts that were once in dev or served for practice, or are copies of one that did."""
-    with on_record(space) as tries:
-        marks = first_tries(tries.all).keys() | tries.practised
+    marks = first_tries(tries.all).keys() | tries.practised
     return {script for script in held.ids if not marks.isdisjoint([script, *held.text_marks(script)])}
 
 
-def _pooled(space: Workspace, dev: Study, held: Study, tried: set[str]) -> dict[str, dict[str, Any]]:
+def _pooled(
+    space: Workspace, dev: Study, held: Study, tries: Tries, tried: set[str]
+) -> dict[str, dict[str, Any]]:
     """For each criterion, the sealed scripts that count together with the dev scripts that do."""
     digests = {name: manifest["sha256"] for name, manifest in space.holdout.manifests().items()}
     sets = [(script, name) for script, name in held.golden.sets.items() if script not in tried]
+    marks = marks_of(held.golden)
     pooled = {}
     for sealed in (measure for measure in held.judged if measure.id in dev.evidence):
         evidence = dev.evidence[sealed.id]
         new = [script for script, name in sets if digests[name] in evidence.sealed]
-        counted = sealed.only([one for one in new if one not in held.foreseen.get(sealed.criterion.id, {})])
+        met = tries.lineage(sealed.criterion), evidence.subject.wording
+        counted = sealed.only(
+            [one for one in new if tries.scorings.foreseen_in(marks.get(one, ()), *met) is None]
+        )
         if counted.error.count() >= LEAST_SCRIPTS:
             look = pooled_look(evidence.counted, counted, dev.bars.qwk)
             pooled[sealed.id] = look | {"sets": sorted(evidence.sealed)}
@@ -204,7 +210,9 @@ def _in_private(space: Workspace, dev: Study, key: Key, retry_unscored: bool) ->
     logging.disable()
     try:
         held = _holdout_study(space, dev, key, retry_unscored)
-        shown, tried = without_small_groups(held), _tried_before(space, held.golden)
+        with on_record(space) as tries:
+            tried = _tried_before(tries, held.golden)
+        shown = without_small_groups(held)
         overlapping = {script for _, script, _ in near_copies(dev.golden.texts, held.golden.texts)}
         return Aggregates(
             gaps=withheld(analysis.holdout_gaps(dev, shown), dev),
@@ -212,7 +220,7 @@ def _in_private(space: Workspace, dev: Study, key: Key, retry_unscored: bool) ->
             cell_counts=analysis.cell_counts(held),
             near_copies=len(overlapping | tried),
             rated_again_on_dev=rated_again_on_dev(dev, held),
-            pooled=_pooled(space, dev, shown, tried),
+            pooled=_pooled(space, dev, shown, tries, tried),
             misses={measure.id: count_gross_misses(measure) for measure in shown.judged},
         )
     except Exception as error:

@@ -23,7 +23,6 @@ from bundong.study.measures import Study
 from bundong.study.recipe import Recipe
 from bundong.study.rubric import Criterion, Rubric, require_descriptions, texts_of
 from bundong.study.runs import Run, is_half_written, run_rows, write_run
-from bundong.study.side_looks import record_side_look
 
 log = logging.getLogger("bundong")
 
@@ -53,7 +52,6 @@ class ModelJudge(Judge):
         with self.model.askers() as askers:
             run = model_run(scripts, rubric, criteria, askers)
         note_who_answered(self.space, run.made_by)
-        record_side_look(self.space, rubric, scripts, replace(run, judge=self.name))
         return run
 
     def score_dev(self, study: Study) -> Run:

@@ -12,6 +12,9 @@ from bundong.judge.choosing import judge_name, named_judge
 from bundong.judge.options import ModelOptions, require_known
 from bundong.study.loading import dev_study
 from bundong.study.opening import Folder, open_workspace
+from bundong.study.recipe import MODEL
+from bundong.study.runs import Run
+from bundong.study.scorings import record_scoring
 from bundong.study.workspace import Workspace
 from bundong.tables.writing import write_csv
 
@@ -51,7 +54,11 @@ def stability(
     space = open_workspace(workspace)
     study = replace(dev_study(space, rubric, script_set), override=override_gate.strip())
     name = judge_name(space, study.rubric.version, judge)
-    run = named_judge(space, study.rubric, name, options).with_samples(STABILITY_SAMPLES).score_dev(study)
+    scorer = named_judge(space, study.rubric, name, options)
+    run = scorer.with_samples(STABILITY_SAMPLES).score_dev(study)
+    if run.made_by.kind == MODEL:
+        usual = _with_samples(run, scorer.models[0].profile.samples)
+        record_scoring(space, study.rubric, study.golden, usual, is_shown=False)
     table = analysis.stability(replace(study, run=run))
     if table.empty:
         raise InputError(
@@ -59,3 +66,9 @@ def stability(
         )
     write_csv(stability_path(space, study.rubric.version, name), table)
     return table
+
+
+def _with_samples(run: Run, count: int) -> Run:
+    """The run of the judge as it is set up, which asks for no more than these."""
+    made_by = run.made_by.with_(settings=run.made_by.settings | {"samples": count})
+    return Run(run.judge, run.rows[run.rows["sample"].astype(int) <= count], made_by)

@@ -19,7 +19,6 @@ class Draw(pydantic.BaseModel):
     count: int
     eligible: int
     seen: int = 0  # how many a review had shown with the judge's scores
-    wordings: list[str] = []  # the hashes of all that were written by then
     marks: list[str]  # the hash of its text without the byline
     originals: list[str]  # and as its writer sent it
     readers: list[list[str]]  # the hashes of their names
@@ -61,8 +60,7 @@ def record_readers(space: Workspace, draw: Draw, readers: list[list[str]]) -> No
 def record_closing(space: Workspace, draw: Draw, withdrawn: int, unjudged: int) -> None:
     """With the only two ways in which a script may be missing from its set."""
     counts = {"withdrawn": withdrawn, "unjudged": unjudged}
-    closing = {"event": "draw_closed", "set": draw.set, "reviewed": is_reviewed(space, draw)}
-    append_entry(space.tries_path, closing | counts)
+    append_entry(space.tries_path, {"event": "draw_closed", "set": draw.set, **counts})
 
 
 def drawn_marks(*draws: Draw) -> set[str]:
@@ -71,13 +69,8 @@ def drawn_marks(*draws: Draw) -> set[str]:
 
 def scored_as_entries(space: Workspace) -> set[str]:
     """The hashes of the texts whose scores a review has shown."""
-    scored = [line for line in read_entries(space.record_path) if line["judge"]]
+    scored = [line for line in read_entries(space.record_path) if line.get("judge")]
     return {mark for line in scored for mark in (line["text"], line["blind_text"])}
-
-
-def is_reviewed(space: Workspace, draw: Draw) -> bool:
-    """Then its misses could be read as the ratings came in, so it certifies only one of its `wordings`."""
-    return bool(draw.seen) or not scored_as_entries(space).isdisjoint(drawn_marks(draw))
 
 
 def withdrawn_from(space: Workspace, draw: Draw) -> list[str]:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bundong.errors import InputError
-from bundong.study.foreseen import foreseen_under
 from bundong.study.freezing import is_frozen
 from bundong.study.golden import Golden
 from bundong.study.measures import Study
@@ -22,7 +21,6 @@ def rated_study(space: Workspace, rubric: Rubric, golden: Golden, rating_round: 
         golden,
         bars=space.settings.bars,
         draws=space.draws,
-        foreseen=foreseen_under(space, rubric, golden),
         after_meeting=space.meetings.rounds_after(ratings),
     )
 

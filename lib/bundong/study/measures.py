@@ -24,6 +24,7 @@ OF_JUDGE_AND_RATERS = ("degradation", "prmse")
 BY_SCRIPT = ("ratings", "reference", "samples", "baseline", "asked", "shortfall", "raw")
 OF_SAMPLES = ("repeat_agreement", "repeat_range")
 GROSS = 2  # levels that make a miss a gross one
+SAME_THING = stats.Bar(low=0.9)  # the correlation at which the raters take two criteria for one
 
 
 @dataclass(frozen=True, eq=False)
@@ -240,7 +241,6 @@ class Study:
         holdout_gaps: The last final check of these wordings and this judge.
         evidence: Which scripts count for each criterion, by its id. With none, all do.
         draws: The sets that were drawn from a competition's entries, each with the size of its `panel`.
-        foreseen: By criterion and script, the older text under which its misses could already be read.
         due: The reasons why recalibration is due, in words.
         after_meeting: The rounds that followed a meeting about the same scripts, and so are not independent.
         aggregates_only: No table may have a row for one script. The pool is loaded so.
@@ -256,7 +256,6 @@ class Study:
     holdout_gaps: pd.DataFrame = field(default_factory=pd.DataFrame)
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     draws: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    foreseen: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     due: tuple[str, ...] = ()
     after_meeting: tuple[str, ...] = ()
     aggregates_only: bool = False
@@ -295,6 +294,15 @@ class Study:
                 for name in [*general, *criterion.branches]
             ]
         return measures
+
+    @cached_property
+    def twins(self) -> dict[str, list[str]]:
+        """For each measure's id, those of the others that the raters take for the same thing."""
+        alike = pd.DataFrame({measure.id: measure.reference for measure in self.measures}).corr().fillna(0)
+        return {
+            name: [other for other in alike if other != name and SAME_THING.holds(alike[name][other])]
+            for name in alike
+        }
 
     @property
     def measures_in_detail(self) -> list[Measure]:

@@ -7,8 +7,9 @@ a wording is known by its hash, and a judge by its recipe or, if it was run else
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field, replace
-from statistics import fmean
-from typing import Any
+from functools import cached_property
+from statistics import fmean, median
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -16,17 +17,21 @@ from bundong import stats
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
 from bundong.study.corrections import is_corrected
+from bundong.study.golden import Golden
 from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
 from bundong.study.recipe import BASELINE, DERIVED, MODEL, Recipe
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import Criterion, text_of
 from bundong.study.runs import file_time, read_recipe
-from bundong.study.workspace import STARTER, Workspace
-from bundong.text import fingerprint, natural_order, tidy
+from bundong.study.scorings import Scoring, Scorings, marks_of, read_scorings
+from bundong.study.subjects import judge_of, short_hash, wording_of, wording_told
+from bundong.study.workspace import Workspace
+from bundong.text import natural_order, tidy
 
 Scores = Mapping[str, float]
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
+Value = TypeVar("Value")
 SAME_THING = 0.8  # the correlation by which a renamed criterion is known, if raters made no errors
 LEAST_RELIABILITY = 0.75  # that is allowed for, or a vague criterion would pass for any other
 RUN_SEALED = "run_sealed"
@@ -47,7 +52,7 @@ class Try:
     wording: str
     judge: str
     rubric: str
-    judge_name: str
+    judge_name: str  # empty where it was no run, but a scoring outside a try
     set: str
     look: int  # the same for all that one command entered
     answered_as: list[str] = field(default_factory=list)  # the models' names in the replies
@@ -76,20 +81,6 @@ class Try:
     def marks(self) -> list[str]:
         """By which its scripts are known."""
         return [*self.scripts, *self.texts.values(), *self.alike, *filter(None, [self.sealed])]
-
-
-def _hash(*parts: object) -> str:
-    return fingerprint(parts)[:16]
-
-
-def wording_of(text: str, prompt: str = "") -> str:
-    is_default = prompt.strip() == (STARTER / "prompts" / "default.md").read_text(encoding="utf-8").strip()
-    return _hash(text, "" if is_default else prompt.strip())
-
-
-def wording_told(text: str, recipe: Recipe) -> str:
-    """The hash of a rubric's text with all else that this model is told."""
-    return wording_of(_hash(text, recipe.told) if recipe.told else text, recipe.prompt_text)
 
 
 def compared_scores(measure: Measure) -> dict[str, float]:
@@ -137,8 +128,9 @@ def is_no_try(study: Study, measure: Measure) -> bool:
 class Tries:
     """The record so far. What is entered is `new` until it is saved."""
 
-    def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
+    def __init__(self, entries: Iterable[Mapping[str, Any]] = (), space: Workspace | None = None) -> None:
         self.all: list[Try] = []
+        self._space = space
         self._sealed_after: dict[str, int] = {}  # how many tries preceded a run's scores of the holdout
         self.practised: set[str] = set()  # the hashes of practice scripts, which never count
         for entry in entries:
@@ -149,6 +141,10 @@ class Tries:
             elif entry.get("event") == PRACTISED:
                 self.practised.update(entry["texts"])
         self._saved = len(self.all)
+
+    @cached_property
+    def scorings(self) -> Scorings:
+        return read_scorings(self._space) if self._space else Scorings()
 
     @property
     def new(self) -> list[dict[str, Any]]:
@@ -203,13 +199,12 @@ class Tries:
         if measure.criterion.method == "rule":
             return Subject(wording_of(text), "rules")
         if recipe.kind == BASELINE:
-            return Subject(_hash(text, BASELINE), BASELINE)
+            return Subject(short_hash(text, BASELINE), BASELINE)
         if recipe.kind == DERIVED:
             return self._derived(study, measure, text)
         if recipe.made_elsewhere:
             return self._made_elsewhere(study, measure, text)
-        settings = {name: value for name, value in recipe.settings.items() if name != "epoch"}
-        return Subject(wording_told(text, recipe), _hash(recipe.kind, settings))
+        return Subject(wording_told(text, recipe), judge_of(recipe))
 
     def _under_name(self, version: str, judge: str, measure: Measure) -> list[Try]:
         named = version, tidy(judge), measure.id
@@ -226,8 +221,8 @@ class Tries:
         members = [tries[-1].subject for tries in each if tries]
         wordings = sorted({member.wording for member in members}) or [wording_of(text)]
         judges = sorted(member.judge for member in members)
-        judge = _hash(judges, len(study.made_by.members), study.made_by.settings.get("rescale"))
-        return Subject(_hash(wordings) if wordings[1:] else wordings[0], judge)
+        judge = short_hash(judges, len(study.made_by.members), study.made_by.settings.get("rescale"))
+        return Subject(short_hash(wordings) if wordings[1:] else wordings[0], judge)
 
     def _made_elsewhere(self, study: Study, measure: Measure, text: str) -> Subject:
         """Scores that repeat an earlier judge's are that judge's. To replace or correct any is to reword."""
@@ -242,8 +237,8 @@ class Tries:
         named = {one.judge_name for one in earlier if one.text == text and one.scores}
         is_replaced = study.judge in named or (named and repeated)
         if is_replaced or (named and is_corrected(study, measure, self._cells_tried_with(text))):
-            return Subject(_hash(text, scores) + CORRECTED, _hash(scores))
-        return Subject(wording_of(text), _hash(scores))
+            return Subject(short_hash(text, scores) + CORRECTED, short_hash(scores))
+        return Subject(wording_of(text), short_hash(scores))
 
     def _cells_tried_with(self, text: str) -> Iterator[tuple[str, str, str, float]]:
         """Every score, on any criterion, of the runs that had this text and may have been seen."""
@@ -253,42 +248,79 @@ class Tries:
             if one.run in runs:
                 yield from ((one.run, one.measure, *scored) for scored in one.scores.items())
 
+    def lineage(self, criterion: Criterion) -> set[str]:
+        """The ids under which it may have been scored."""
+        return {criterion.id, *criterion.sources, *(one.criterion for one in self.of(criterion))}
+
     def enter(self, study: Study) -> None:
         """A run on the whole of dev, as far as it is not on record."""
-        look, sets = len(self.all), study.golden.sets
+        look = len(self.all)
         for measure in study.judged:
-            if is_no_try(study, measure) or not (scores := compared_scores(measure)):
+            if is_no_try(study, measure) or not compared_scores(measure):
                 continue
             subject = self.subject(study, measure)
-            self._enter_foreseen(study, measure, subject.judge, look)
-            named = self._under_name(study.rubric.version, study.judge, measure)
-            known = dict(scored for one in named if one.subject == subject for scored in one.scores.items())
-            before = first_ratings(one for one in self.all if one.wording == subject.wording)
-            in_use = ratings_in_use(study, measure)
-            samples = self._samples_behind(study, measure)
-            unrated = sorted(_unrated(study, measure))
-            is_known = set(unrated) <= {script for one in named for script in one.unrated}
-            for name in dict.fromkeys(map(sets.__getitem__, scores)):
-                own = {script: score for script, score in scores.items() if sets[script] == name}
-                ratings = {
-                    script: new for script in own if (new := _first_time(in_use[script], before.get(script)))
-                }
-                is_latest = bool(named) and named[-1].subject == subject
-                if ratings or not is_latest or not is_known or not own.items() <= known.items():
-                    entered = replace(_try(study, measure, subject, name, look, own), unrated=unrated)
-                    behind = {script: samples[script] for script in own if script in samples}
-                    self.all.append(replace(entered, scores=own, samples=behind, ratings=ratings))
+            start, earlier = len(self.all), self.of(measure.criterion)
+            self._enter_run(study, measure, subject, look)
+            self._enter_scorings(study, measure, subject, earlier, start)
 
-    def _enter_foreseen(self, study: Study, measure: Measure, judge: str, look: int) -> None:
-        """Scripts that come to their first try with their misses known have met the older wording."""
-        foreseen = study.foreseen.get(measure.criterion.id, {})
-        if not (compared := foreseen.keys() & compared_scores(measure).keys()):
+    def _enter_run(self, study: Study, measure: Measure, subject: Subject, look: int) -> None:
+        scores = compared_scores(measure)
+        named = self._under_name(study.rubric.version, study.judge, measure)
+        known = dict(scored for one in named if one.subject == subject for scored in one.scores.items())
+        is_latest = bool(named) and named[-1].subject == subject
+        new_ratings = self._new_ratings(study, measure, subject.wording)
+        samples = self._samples_behind(study, measure)
+        unrated = sorted(_unrated(study, measure))
+        is_known = set(unrated) <= {script for one in named for script in one.unrated}
+        for name, scripts in _by_set(study, scores).items():
+            own, ratings = _only(scores, scripts), _only(new_ratings, scripts)
+            if ratings or not is_latest or not is_known or not own.items() <= known.items():
+                entered = replace(_try(study, measure, subject, name, look, own), unrated=unrated)
+                self.all.append(replace(entered, scores=own, samples=_only(samples, own), ratings=ratings))
+
+    def _new_ratings(self, study: Study, measure: Measure, wording: str) -> Ratings:
+        before = first_ratings(one for one in self.all if one.wording == wording)
+        in_use = ratings_in_use(study, measure).items()
+        return {script: new for script, own in in_use if (new := _first_time(own, before.get(script)))}
+
+    def _enter_scorings(
+        self, study: Study, measure: Measure, subject: Subject, earlier: Sequence[Try], start: int
+    ) -> None:
+        """What else has scored the scripts that a run, entered from `start` on, is the first to compare."""
+        met = {script for one in earlier if one.subject == subject for script in one.scores}
+        new = compared_scores(measure).keys() - met
+        if not new or not self.scorings.all:
             return
-        new = sorted(compared - first_tries(self.of(measure.criterion)).keys())
-        for text in sorted({foreseen[script] for script in new}):
-            own = [script for script in new if foreseen[script] == text]
-            subject = Subject(wording_told(text, study.made_by), judge)
-            self.all += [replace(one, text=text) for one in _tries_by_set(study, measure, subject, look, own)]
+        marks, look = _only(marks_of(study.golden), sorted(new)), self.all[-1].look
+        criteria = self.lineage(measure.criterion)
+        before, after = self.scorings.around(marks, criteria, subject.wording, first_tries(earlier))
+        for scoring, scripts in reversed(before):
+            self.all[start:start] = self._as_tries(study, measure, scoring, scripts, look)
+        for scoring, scripts in after:
+            self.all += self._as_tries(study, measure, scoring, scripts, look)
+
+    def _as_tries(
+        self, study: Study, measure: Measure, scoring: Scoring, scripts: list[str], look: int
+    ) -> list[Try]:
+        """One for each set, without what a try has said already."""
+        samples = scoring.samples_of(_only(study.golden.text_hashes, scripts))
+        scores = {script: median(own) for script, own in samples.items()}
+        known = [one for one in self.all if one.subject == scoring.subject]
+        new = [script for script in scripts if not any(_has(one, script, scores) for one in known)]
+        ratings = self._new_ratings(study, measure, scoring.wording)
+        return [
+            replace(
+                _try(study, measure, scoring.subject, name, look, own),
+                text=scoring.text,
+                rubric=scoring.rubric,
+                judge_name="",
+                answered_as=scoring.answered_as,
+                scores=_only(scores, own),
+                samples=_only(samples, own),
+                ratings=_only(ratings, own),
+            )
+            for name, own in _by_set(study, new).items()
+        ]
 
     def _samples_behind(self, study: Study, measure: Measure) -> dict[str, list[float]]:
         """By script: a model's own, or those of a derived judge's members."""
@@ -300,10 +332,6 @@ class Tries:
             for script, latest in dict(item for one in tries for item in one.samples.items()).items():
                 samples.setdefault(script, []).extend(latest)
         return samples
-
-    def enter_side_look(self, study: Study, measure: Measure, scripts: list[str]) -> None:
-        """Without its scores, which are of copies."""
-        self.all += _tries_by_set(study, measure, self.subject(study, measure), len(self.all), scripts)
 
     def enter_check(
         self, study: Study, measure: Measure, subject: Subject, sealed: Mapping[str, str]
@@ -422,15 +450,29 @@ def _try(
     )
 
 
-def _tries_by_set(
-    study: Study, measure: Measure, subject: Subject, look: int, scripts: list[str]
-) -> list[Try]:
-    """One for each set that these scripts are in, without scores."""
+def _by_set(study: Study, scripts: Iterable[str]) -> dict[str, list[str]]:
     by_set: dict[str, list[str]] = {}
     sets = study.golden.sets
     for script in scripts:
         by_set.setdefault(sets[script], []).append(script)
-    return [_try(study, measure, subject, name, look, own) for name, own in by_set.items()]
+    return by_set
+
+
+def _only(by_script: Mapping[str, Value], scripts: Iterable[str]) -> dict[str, Value]:
+    return {script: by_script[script] for script in scripts if script in by_script}
+
+
+def _has(one: Try, script: str, scores: Scores) -> bool:
+    return one.scores.get(script) == scores[script] if script in scores else script in one.texts
+
+
+def record_practice(space: Workspace, scripts: Golden) -> None:
+    """So that none of them counts if it is moved to the golden set."""
+    hashes = set(scripts.text_hashes.values())
+    with suppress(InputError):  # dev's own meet the wording, as in any scoring
+        hashes -= set(space.dev.text_hashes.values())
+    if new := sorted(hashes - Tries(read_entries(space.practised_path)).practised):
+        append_entries(space.practised_path, [{"event": PRACTISED, "texts": new}])
 
 
 def record_sealed_run(space: Workspace, version: str, judge: str) -> None:
@@ -446,7 +488,7 @@ def on_record(space: Workspace) -> Iterator[Tries]:
     path = space.tries_path
     is_writable = not is_read_only(path.parent)
     with locked(path.with_suffix(".entering")) if is_writable else nullcontext():
-        tries = Tries([*read_entries(path), *read_entries(space.practised_path)])
+        tries = Tries([*read_entries(path), *read_entries(space.practised_path)], space)
         tries.catch_up(space)
         yield tries
         if is_writable:

@@ -184,6 +184,10 @@ class Workspace:
         return self.root / "runs" / "tries.jsonl"
 
     @property
+    def scorings_path(self) -> Path:
+        return self.originals_path.with_name("scorings.jsonl")
+
+    @property
     def practised_path(self) -> Path:
         return self.root / "runs" / "practised.jsonl"
 

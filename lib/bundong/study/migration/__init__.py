@@ -45,6 +45,7 @@ STEPS: tuple[Callable[[Path], Iterator[Change]], ...] = (
     blinding.blind_the_archive,
     competitions.move_into_one_file,
     tries.record_tries,
+    tries.record_reviews,
     notebooks.renew_copies,
     notebooks.keep_own_sections,
 )

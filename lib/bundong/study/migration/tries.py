@@ -8,12 +8,17 @@ from typing import Any
 
 from bundong.errors import InputError
 from bundong.files import FORMAT, journal_text, read_entries
+from bundong.study.draws import scored_as_entries
 from bundong.study.loading import dev_study
 from bundong.study.measures import Study, Subject
-from bundong.study.migration.change import Change
+from bundong.study.migration.change import Change, as_journal
+from bundong.study.pooling import homes_of_texts
+from bundong.study.privacy import EVERYTHING
 from bundong.study.rubric import text_of
+from bundong.study.scorings import SCORED
 from bundong.study.settings import read_settings
-from bundong.study.tries import Tries, is_no_try, wording_of
+from bundong.study.subjects import wording_of
+from bundong.study.tries import Tries, is_no_try
 from bundong.study.workspace import Workspace
 
 
@@ -44,6 +49,19 @@ def record_tries(root: Path) -> Iterator[Change]:
     files[space.tries_path] = journal_text([{"format": FORMAT, **one} for one in tries.new]).encode()
     said = "runs/tries.jsonl: took each run as a try. A criterion reworded after a run is now `undecided`."
     yield Change(said, files)
+
+
+def record_reviews(root: Path) -> Iterator[Change]:
+    """The entries whose scores were shown, under a prompt that is not known."""
+    space = Workspace(root, read_settings(root))
+    if space.scorings_path.exists() or not (reviewed := scored_as_entries(space)):
+        return
+    if marks := sorted(reviewed.difference(homes_of_texts(space))):
+        files = {
+            space.scorings_path.with_name(".gitignore"): f"{EVERYTHING}\n".encode(),
+            space.scorings_path: as_journal([{"event": SCORED, "marks": marks}]),
+        }
+        yield Change("golden/private/scorings.jsonl: noted which entries a review has scored.", files)
 
 
 def _enter_look(

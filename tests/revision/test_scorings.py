@@ -1,0 +1,144 @@
+"""Scores that were given outside a try: in a review, a spot check, a probe or `stability`."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+import bundong
+from bundong import analysis
+from bundong.files import read_entries
+from support.bench import add_ratings, good, set_profile, write_scripts
+from support.live import edit
+from support.loopback import script_of
+
+
+@pytest.fixture(autouse=True)
+def short_entries(bench, server):
+    edit(bench / "bundong.yaml", "format: 2", "format: 2\nlimits: {min_characters: 0}")
+
+
+def counted(root, version=None):
+    return list(analysis.evidence_table(bundong.run_judge(root, version).study).counted)
+
+
+def adopt_a_hint(root):
+    bundong.reword("structure", {3: "A cause is seen on stage."}, root)
+    bundong.adopt("v1.1", "Why", root)
+
+
+def reviewed_before_they_are_rated(root):
+    """Gives the file of their ratings."""
+    later = (root / "golden/dev").rename(root.with_name("later"))
+    bundong.review(later / "scripts", root)
+    shutil.copytree(later / "scripts", root / "golden/dev/scripts", dirs_exist_ok=True)
+    return later / "ratings.csv"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("is_reworded", "expected"), [(False, [30, 30]), (True, [30, 0])])
+def test_a_review_of_dev_is_a_try_of_that_wording(bench, is_reworded, expected):
+    bundong.review(bench / "golden/dev/scripts", bench)
+    if is_reworded:
+        adopt_a_hint(bench)
+    assert counted(bench) == expected
+
+
+@pytest.mark.slow
+def test_entries_that_are_rated_by_hand_have_met_the_wording_of_their_review(bench):
+    shutil.copy(reviewed_before_they_are_rated(bench), bench / "golden/dev")
+    adopt_a_hint(bench)
+    table = analysis.evidence_table(bundong.run_judge(bench).study)
+    assert list(table.counted) == [30, 0] and list(table.wordings_tried) == [1, 2]
+    assert counted(bench, "v1.0") == [30, 30]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("written", "expected"), [("before", [30, 30]), ("after", [0, 0])])
+def test_reviewed_entries_certify_only_a_prompt_that_is_older_than_their_ratings(bench, written, expected):
+    def write_prompt():
+        (bench / "prompts").mkdir(exist_ok=True)
+        (bench / "prompts/own.md").write_text("{script}\n{criterion}\nD-3 is a 4.")
+        edit(bench / "bundong.yaml", "model: m", "model: m\n    prompt: own")
+
+    ratings = reviewed_before_they_are_rated(bench)
+    if written == "before":
+        write_prompt()
+    bundong.collect([ratings], bench)
+    if written == "after":
+        write_prompt()
+    table = analysis.evidence_table(bundong.run_judge(bench).study)
+    assert list(table.counted) == expected and list(table.wordings_tried) == [2, 2]
+
+
+def test_a_spot_checked_script_has_met_the_wording_of_its_spot_check(bench):
+    write_scripts(inbox := bench.with_name("inbox"), "N", 5)
+    bundong.run_judge(bench)
+    drawn = bundong.draw_spot_check(inbox / "scripts", "kim", bench).with_name("scripts.csv")
+    given = pd.read_csv(drawn)[["script_id"]].assign(criterion="structure", rater="kim", score=3)
+    given.to_csv(inbox / "given.csv", index=False)
+    bundong.collect_spot_check(inbox / "given.csv", bench)
+    shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
+    add_ratings(inbox, bench / "golden/dev")
+    adopt_a_hint(bench)
+    assert counted(bench) == [35, 0]
+
+
+SCOUTS = {
+    "stability": bundong.stability,
+    "probe": lambda root, **options: bundong.probe(root, count=30, **options),
+    "review": lambda root, **options: bundong.review(root / "golden/dev/scripts", root, **options),
+}
+
+
+@pytest.mark.parametrize(
+    "scout", ["stability", *(pytest.param(name, marks=pytest.mark.slow) for name in ("probe", "review"))]
+)
+def test_a_judge_that_was_only_scouted_was_tried_and_its_rare_misses_weigh(bench, server, scout):
+    def upside_down_once(body):
+        is_missed = body["model"] == "other" and "D-0번" in script_of(body)
+        return good(body) | ({"score": 5} if is_missed else {})
+
+    server.reply = upside_down_once
+    SCOUTS[scout](bench, model="other")
+    study = bundong.run_judge(bench).study
+    assert (study.evidence["structure"].judges_tried, study.evidence["structure"].deciding.n) == (2, 30)
+    assert analysis.standing(study, study.measures[1]) == ("undecided", "rare_misses")
+    record = (bench / "runs/tries.jsonl").read_bytes()
+    bundong.run_judge(bench)
+    assert (bench / "runs/tries.jsonl").read_bytes() == record
+
+
+@pytest.mark.parametrize("is_reworded", [False, True])
+def test_stability_spends_no_script_and_is_no_further_judge(bench, server, is_reworded):
+    set_profile(bench, server, samples=3)
+    bundong.stability(bench)
+    if is_reworded:
+        adopt_a_hint(bench)
+    study = bundong.run_judge(bench).study
+    assert [(own.deciding.n, own.deciding.charges) for own in study.evidence.values()] == [
+        (30, (1, 0, 0, 0))
+    ] * 2
+    assert len(read_entries(bench / "runs/tries.jsonl")) == 2 + is_reworded
+
+
+def test_a_scouting_that_comes_after_a_try_takes_nothing_from_it(bench):
+    bundong.run_judge(bench)
+    bundong.stability(bench, model="other")
+    assert bundong.load_study(bench).evidence["structure"].judges_tried == 1
+
+
+def test_an_epoch_that_was_only_scouted_gave_the_first_scores(bench, server):
+    server.reply = lambda body: good(body) | {"score": 3}
+    bundong.stability(bench)
+    server.reply = good
+    edit(bench / "bundong.yaml", "model: m", "model: m\n    epoch: 2")
+    study = bundong.run_judge(bench).study
+    assert study.evidence["structure"].deciding.value == 1
+    assert analysis.standing(study, study.measures[1]) == ("undecided", "setback")
+
+
+def test_git_never_sees_the_scores(bench):
+    bundong.stability(bench)
+    assert (bench / "golden/private/scorings.jsonl").exists()
+    assert (bench / "golden/private/.gitignore").read_text() == "*\n"
