@@ -391,6 +391,11 @@ def test_answers_that_all_repeat_one_task_are_no_copies(tmp_path):
     root = workspace(tmp_path / "school", answers, SMALL_RUBRIC)
     put_run(root, score=lambda script: 1 + int(script[-1]) % 3, ids=answers)
     assert bundong.load_study(root, judge="theirs").evidence["structure"].deciding.n == 12
+    answers |= {f"N-{number}": play(99, 6_000, 2) + play(number, 600, 2) for number in range(20, 30)}
+    workspace(root, answers, SMALL_RUBRIC)
+    new_version(root, "v2", question="Does it build?")
+    put_run(root, "v2", score=lambda script: 1 + int(script[-1]) % 3, ids=answers)
+    assert bundong.load_study(root, "v2", "theirs").evidence["structure"].deciding.n == 10
 
 
 def test_scores_replaced_beneath_a_derived_judge_are_still_a_rewording(sealed):

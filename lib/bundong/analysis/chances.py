@@ -8,7 +8,8 @@ import pandas as pd
 
 from bundong import stats
 from bundong.study.measures import GROSS, Measure, Study, Subject
-from bundong.study.tries import Try, first_ratings, means_of
+from bundong.study.recorded_ratings import means_of
+from bundong.study.tries import Try, first_ratings
 
 FREE_LOOKS = 4  # dev, the holdout, and two draws
 LEAST_TWINS = 2  # the misses of one may be that criterion's own

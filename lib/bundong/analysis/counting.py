@@ -1,15 +1,14 @@
 """Which scripts count: each certifies the wording under which it was first compared, and no other."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bundong.study.measures import Measure, Study
+from bundong.study.recorded_ratings import ratings_in_use
 from bundong.study.rounds import CONSENSUS
-from bundong.study.tries import CORRECTED, Try, first_ratings, ratings_in_use
+from bundong.study.tries import CORRECTED, Try, first_ratings
 
 COPIED_SHARE = 0.8  # of a script's text, standing in others, that makes it a copy or an excerpt
-COMMON_SHARE = 0.9  # of the texts, holding a passage, that makes it the task which they all answer
 RERATED = "rerated"
 
 
@@ -49,7 +48,6 @@ def copies_among(study: Study, scripts: list[str], first: Mapping[str, Try]) -> 
     """A copy or an excerpt is no further evidence. What was met first stands, so none replaces a miss."""
     golden = study.golden
     samples = {script: golden.likeness[script].sample for script in scripts if script in golden.texts}
-    holders = Counter(shingle for sample in samples.values() for shingle in sample)
 
     def by_age_then_size(script: str) -> tuple[float, int]:
         return first[script].look if script in first else math.inf, -len(samples[script])
@@ -57,8 +55,7 @@ def copies_among(study: Study, scripts: list[str], first: Mapping[str, Try]) -> 
     seen: set[object] = set()
     copies = set()
     for script in sorted(samples, key=by_age_then_size):
-        own = [shingle for shingle in samples[script] if holders[shingle] < COMMON_SHARE * len(samples)]
-        parts: Sequence[object] = own or [golden.text_hashes[script]]
+        parts: Sequence[object] = samples[script] or [golden.text_hashes[script]]
         if len(seen.intersection(parts)) >= COPIED_SHARE * len(parts):
             copies.add(script)
         seen.update(parts)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from bundong import stats
 from bundong.study.measures import Measure, Study
-from bundong.study.tries import Try, answered, first_ratings, means_of
+from bundong.study.recorded_ratings import means_of
+from bundong.study.tries import Try, answered, first_ratings
 
 DECIMALS = 4  # the record rounds its scores, which is no setback
 

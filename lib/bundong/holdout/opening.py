@@ -22,7 +22,8 @@ class Key:
             self._identity = pyrage.x25519.Identity.from_str(secret[0] if secret else "")
         except pyrage.IdentityError:
             raise InputError(
-                "That is not an age secret key. Give the file that `bundong keygen` wrote."
+                "That is not an age secret key. Give --key the file that `bundong keygen` wrote, "
+                "or put its content in BUNDONG_HOLDOUT_KEY."
             ) from None
         self.public = str(self._identity.to_public())
 

@@ -4,14 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from bundong.script.cast import short_forms
 from bundong.script.model import PLAYED, Passage, Script
 from bundong.script.words import CAST_HEADER
-from bundong.text import fingerprint, fold
+from bundong.text import fold
 
 SHORTEST_PASSAGE = 50
 # Winnowing keeps a shingle of every shared run of SHINGLE + WINDOW - 1 letters, which is SHORTEST_PASSAGE.
@@ -20,9 +19,6 @@ SHINGLE = 20
 WINDOW = 31
 WINDOW_AT_NAMES = 21
 KEPT_BITS = 40
-BANDS = BAND_SIZE = 4
-ONE_IN = 16  # shingles, in a sample of a text
-LEAST_FOR_LIKENESS = 300  # shingles: shorter texts may be alike through a form that they all fill in
 RECIPE = {
     "letters": 1,
     "shingle": SHINGLE,
@@ -231,20 +227,3 @@ class Letters:
             if letters_after <= 0:
                 return passage, line
         return passage, passage.first_line
-
-
-class Likeness(NamedTuple):
-    """What a copy of a text shares with it. Both are empty for a short text."""
-
-    # Bands of a MinHash: texts that share nine tenths nearly always share one, and others seldom.
-    marks: list[str]
-    sample: list[int]  # shingles chosen by their hashes, so that a passage gives the same ones in any text
-
-
-def likeness_of(text: str) -> Likeness:
-    hashes = np.unique(shingle_hashes(fold(text), SHINGLE))
-    if len(hashes) < LEAST_FOR_LIKENESS:
-        return Likeness([], [])
-    bands = (hashes[hashes % np.uint64(BANDS) == band][:BAND_SIZE].tolist() for band in range(BANDS))
-    sample = hashes[hashes % np.uint64(ONE_IN) == 0].tolist()
-    return Likeness([fingerprint(band)[:12] for band in bands], sample)

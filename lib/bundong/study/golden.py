@@ -11,7 +11,7 @@ from bundong.errors import InputError, refuse
 from bundong.files import write_file
 from bundong.script.model import Script
 from bundong.script.parsing import parse_text
-from bundong.shingles.letters import Likeness, likeness_of
+from bundong.shingles.likeness import Likeness, likenesses
 from bundong.study.rated_texts import kept_text_path, rated_text, scored_hash
 from bundong.study.ratings import ANY_SCALE, COLUMNS, Vocabulary, no_ratings, rating_tables, read_ratings
 from bundong.study.revisions import EARLIER
@@ -82,7 +82,7 @@ class Golden:
 
     @cached_property
     def likeness(self) -> dict[str, Likeness]:
-        return {script: likeness_of(text) for script, text in self.texts.items()}
+        return likenesses(self.texts)
 
     def text_marks(self, script: str) -> list[str]:
         """By which its text is known under any id, also when lightly edited."""

@@ -8,12 +8,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from statistics import fmean, median
+from statistics import median
 from typing import Any, TypeVar
 
-import pandas as pd
-
-from bundong import stats
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
 from bundong.study.corrections import is_corrected
@@ -21,7 +18,14 @@ from bundong.study.golden import Golden
 from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
 from bundong.study.recipe import BASELINE, DERIVED, MODEL, Recipe
-from bundong.study.rounds import CONSENSUS
+from bundong.study.recorded_ratings import (
+    LEAST_SHARED,
+    Ratings,
+    are_of_one_thing,
+    first_time,
+    ratings_in_use,
+    rounds_of,
+)
 from bundong.study.rubric import Criterion, text_of
 from bundong.study.runs import file_time, read_recipe
 from bundong.study.scorings import Scoring, Scorings, marks_of, read_scorings
@@ -30,14 +34,10 @@ from bundong.study.workspace import Workspace
 from bundong.text import natural_order, tidy
 
 Scores = Mapping[str, float]
-Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
 Value = TypeVar("Value")
-SAME_THING = 0.8  # the correlation by which a renamed criterion is known, if raters made no errors
-LEAST_RELIABILITY = 0.75  # that is allowed for, or a vague criterion would pass for any other
 RUN_SEALED = "run_sealed"
 PRACTISED = "practised"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
-LEAST_SHARED = 5  # fewer scripts do not tell that two judges, or two criteria, are one
 
 
 @dataclass(frozen=True)
@@ -95,16 +95,6 @@ def answered(study: Study, measure: Measure) -> set[str]:
 
 def _unrated(study: Study, measure: Measure) -> set[str]:
     return set(measure.judge.dropna().index) - answered(study, measure)
-
-
-def ratings_in_use(study: Study, measure: Measure) -> Ratings:
-    rows = study.golden.ratings.dropna(subset="score")
-    rows = rows[rows.criterion == measure.criterion.id]
-    ratings: Ratings = {}
-    columns = (rows[name].tolist() for name in ("script_id", "rater", "round", "score"))
-    for script, rater, rated_in, score in zip(*columns, strict=True):
-        ratings.setdefault(script, {})[rater.casefold()] = f"{rated_in} {score:g}"
-    return ratings
 
 
 def first_tries(tries: Sequence[Try]) -> dict[str, Try]:
@@ -168,9 +158,9 @@ class Tries:
         ratings = first_ratings(own)
         for other in sorted(before):
             theirs = self._ratings_of(other)
-            if other in beside and _rounds_of(ratings) <= _rounds_of(theirs):
+            if other in beside and rounds_of(ratings) <= rounds_of(theirs):
                 continue  # the two were rated side by side
-            if _are_of_one_thing(ratings, theirs):
+            if are_of_one_thing(ratings, theirs):
                 yield other
 
     def given_up_for(self, criterion: str, own: Sequence[Try], judged: Collection[str]) -> list[Try]:
@@ -185,9 +175,7 @@ class Tries:
         came_first = {one.criterion for one in self.all if one.look <= first_look}
         others = came_first.difference(judged, (one.criterion for one in own))
         ratings = self._ratings_of(criterion) if others else {}
-        alike = {
-            other for other in others if _are_of_one_thing(ratings, self._ratings_of(other)) is not False
-        }
+        alike = {other for other in others if are_of_one_thing(ratings, self._ratings_of(other)) is not False}
         return [one for one in self.all if one.criterion in alike]
 
     def _ratings_of(self, criterion: str) -> Ratings:
@@ -281,17 +269,19 @@ class Tries:
     def _new_ratings(self, study: Study, measure: Measure, wording: str) -> Ratings:
         before = first_ratings(one for one in self.all if one.wording == wording)
         in_use = ratings_in_use(study, measure).items()
-        return {script: new for script, own in in_use if (new := _first_time(own, before.get(script)))}
+        return {script: new for script, own in in_use if (new := first_time(own, before.get(script)))}
 
     def _enter_scorings(
         self, study: Study, measure: Measure, subject: Subject, earlier: Sequence[Try], start: int
     ) -> None:
         """What else has scored the scripts that a run, entered from `start` on, is the first to compare."""
-        met = {script for one in earlier if one.subject == subject for script in one.scores}
+        met = {
+            script for one in earlier if one.subject == subject and one.judge_name for script in one.scores
+        }
         new = compared_scores(measure).keys() - met
         if not new or not self.scorings.all:
             return
-        marks, look = _only(marks_of(study.golden), sorted(new)), self.all[-1].look
+        marks, look = _only(marks_of(study.golden), sorted(new)), self.all[start].look
         criteria = self.lineage(measure.criterion)
         before, after = self.scorings.around(marks, criteria, subject.wording, first_tries(earlier))
         for scoring, scripts in reversed(before):
@@ -381,45 +371,10 @@ class Tries:
             self.enter_runs(space, [(version, name) for name in (*members, judge)])
 
 
-def _rounds_of(ratings: Ratings) -> set[str]:
-    return {rating.rpartition(" ")[0] for own in ratings.values() for rating in own.values()}
-
-
-def _scores_in(by_rater: Mapping[str, str]) -> dict[str, float]:
-    return {rater: float(rating.split()[-1]) for rater, rating in by_rater.items()}
-
-
-def means_of(ratings: Ratings) -> dict[str, float]:
-    return {script: fmean(_scores_in(own).values()) for script, own in ratings.items()}
-
-
-def _are_of_one_thing(own: Ratings, theirs: Ratings) -> bool | None:
-    """None where too few scripts have both."""
-    both = pd.DataFrame({"own": means_of(own), "theirs": means_of(theirs)})
-    alike = stats.pearson(both.own, both.theirs)
-    if alike.n < LEAST_SHARED:
-        return None
-    return bool(abs(alike.value or 0) >= SAME_THING * _reliability_of(own))
-
-
-def _reliability_of(ratings: Ratings) -> float:
-    """How well these would correlate with the same panel's ratings of the same thing, made afresh."""
-    table = pd.DataFrame(map(_scores_in, ratings.values())).drop(columns=CONSENSUS, errors="ignore")
-    alpha = stats.human_alpha(table.to_numpy(float))
-    return max(LEAST_RELIABILITY, stats.reliability_of_mean(alpha, table.count(axis=1).mean()).value or 0)
-
-
 def _agree(scores: Scores, theirs: Scores) -> bool:
     shared = scores.keys() & theirs.keys()
     is_enough = len(shared) >= max(1, min(LEAST_SHARED, len(scores), len(theirs)))
     return is_enough and all(scores[script] == theirs[script] for script in shared)
-
-
-def _first_time(in_use: dict[str, str], before: dict[str, str] | None) -> dict[str, str]:
-    """An agreed score belongs to the record only if it was there at the first try."""
-    if before is None:
-        return in_use
-    return {rater: rating for rater, rating in in_use.items() if rater not in (*before, CONSENSUS)}
 
 
 def _answered_as(recipe: Recipe) -> list[str]:
