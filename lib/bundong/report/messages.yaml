@@ -136,8 +136,8 @@ history.other_judge: ["The model, its settings or its prompt changed too.", 모�
 history.other_ratings: [The ratings changed too., 평가도 함께 바뀌었습니다.]
 history.sets: [Which sets has each wording spent?, 문구마다 어떤 세트를 썼는가?]
 history.sets_key:
-  - A script can certify only the first wording that it was compared under. The record keeps deleted runs, and trials on dev. Another prompt, or a replaced file of scores, is another wording.
-  - 대본은 처음 비교했을 때의 문구만 입증합니다. 지운 채점과 개발용 대본으로 한 초안 시험도 기록에 남습니다. 프롬프트가 다르거나 점수 파일을 바꾸면 다른 문구로 칩니다.
+  - A script can certify only the first wording that it was compared under. The record keeps deleted runs, trials on dev, and scores that a review gave. Another prompt, or a replaced file of scores, is another wording.
+  - 대본은 처음 비교했을 때의 문구만 입증합니다. 지운 채점, 개발용 대본으로 한 초안 시험, 접수작 심사에서 한 채점도 기록에 남습니다. 프롬프트가 다르거나 점수 파일을 바꾸면 다른 문구로 칩니다.
 history.wording_of: [The wording of, 문구가 쓰인 버전]
 history.spent: [Spent first, 처음 쓴 세트]
 history.reused: ["Seen before: no proof", "다시 쓴 세트 (입증 못 함)"]

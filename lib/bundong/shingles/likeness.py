@@ -1,6 +1,6 @@
 """Knowing a text again when it is lightly edited, or cut to an excerpt."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -27,20 +27,24 @@ class Likeness(NamedTuple):
 
 def likenesses(texts: Mapping[str, str]) -> dict[str, Likeness]:
     """Of each text, apart from a task that nearly all of them repeat."""
-    task = _task_in(texts.values())
-    return {name: _likeness(np.setdiff1d(_shingles(text), task, True)) for name, text in texts.items()}
+    some = {text: _shingles(text) for text in sorted(set(texts.values()), key=fingerprint)[:ENOUGH_TEXTS]}
+    task = _task_in(some.values())
+    each = (some[text] if text in some else _shingles(text) for text in texts.values())
+    return {
+        name: _likeness(np.setdiff1d(own, task, assume_unique=True))
+        for name, own in zip(texts, each, strict=True)
+    }
 
 
 def _shingles(text: str) -> Shingles:
     return np.unique(shingle_hashes(fold(text), SHINGLE))
 
 
-def _task_in(texts: Iterable[str]) -> Shingles:
-    some = sorted(set(texts), key=fingerprint)[:ENOUGH_TEXTS]
-    if len(some) < LEAST_TEXTS:
+def _task_in(texts: Collection[Shingles]) -> Shingles:
+    if len(texts) < LEAST_TEXTS:
         return np.array([], np.uint64)
-    shingles, holders = np.unique(np.concatenate(list(map(_shingles, some))), return_counts=True)
-    return shingles[holders >= COMMON_SHARE * len(some)]
+    shingles, holders = np.unique(np.concatenate(list(texts)), return_counts=True)
+    return shingles[holders >= COMMON_SHARE * len(texts)]
 
 
 def _likeness(own: Shingles) -> Likeness:
