@@ -126,7 +126,8 @@ def _send(
         ]
         if draw.count < wanted:
             notes.append(f"That is all that can be drawn, and fewer than the {wanted} asked for.")
-    date_wordings(space, space.rubric(draw.rubric), list(zip(draw.marks, draw.originals, strict=True)))
+    drawn = list(zip(draw.marks, draw.originals, strict=True))
+    date_wordings(space, space.rubric(draw.rubric), drawn, is_chosen=False)
     redraw_reviews(space.root, draws.drawn_marks(draw))  # their pages hide the scores of an open draw
     if draw.seen:
         notes.append(

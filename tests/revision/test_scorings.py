@@ -8,9 +8,13 @@ import pytest
 import bundong
 from bundong import analysis
 from bundong.files import read_entries
+from bundong.study.golden import take_out
+from bundong.study.opening import open_workspace
 from support.bench import add_ratings, good, set_profile, write_scripts
 from support.live import edit
 from support.loopback import script_of
+from support.reports import read, words
+from support.season import is_letter
 
 
 @pytest.fixture(autouse=True)
@@ -82,6 +86,60 @@ def test_a_spot_checked_script_has_met_the_wording_of_its_spot_check(bench):
     add_ratings(inbox, bench / "golden/dev")
     adopt_a_hint(bench)
     assert counted(bench) == [35, 0]
+
+
+MISSED = ["D-0", "D-5", "D-10", "D-15", "D-20", "D-25"]  # all of level 1
+
+
+def with_misses(body):
+    is_missed = any(f"{script}번" in script_of(body) for script in MISSED)
+    return good(body) | ({"score": 4} if is_missed and not is_letter(body) else {})
+
+
+def collect_for_the_missed(root, raters, score):
+    rows = [f"{script},structure,{rater},{score}\n" for script in MISSED for rater in raters]
+    root.with_name("again.csv").write_text("script_id,criterion,rater,score\n" + "".join(rows))
+    bundong.collect([root.with_name("again.csv")], root, replace=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("way", "charge"),
+    [("taken out", "left_out"), ("cannot judge", "left_out"), ("replaced", "setback"), ("agreed", "setback")],
+)
+def test_the_misses_of_a_review_cannot_be_shed_before_the_first_try(bench, server, way, charge):
+    server.reply = with_misses
+    bundong.collect([reviewed_before_they_are_rated(bench)], bench)
+    if way == "taken out":
+        take_out(bench / "golden/dev", open_workspace(bench).rubrics, MISSED)
+    else:
+        raters = ["consensus"] if way == "agreed" else ["kim", "lee"]
+        collect_for_the_missed(bench, raters, "cannot judge" if way == "cannot judge" else 4)
+    study = bundong.run_judge(bench).study
+    look = study.evidence["structure"].deciding
+    assert look.value == 1 and getattr(look.charges, charge) and look.low > 0.7 > look.least
+    shutil.rmtree(bench / "golden/private")  # as in a colleague's clone
+    another = bundong.run_judge(bench, model="another").study.evidence["structure"].deciding
+    assert getattr(another.charges, charge) == getattr(look.charges, charge)
+
+
+def test_scripts_that_leave_dev_after_stability_are_left_out_until_they_are_back(bench):
+    whole = shutil.copytree(bench / "golden/dev", bench.with_name("whole"))
+    bundong.stability(bench)
+    take_out(bench / "golden/dev", open_workspace(bench).rubrics, MISSED)
+    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges.left_out == len(MISSED)
+    shutil.copytree(whole, bench / "golden/dev", dirs_exist_ok=True)
+    (bench / "golden/dev/scripts.csv").unlink()
+    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges == (1, 0, 0, 0)
+
+
+@pytest.mark.kernel
+def test_reviewed_entries_that_are_all_kept_are_met_and_the_certificate_tells_of_the_review(bench):
+    bundong.collect([reviewed_before_they_are_rated(bench)], bench)
+    collect_for_the_missed(bench, ["consensus"], 1)
+    report = bundong.calibrate(bench)
+    assert set(report.verdicts.values()) == {"met"}
+    assert "A model had already scored 30 of those" in words(read(report.path.with_name("certificate.html")))
 
 
 SCOUTS = {

@@ -15,7 +15,14 @@ from bundong.analysis.chances import (
     seen_by,
 )
 from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
-from bundong.analysis.left_out import as_first_seen, count_left_out, is_unscored, setback, worst_errors
+from bundong.analysis.left_out import (
+    as_first_seen,
+    count_left_out,
+    count_passed_over,
+    is_unscored,
+    setback,
+    worst_errors,
+)
 from bundong.analysis.tables import tabulate
 from bundong.study.measures import Charges, Evidence, Look, Measure, Study, Subject
 from bundong.study.rubric import OVERALL
@@ -34,6 +41,7 @@ class Sealed(NamedTuple):
     scripts: int
     seen: int = 0  # how many a judge had scored before the split, which may have put its misses here
     is_retired: bool = False
+    marks: Sequence[str] = ()
 
 
 class _Check(NamedTuple):
@@ -94,10 +102,12 @@ def _weigh(
     pooled = [(check.subject, check.pooled) for check in checks]
     seen = as_first_seen(measure, seen_by(subject, same_wording))
     miss_cost = cost_in_earlier_tries(subject, seen_by(subject, of_branch), pooled, study.bars.qwk)
+    sealed_marks = {mark for one in sealed for mark in one.marks}
+    passed_over = count_passed_over(study, measure, counted, same_wording, sealed_marks)
     charges = Charges(
         sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
         miss_cost=miss_cost or cost_among_twins(study, measure, seen_by(subject, tries.all)),
-        left_out=count_left_out(study, measure, counted, same_wording),
+        left_out=count_left_out(study, measure, counted, same_wording) + passed_over,
         setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
     )
     owed = _owed_from_sealed(study, counted, unspent, first) if same_judge else {}
@@ -112,6 +122,7 @@ def _weigh(
         with_holdout=_largest_check(own, on_dev, charges, owed),
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         copies=len(copies),
+        shown={script for one in earlier for script in one.shown},
         worst_errors=worst_errors(measure, same_wording, subject.judge).to_dict(),
         judges_tried=judges_tried,
         wordings_tried=max(1, len(wordings)),

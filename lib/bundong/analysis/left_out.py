@@ -8,7 +8,7 @@ import pandas as pd
 from bundong import stats
 from bundong.study.measures import Measure, Study
 from bundong.study.recorded_ratings import means_of
-from bundong.study.tries import Try, answered, first_ratings
+from bundong.study.tries import Try, answered, first_ratings, rated_marks
 
 DECIMALS = 4  # the record rounds its scores, which is no setback
 
@@ -50,6 +50,24 @@ def _never_rated(measure: Measure, counted: list[str], tries: Sequence[Try]) -> 
     return set().union(*partly_rated).difference(measure.reference.dropna().index)
 
 
+def count_passed_over(
+    study: Study, measure: Measure, counted: list[str], tries: Sequence[Try], sealed: set[str]
+) -> int:
+    """The texts that were scored and rated with those that count, and are neither rated in dev nor sealed.
+
+    Args:
+        study: On the whole of dev.
+        measure: One of its criteria.
+        counted: The scripts that count for it.
+        tries: Of its wording.
+        sealed: The marks of the sealed scripts.
+    """
+    counting = (one for one in tries if not one.scores.keys().isdisjoint(counted))
+    texts = {tuple(marks) for one in counting for marks in one.passed_over}
+    kept = rated_marks(study, measure) | sealed if texts else sealed
+    return sum(map(kept.isdisjoint, texts))
+
+
 def _references(measure: Measure, tries: Sequence[Try]) -> dict[str, float]:
     """From the record, for a script that has left dev."""
     return means_of(first_ratings(tries)) | measure.reference.dropna().to_dict()
@@ -74,7 +92,8 @@ def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
                 standing[script] = one
     scores = {script: one.scores[script] for script, one in standing.items()}
     seen = pd.DataFrame({"at": first, "judge": scores}, dtype=float)
-    return seen.assign(reference=seen.index.map(_references(measure, tries)))
+    shown = dict(item for one in tries for item in one.shown.items())
+    return seen.assign(reference=seen.index.map(_references(measure, tries) | shown))
 
 
 def _takes_its_place(later: Try, earlier: Try, script: str) -> bool:
@@ -87,7 +106,7 @@ def _takes_its_place(later: Try, earlier: Try, script: str) -> bool:
 
 
 def setback(measure: Measure, counted: list[str], seen: pd.DataFrame) -> float:
-    """How far the lower limit would fall with the first scores, and with the scripts that do not count.
+    """How far the lower limit would fall with what was seen first, and with the scripts that do not count.
 
     Args:
         measure: On the whole of dev.
@@ -97,7 +116,7 @@ def setback(measure: Measure, counted: list[str], seen: pd.DataFrame) -> float:
     now = pd.DataFrame({"judge": measure.judge, "reference": measure.reference}).loc[counted]
     if now.empty or seen.empty:
         return 0.0
-    at_first = now.assign(judge=seen.judge.reindex(counted).fillna(now.judge))
+    at_first = seen.reindex(counted)[now.columns].fillna(now)
     gone = seen.drop(counted, errors="ignore")
     # Only a try that went worse is put back, so that none which went well can hide it.
     is_worse = _squared_error(gone).groupby(gone["at"]).transform("mean") > _squared_error(at_first).mean()

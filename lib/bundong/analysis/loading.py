@@ -73,7 +73,13 @@ def with_checks(space: Workspace, study: Study) -> Study:
         tries.enter(whole)
     retired = space.holdout.retired
     sealed = [
-        Sealed(manifest["sha256"], manifest["scripts"], manifest.get("seen", 0), name in retired)
+        Sealed(
+            manifest["sha256"],
+            manifest["scripts"],
+            manifest.get("seen", 0),
+            name in retired,
+            manifest["marks"],
+        )
         for name, manifest in space.holdout.manifests(retired_too=True).items()
     ]
     evidence = weigh(whole, tries, space.holdout.ledger("result"), sealed)

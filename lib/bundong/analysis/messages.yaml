@@ -240,11 +240,11 @@ judge.check_outdated:
   - "Not shown. The scripts or scores have changed since the final check that proved it."
   - "입증되지 않았습니다. 이를 입증한 최종 점검 뒤에 대본이나 점수가 달라졌습니다."
 judge.left_out:
-  - "Probably, on the {counted:,} scripts compared. But {left_out:,} more lack a score or their ratings, were withdrawn, or lie in a sealed set that a model has scored, and it may miss just those."
-  - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 {left_out:,}편이 점수나 평가가 없거나, 철회되었거나, 모델이 채점한 적 있는 봉인 세트에 들어 있어 빠졌고, 바로 그 대본들에서 틀렸을 수 있습니다."
+  - "Probably, on the {counted:,} scripts compared. But {left_out:,} more lack a score or their ratings, were withdrawn or passed over, or lie in a sealed set that a model has scored, and it may miss just those."
+  - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 {left_out:,}편이 점수나 평가가 없거나, 철회 또는 제외되었거나, 모델이 채점한 적 있는 봉인 세트에 들어 있어 빠졌고, 바로 그 대본들에서 틀렸을 수 있습니다."
 judge.setback:
-  - "Not shown. It agrees on the {counted:,} scripts that count, but scores that were seen before, of these or of other scripts, went worse, and with them it falls short."
-  - "입증되지 않았습니다. 근거가 되는 {counted:,}편에서는 일치하지만, 앞서 본 점수(다시 채점하기 전의 점수나 근거에서 빠진 대본의 점수)는 더 어긋났고 그것까지 합치면 기준을 뚜렷이 넘지 못합니다."
+  - "Not shown. It agrees on the {counted:,} scripts that count, but scores or ratings that were seen before, of these or of other scripts, went worse, and with them it falls short."
+  - "입증되지 않았습니다. 근거가 되는 {counted:,}편에서는 일치하지만, 앞서 본 점수(다시 채점하거나 평가를 고치기 전의 점수, 근거에서 빠진 대본의 점수)는 더 어긋났고 그것까지 합치면 기준을 뚜렷이 넘지 못합니다."
 judge.copies:
   - "Not shown. Some scripts mostly repeat others, and those count once. {counted:,} count."
   - "입증되지 않았습니다. 내용이 대부분 겹치는 대본은 한 편으로 셉니다. 근거가 되는 대본은 {counted:,}편입니다."

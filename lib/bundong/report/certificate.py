@@ -124,6 +124,9 @@ def _sources(facts: Facts) -> str:
     draws = [draw for name, draw in study.draws.items() if name in sets or "withdrawn" in draw]  # closed
     chosen = sum(count for name, count in sets.items() if name not in study.draws)
     sentences = [study.say("certificate.chosen", count=chosen)] if chosen else []
+    shown = {script for evidence in study.evidence.values() for script in evidence.shown}
+    if count := sum(script in shown for script, name in study.golden.sets.items() if name not in study.draws):
+        sentences.append(study.say("certificate.shown", count=count))
     sentences += [
         study.say("certificate.drawn", count=sets[draw["set"]], of=draw["eligible"])
         for draw in draws

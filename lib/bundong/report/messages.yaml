@@ -350,6 +350,9 @@ side.not_met: [misses the bar, 기준 미달]
 side.undecided: [spans the bar, 기준에 걸침]
 side.blocked: [blocked, 판정 보류]
 certificate.chosen: ["The theatre chose {count:,} of the scripts.", "{count:,}편은 극장이 고른 대본입니다."]
+certificate.shown:
+  - "A model had already scored {count:,} of those, so the theatre and the jurors may have seen its scores."
+  - "그중 {count:,}편은 모델이 먼저 채점해, 극장과 심사위원이 그 점수를 보았을 수 있습니다."
 certificate.drawn:
   - "{count:,} were drawn at random from {of:,} entries."
   - "{count:,}편은 응모작 {of:,}편에서 무작위로 뽑았습니다."

@@ -1,6 +1,6 @@
 """Everything that one calibration looks at, lined up by script."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -198,6 +198,7 @@ class Evidence:
         with_holdout: QWK on those and the sealed ones that count, as of the final check.
         tuned: Why some dev script no longer counts: `reworded`, `corrected` or `rerated`.
         copies: How many dev scripts do not count because they repeat others.
+        shown: The scripts whose scores a review or a spot check had shown before their first try.
         worst_errors: This judge's widest miss on each script, also in scores since replaced or dropped.
         judges_tried: Under this wording.
         wordings_tried: Of this criterion.
@@ -213,6 +214,7 @@ class Evidence:
     with_holdout: Look | None = None
     tuned: str = ""
     copies: int = 0
+    shown: Collection[str] = ()
     worst_errors: Mapping[str, float] = field(default_factory=dict)
     judges_tried: int = 1
     wordings_tried: int = 1

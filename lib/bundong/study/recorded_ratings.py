@@ -7,6 +7,7 @@ import pandas as pd
 
 from bundong import stats
 from bundong.study.measures import Measure, Study
+from bundong.study.revisions import trails_of
 from bundong.study.rounds import CONSENSUS
 
 Ratings = dict[str, dict[str, str]]  # by script and rater: the round and the score
@@ -23,6 +24,14 @@ def ratings_in_use(study: Study, measure: Measure) -> Ratings:
     for script, rater, rated_in, score in zip(*columns, strict=True):
         ratings.setdefault(script, {})[rater.casefold()] = f"{rated_in} {score:g}"
     return ratings
+
+
+def first_means(study: Study, measure: Measure) -> dict[str, float]:
+    """By script, the mean of the raters' own scores before any was corrected."""
+    rows = study.golden.ratings.query("criterion == @measure.criterion.id and rater != @CONSENSUS")
+    first = [trails_of(rating)["score"][0] for rating in rows.itertuples()]
+    scores = pd.to_numeric(pd.Series(first, rows.script_id), errors="coerce")  # "cannot judge" is none
+    return scores.groupby(level=0).mean().dropna().round(6).to_dict()
 
 
 def first_time(in_use: dict[str, str], before: dict[str, str] | None) -> dict[str, str]:

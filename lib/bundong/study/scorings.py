@@ -5,9 +5,11 @@ The record is private, since most of them are a competition's.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from bundong.errors import InputError
 from bundong.files import append_entries, read_entries
 from bundong.study.golden import Golden
 from bundong.study.measures import Subject
@@ -47,29 +49,49 @@ class Scoring:
 Scored = list[tuple[Scoring, list[str]]]  # each with the scripts that it has met
 
 
+class Dating(NamedTuple):
+    """A text as it came to be rated."""
+
+    marks: list[str]
+    wordings: Collection[str]  # those that were written by then
+    is_chosen: bool  # for the golden set by hand, and not at random
+
+
 class Scorings:
-    """The record, with the wordings that were on hand when each text came to be rated."""
+    """The record, with each text's dating."""
 
     def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
         self.all: list[Scoring] = []
         self._places: dict[str, list[int]] = {}
-        self._datings: list[tuple[set[str], set[str]]] = []
+        self._datings: list[Dating] = []
         for entry in entries:
             if entry["event"] == DATED:
-                self._datings.append((set(entry["marks"]), set(entry["wordings"])))
+                wordings = set(entry["wordings"])
+                self._datings += [Dating(marks, wordings, entry["is_chosen"]) for marks in entry["texts"]]
                 continue
             for mark in entry["marks"]:
                 self._places.setdefault(mark, []).append(len(self.all))
             self.all.append(Scoring(**{key: entry[key] for key in Scoring.__annotations__ if key in entry}))
+        self._first_dated = {
+            mark: at for at, one in reversed([*enumerate(self._datings)]) for mark in one.marks
+        }
 
     def _of(self, marks: Collection[str], criteria: Collection[str]) -> list[int]:
         """The places in `all` of those that scored this text on any of these criteria, in order."""
         places = {place for mark in marks for place in self._places.get(mark, ())}
         return [place for place in sorted(places) if self.all[place].criterion in ("", *criteria)]
 
-    def on_hand(self, marks: Collection[str]) -> set[str] | None:
-        """The wordings that are older than this text's ratings. None where that is not known."""
-        return next((wordings for dated, wordings in self._datings if not dated.isdisjoint(marks)), None)
+    def dating_of(self, marks: Collection[str]) -> Dating | None:
+        places = [self._first_dated[mark] for mark in marks if mark in self._first_dated]
+        return self._datings[min(places)] if places else None
+
+    def has_shown(self, marks: Collection[str], criteria: Collection[str]) -> bool:
+        return any(self.all[place].is_shown for place in self._of(marks, criteria))
+
+    def chosen_with(self, marks: Collection[str], criteria: Collection[str]) -> list[list[str]]:
+        """The marks of each text that was scored together with any of these, and rated for the golden set."""
+        scored = {mark for place in self._of(marks, criteria) for mark in self.all[place].marks}
+        return [one.marks for one in self._datings if one.is_chosen and not scored.isdisjoint(one.marks)]
 
     def foreseen_in(self, marks: Collection[str], criteria: Collection[str], wording: str) -> int | None:
         """The place of the scoring whose misses on this text could be read before the wording was written."""
@@ -77,7 +99,8 @@ class Scorings:
             if self.all[place].wording == wording:
                 break
             if self.all[place].is_shown:
-                return None if wording in (self.on_hand(marks) or ()) else place
+                dating = self.dating_of(marks)
+                return None if dating and wording in dating.wordings else place
         return None
 
     def around(
@@ -150,8 +173,16 @@ def record_scoring(
                 samples={scripts.text_hashes[script]: given for script, given in samples.items() if judge},
             )
             new.append(scoring)
-    known = read_scorings(space).all if new else []
-    _append(space, [{"event": SCORED, **asdict(one)} for one in new if one not in known])
+    if new:
+        _date_what_was_laid_out(space)
+        known = read_scorings(space).all
+        _append(space, [{"event": SCORED, **asdict(one)} for one in new if one not in known])
+
+
+def _date_what_was_laid_out(space: Workspace) -> None:
+    """No wording is known to be older than ratings that did not come through `collect`."""
+    with suppress(InputError):  # a dev set that cannot be read must not stop a review
+        record_dating(space, marks_of(space.dev.only(set(space.dev.ratings.script_id))).values(), (), True)
 
 
 def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:
@@ -160,17 +191,20 @@ def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:
     return Subject(wording_of(text), "")
 
 
-def record_dating(space: Workspace, marks: Iterable[Collection[str]], wordings: Collection[str]) -> None:
+def record_dating(
+    space: Workspace, texts: Iterable[Collection[str]], wordings: Collection[str], is_chosen: bool
+) -> None:
     """Notes that these wordings are older than the ratings of these texts. A text's first dating stands.
 
     Args:
         space: The workspace.
-        marks: Of each text, from `marks_of`.
+        texts: The marks of each, from `marks_of`.
         wordings: Their hashes.
+        is_chosen: False for a draw or a spot check.
     """
     scorings = read_scorings(space)
-    if new := sorted({mark for own in marks if scorings.on_hand(own) is None for mark in own}):
-        _append(space, [{"event": DATED, "marks": new, "wordings": sorted(wordings)}])
+    if new := sorted(sorted(marks) for marks in texts if not scorings.dating_of(marks)):
+        _append(space, [{"event": DATED, "texts": new, "wordings": sorted(wordings), "is_chosen": is_chosen}])
 
 
 def _append(space: Workspace, entries: Sequence[Mapping[str, Any]]) -> None:

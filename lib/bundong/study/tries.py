@@ -22,6 +22,7 @@ from bundong.study.recorded_ratings import (
     LEAST_SHARED,
     Ratings,
     are_of_one_thing,
+    first_means,
     first_time,
     ratings_in_use,
     rounds_of,
@@ -63,6 +64,9 @@ class Try:
     alike: list[str] = field(default_factory=list)  # and marks that a lightly edited copy shares
     read: dict[str, str] = field(default_factory=dict)  # to the letter, since a comma has a model asked anew
     ratings: Ratings = field(default_factory=dict)  # those not yet on record under this wording
+    # Of scripts that were scored before their first try, and so could be chosen or rated to suit the judge.
+    shown: dict[str, float] = field(default_factory=dict)  # the mean of the raters' own first scores
+    passed_over: list[list[str]] = field(default_factory=list)  # the marks of others, rated but not here
     sealed: str = ""  # of a final check: the sealed file's hash, in place of its scripts
 
     @property
@@ -91,6 +95,12 @@ def answered(study: Study, measure: Measure) -> set[str]:
     """The scripts with a rating or a "cannot judge"."""
     ratings = study.golden.ratings
     return set(ratings.script_id[ratings.criterion == measure.criterion.id])
+
+
+def rated_marks(study: Study, measure: Measure) -> set[str]:
+    """Of dev's scripts that have a score from a rater, in any branch of this criterion."""
+    marks = _only(marks_of(study.golden), ratings_in_use(study, measure))
+    return set().union(*marks.values())
 
 
 def _unrated(study: Study, measure: Measure) -> set[str]:
@@ -282,12 +292,28 @@ class Tries:
         if not new or not self.scorings.all:
             return
         marks, look = _only(marks_of(study.golden), sorted(new)), self.all[start].look
-        criteria = self.lineage(measure.criterion)
-        before, after = self.scorings.around(marks, criteria, subject.wording, first_tries(earlier))
+        criteria, tried = self.lineage(measure.criterion), first_tries(earlier)
+        self.all[start:] = self._with_foresight(self.all[start:], study, measure, tried)
+        before, after = self.scorings.around(marks, criteria, subject.wording, tried)
         for scoring, scripts in reversed(before):
             self.all[start:start] = self._as_tries(study, measure, scoring, scripts, look)
         for scoring, scripts in after:
             self.all += self._as_tries(study, measure, scoring, scripts, look)
+
+    def _with_foresight(
+        self, entered: Sequence[Try], study: Study, measure: Measure, tried: Collection[str]
+    ) -> Iterator[Try]:
+        """With what could be known, before their first try, of the judge's scores of its scripts."""
+        criteria, marks = self.lineage(measure.criterion), marks_of(study.golden)
+        sealed = self._space.holdout.marks() if self._space else ()
+        accounted_for = rated_marks(study, measure).union(tried, sealed)
+        references = first_means(study, measure)
+        for one in entered:
+            untried = _only(marks, (script for script in one.scores if script not in tried))
+            shown = [script for script, own in untried.items() if self.scorings.has_shown(own, criteria)]
+            chosen = set() if one.set in study.draws else set().union(*untried.values())
+            passed_over = filter(accounted_for.isdisjoint, self.scorings.chosen_with(chosen, criteria))
+            yield replace(one, shown=_only(references, shown), passed_over=list(passed_over))
 
     def _as_tries(
         self, study: Study, measure: Measure, scoring: Scoring, scripts: list[str], look: int
