@@ -22,8 +22,8 @@ class Key:
             self._identity = pyrage.x25519.Identity.from_str(secret[0] if secret else "")
         except pyrage.IdentityError:
             raise InputError(
-                "That is not an age secret key. Give --key the file that `bundong keygen` wrote, "
-                "or put its content in BUNDONG_HOLDOUT_KEY."
+                "That is not an age secret key. Give the file that `bundong keygen` wrote. "
+                "A key in the environment is that file's content, not its path."
             ) from None
         self.public = str(self._identity.to_public())
 
