@@ -15,6 +15,7 @@ from bundong.analysis.evidence import evidence_of
 from bundong.judge.live import model_recipe
 from bundong.judge.prompt import read_prompt
 from bundong.study.golden import take_out
+from bundong.study.measures import Charges
 from bundong.study.opening import open_workspace
 from bundong.study.profiles import Profile
 from bundong.study.recipe import Recipe
@@ -820,7 +821,7 @@ def test_leniency_does_not_hide_the_rare_gross_misses_of_an_earlier_judge(sealed
 def test_a_judge_that_was_weak_all_over_costs_the_next_only_a_try(sealed):
     as_a_model(sealed, lambda script: 1 + int(script[2:]) * 7 % 4)
     assert analysis.gross_misses(bundong.load_study(sealed, judge="mine")).misses[0] > 3
-    assert as_a_model(sealed, top_p=0.99).deciding.charges == (2, 0, 0, 0)
+    assert as_a_model(sealed, top_p=0.99).deciding.charges == Charges(sharing=2)
     assert standings(sealed, judge="mine") == MET
 
 

@@ -9,6 +9,7 @@ import bundong
 from bundong import analysis
 from bundong.files import read_entries
 from bundong.study.golden import take_out
+from bundong.study.measures import Charges
 from bundong.study.opening import open_workspace
 from support.bench import add_ratings, good, set_profile, write_scripts
 from support.live import edit
@@ -126,11 +127,14 @@ def test_the_misses_of_a_review_cannot_be_shed_before_the_first_try(bench, serve
 def test_scripts_that_leave_dev_after_stability_are_left_out_until_they_are_back(bench):
     whole = shutil.copytree(bench / "golden/dev", bench.with_name("whole"))
     bundong.stability(bench)
-    take_out(bench / "golden/dev", open_workspace(bench).rubrics, MISSED)
-    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges.left_out == len(MISSED)
+    take_out(bench / "golden/dev", open_workspace(bench).rubrics, MISSED[:2])
+    study = bundong.run_judge(bench).study
+    look = study.evidence["structure"].deciding
+    assert look.charges.left_out == 2 and look.least == pytest.approx(look.low - 4 * 2 / 30)
+    assert "2 script(s) that were scored and rated with these" in analysis.summary(study).open[0]
     shutil.copytree(whole, bench / "golden/dev", dirs_exist_ok=True)
     (bench / "golden/dev/scripts.csv").unlink()
-    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges == (1, 0, 0, 0)
+    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges == Charges()
 
 
 @pytest.mark.kernel
@@ -175,7 +179,7 @@ def test_stability_spends_no_script_and_is_no_further_judge(bench, server, is_re
         adopt_a_hint(bench)
     study = bundong.run_judge(bench).study
     assert [(own.deciding.n, own.deciding.charges) for own in study.evidence.values()] == [
-        (30, (1, 0, 0, 0))
+        (30, Charges())
     ] * 2
     assert len(read_entries(bench / "runs/tries.jsonl")) == 2 + is_reworded
 

@@ -111,6 +111,8 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     charges, pooled = evidence.deciding.charges, evidence.with_holdout
     if (charges.left_out or charges.setback) and measure.id in set(unscored_cells(study).criterion):
         yield study.say("advice.retry_unscored" if study.made_by.kind == MODEL else "advice.unscored")
+    if charges.passed_over:
+        yield study.say("advice.passed_over", count=charges.passed_over)
     if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):
         yield study.say("advice.check_again" if evidence.check else "advice.final_check", count=sealed)
     count, chance = _draw_to_advise(study, evidence)
@@ -129,8 +131,10 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
 def _draw_to_advise(study: Study, evidence: Evidence) -> tuple[int, float | None]:
     """The smallest that is not hopeless, or else the largest, and the chance that it settles the matter."""
     look = evidence.deciding
-    sharing, miss_cost, left_out, setback = look.charges
-    left_out += round(setback * look.n)  # further scripts dilute both alike
+    sharing, miss_cost = look.charges.sharing, look.charges.miss_cost
+    left_out = look.charges.weight_left_out + round(
+        look.charges.setback * look.n
+    )  # further scripts dilute both alike
     for count in (LATER_DRAW if study.draws else FIRST_DRAW, *LARGER_DRAWS):
         chance = stats.chance_to_settle(
             evidence.qwk, study.bars.qwk, look.n, count, sharing, left_out, miss_cost

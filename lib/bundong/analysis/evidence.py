@@ -109,6 +109,7 @@ def _weigh(
         miss_cost=miss_cost or cost_among_twins(study, measure, seen_by(subject, tries.all)),
         left_out=count_left_out(study, measure, counted, same_wording) + passed_over,
         setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
+        passed_over=passed_over,
     )
     owed = _owed_from_sealed(study, counted, unspent, first) if same_judge else {}
 

@@ -260,6 +260,9 @@ advice.final_check:
 advice.check_again:
   - "Run `bundong final-check` again, to count its {count} sealed scripts with these."
   - "`bundong final-check`를 다시 실행하면 봉인한 {count}편도 함께 셉니다."
+advice.passed_over:
+  - "{count:,} script(s) that were scored and rated with these have no rating in the golden set. Bring them in, if you can."
+  - "이 대본들과 함께 채점하고 평가한 {count:,}편의 평가가 골든셋에 없습니다. 가능하면 그 대본도 넣으십시오."
 advice.rare_misses:
   - "Another try was good but for a few gross misses, and it takes more scripts to rule those out."
   - "다른 시험은 대체로 잘 맞았지만 큰 오차가 몇 건 있었으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."

@@ -24,6 +24,7 @@ OF_JUDGE_AND_RATERS = ("degradation", "prmse")
 BY_SCRIPT = ("ratings", "reference", "samples", "baseline", "asked", "shortfall", "raw")
 OF_SAMPLES = ("repeat_agreement", "repeat_range")
 GROSS = 2  # levels that make a miss a gross one
+GROSS_COST = 4  # what QWK loses for each share of them: three levels, squared, over twice a variance of 1.1
 SAME_THING = stats.Bar(low=0.9)  # the correlation at which the raters take two criteria for one
 
 
@@ -149,12 +150,19 @@ class Charges(NamedTuple):
         miss_cost: That of the rare gross misses that were an earlier try's only fault; 0 if there was none.
         left_out: Scripts that should be among those that count, but were not compared.
         setback: What the limit would lose with scores that were seen, and no longer count.
+        passed_over: Those of the scripts left out that could be picked by the judge's scores.
     """
 
     sharing: int = 1
     miss_cost: float = 0.0
     left_out: int = 0
     setback: float = 0.0
+    passed_over: int = 0
+
+    @property
+    def weight_left_out(self) -> int:
+        """What could be picked may be a gross miss, and any other is taken for an ordinary one."""
+        return self.left_out + (GROSS_COST - 1) * self.passed_over
 
     def leaving_out(self, further: int) -> "Charges":
         return self._replace(left_out=self.left_out + further)
@@ -182,7 +190,7 @@ class Look(NamedTuple):
         """What `met` rests on. Those left out may be the worst misses, so their share comes off."""
         if self.low_of_tries is None or self.low_of_misses is None:
             return None
-        share_left_out = self.charges.left_out / (self.n + self.charges.left_out)
+        share_left_out = self.charges.weight_left_out / (self.n + self.charges.left_out)
         return min(self.low_of_tries, self.low_of_misses) - self.charges.setback - share_left_out
 
 
