@@ -8,6 +8,7 @@ import pytest
 
 import bundong
 from support.judging import CELLS, set_profile
+from support.live import edit
 from support.loopback import Loopback, completion, fair, prompt_of, script_of
 from support.small import SMALL_SCRIPTS
 
@@ -17,6 +18,10 @@ REST = "민수: 어제는 여기 있었잖아.\n지영: 어제는 어제고.\n"
 
 def text_of(script):
     return f"민수: 그 {script} 어디 뒀어?\n지영: 그 얘기는 그만해.\n" + REST
+
+
+def level_in(text):
+    return next(score for word, score in NEW.items() if word in text)
 
 
 def right(body):
@@ -127,6 +132,26 @@ def test_a_failed_spot_check_stands_until_it_is_scored_again(small, server, inbo
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "due"), [("name", ["spot_check"]), ("profile", ["spot_check"]), ("words", []), ("model", [])]
+)
+def test_a_failed_spot_check_goes_with_the_wording_and_the_judge(small, server, inbox, change, due):
+    server.reply = lambda body: right(body) | {"score": 6 - right(body)["score"]}
+    workbook = bundong.draw_spot_check(inbox, "kim", small, count=12)
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in workbook.parent.glob("scripts/*")}
+    bundong.collect_spot_check(filled(workbook, lambda script: level_in(texts[script])), small)
+    assert reasons(small) == ["spot_check"]
+    server.reply = right
+    rubric = (small / "rubrics/v1.0.yaml").read_text().replace("v1.0", "v1.1")
+    reworded = rubric.replace("Everyone speaks", "All speak").replace("Nothing happens.", "Nothing happens..")
+    (small / "rubrics/v1.1.yaml").write_text(reworded if change == "words" else rubric)
+    name = "again" if change == "profile" else "mine"
+    configure(small, server, **({"model": "other"} if change == "model" else {}))
+    edit(small / "bundong.yaml", "mine", name)
+    bundong.run_judge(small, "v1.1", name)
+    assert reasons(small, rubric="v1.1", judge=name) == due
+
+
 def test_a_judge_run_elsewhere_needs_its_scores(small, inbox, cli):
     def scores(name, given):
         rows = [

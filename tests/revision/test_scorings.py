@@ -4,6 +4,7 @@ import shutil
 
 import pandas as pd
 import pytest
+import yaml
 
 import bundong
 from bundong import analysis
@@ -16,6 +17,7 @@ from support.live import edit
 from support.loopback import script_of
 from support.reports import read, words
 from support.season import is_letter
+from support.small import SMALL_RUBRIC
 
 
 @pytest.fixture(autouse=True)
@@ -76,17 +78,45 @@ def test_reviewed_entries_certify_only_a_prompt_that_is_older_than_their_ratings
     assert list(table.counted) == expected and list(table.wordings_tried) == [2, 2]
 
 
-def test_a_spot_checked_script_has_met_the_wording_of_its_spot_check(bench):
-    write_scripts(inbox := bench.with_name("inbox"), "N", 5)
-    bundong.run_judge(bench)
-    drawn = bundong.draw_spot_check(inbox / "scripts", "kim", bench).with_name("scripts.csv")
+def spot_checked(root, count):
+    """Gives the folder with their texts and the whole panel's ratings."""
+    write_scripts(inbox := root.with_name("inbox"), "N", count)
+    bundong.run_judge(root)
+    drawn = bundong.draw_spot_check(inbox / "scripts", "kim", root, count=count).with_name("scripts.csv")
     given = pd.read_csv(drawn)[["script_id"]].assign(criterion="structure", rater="kim", score=3)
-    given.to_csv(inbox / "given.csv", index=False)
-    bundong.collect_spot_check(inbox / "given.csv", bench)
+    given.to_csv(root.with_name("given.csv"), index=False)
+    bundong.collect_spot_check(root.with_name("given.csv"), root)
+    return inbox
+
+
+def test_a_spot_checked_script_has_met_the_wording_of_its_spot_check(bench):
+    inbox = spot_checked(bench, 5)
     shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
     add_ratings(inbox, bench / "golden/dev")
     adopt_a_hint(bench)
     assert counted(bench) == [35, 0]
+
+
+def test_a_spot_checked_script_that_is_rated_and_dropped_is_passed_over(bench):
+    inbox = spot_checked(bench, 5)
+    shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
+    bundong.collect([inbox / "ratings.csv"], bench)
+    take_out(bench / "golden/dev", open_workspace(bench).rubrics, ["N-0", "N-1"])
+    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges.passed_over == 2
+
+
+def test_a_spot_checked_script_is_never_sealed_and_a_model_needs_no_sealed_scores(bench, tmp_path):
+    write_scripts(pool := bench / "golden/pool", "Q", 6)
+    inbox = spot_checked(bench, 10)
+    shutil.copytree(inbox / "scripts", pool / "scripts", dirs_exist_ok=True)
+    add_ratings(inbox, pool)
+    bundong.keygen(bench, tmp_path / "keys/theatre.key")
+    with pytest.raises(bundong.InputError, match="cannot be drawn from 6 scripts"):
+        bundong.seal_pool(bench, holdout=7)
+    bundong.seal_pool(bench, holdout=5)
+    assert sum(script.startswith("N-") for script in open_workspace(bench).dev.ids) == 10
+    with pytest.raises(bundong.InputError, match="scores the holdout itself"):
+        bundong.seal_run(bench / "runs/v1.0/mine.csv", bench, judge="mine")
 
 
 MISSED = ["D-0", "D-5", "D-10", "D-15", "D-20", "D-25"]  # all of level 1
@@ -95,6 +125,14 @@ MISSED = ["D-0", "D-5", "D-10", "D-15", "D-20", "D-25"]  # all of level 1
 def with_misses(body):
     is_missed = any(f"{script}번" in script_of(body) for script in MISSED)
     return good(body) | ({"score": 4} if is_missed and not is_letter(body) else {})
+
+
+def name_as_anchors(root, scripts, version="v1.1"):
+    """The anchors' words are the same whichever scripts they name."""
+    rubric = yaml.safe_load(SMALL_RUBRIC) | {"version": version}
+    anchors = [{"text": f"Example {at}"} | ({"script": one} if one else {}) for at, one in enumerate(scripts)]
+    rubric["criteria"][1]["levels"][1] = {"description": "Nothing happens.", "anchors": anchors}
+    (root / f"rubrics/{version}.yaml").write_text(yaml.safe_dump(rubric))
 
 
 def collect_for_the_missed(root, raters, score):
@@ -106,13 +144,23 @@ def collect_for_the_missed(root, raters, score):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("way", "charge"),
-    [("taken out", "left_out"), ("cannot judge", "left_out"), ("replaced", "setback"), ("agreed", "setback")],
+    [
+        ("taken out", "left_out"),
+        ("cannot judge", "left_out"),
+        ("replaced", "setback"),
+        ("agreed", "setback"),
+        ("named", "left_out"),
+    ],
 )
 def test_the_misses_of_a_review_cannot_be_shed_before_the_first_try(bench, server, way, charge):
     server.reply = with_misses
+    if way == "named":
+        name_as_anchors(bench, [None] * len(MISSED), "v1.0")
     bundong.collect([reviewed_before_they_are_rated(bench)], bench)
     if way == "taken out":
         take_out(bench / "golden/dev", open_workspace(bench).rubrics, MISSED)
+    elif way == "named":
+        name_as_anchors(bench, MISSED)
     else:
         raters = ["consensus"] if way == "agreed" else ["kim", "lee"]
         collect_for_the_missed(bench, raters, "cannot judge" if way == "cannot judge" else 4)

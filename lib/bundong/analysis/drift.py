@@ -18,7 +18,7 @@ from bundong.study.loading import rated_study
 from bundong.study.measures import Measure, Study
 from bundong.study.ratings import Vocabulary
 from bundong.study.recipe import Recipe
-from bundong.study.rubric import OVERALL
+from bundong.study.rubric import OVERALL, Rubric, texts_of
 from bundong.study.runs import Run, age_in_days, read_recipe, read_run, run_rows
 from bundong.study.workspace import Workspace
 from bundong.tables.scores import Names
@@ -95,7 +95,7 @@ def reasons_due(space: Workspace, study: Study, today: date | None = None) -> It
         yield "member", study.say("due.member", member=changed)
     if names := _several_models(space, study):
         yield "model", study.say("due.model", models="; ".join(sorted(names)))
-    if spot_checks(space, study):
+    if any(space.root.glob("spotchecks/*/*/*/scores.csv")):
         failed = spot_check_table(space, study).query("verdict == 'not_met'").criterion.unique()
         if len(failed):
             yield (
@@ -132,12 +132,32 @@ def spot_checks(space: Workspace, study: Study) -> dict[Path, Golden]:
 
 def spot_check_table(space: Workspace, study: Study) -> pd.DataFrame:
     """Over every quarter's scripts together, since five alone can show next to nothing."""
-    checks = spot_checks(space, study)
-    done = {folder: drawn for folder, drawn in checks.items() if (folder / "scores.csv").exists()}
-    rows = [
-        read_run(folder / "scores.csv", Vocabulary([study.rubric], drawn.names)).rows
-        for folder, drawn in done.items()
-    ]
-    run = Run(study.judge, pd.concat([run_rows([]), *rows], ignore_index=True))
-    rated = rated_study(space, study.rubric, joined(study.golden.only([]), *done.values()))
-    return spot_check(study, replace(rated, run=run))
+    scripts, rows = study.golden.only([]), [run_rows([])]
+    for folder, rubric in _scored_checks(space, study):
+        drawn = read_golden(folder, space.rubrics)
+        scores = read_run(folder / "scores.csv", Vocabulary([rubric], drawn.names)).rows
+        unchanged = _unchanged(rubric, study.rubric)
+        new = set(drawn.ids) - set(scripts.ids)
+        scripts = joined(scripts, drawn.only(new))
+        rows.append(scores[scores.criterion.isin(unchanged) & scores.script_id.isin(new)])
+    run = Run(study.judge, pd.concat(rows, ignore_index=True))
+    return spot_check(study, replace(rated_study(space, study.rubric, scripts), run=run))
+
+
+def _scored_checks(space: Workspace, study: Study) -> Iterator[tuple[Path, Rubric]]:
+    """This run's, and then the same judge's under other names, so that no new name sheds a failure."""
+    own = space.spot_check_folder(study.rubric.version, study.judge)
+    yield from ((path.parent, study.rubric) for path in sorted(own.glob("*/scores.csv")))
+    for rubric in space.rubrics:
+        named = space.spot_check_folder(rubric.version, study.judge)
+        for path in sorted(named.parent.glob("*/*/scores.csv")):
+            home, recipe = path.parent.parent, read_recipe(path)
+            is_same = recipe.same_judge(study.made_by) and (home == named or not recipe.made_elsewhere)
+            if is_same and home != own:
+                yield path.parent, rubric
+
+
+def _unchanged(then: Rubric, now: Rubric) -> list[str]:
+    """The ids of the criteria that have the same words in both."""
+    texts = {criterion.id: texts_of(criterion, then) for criterion in then.criteria}
+    return [criterion.id for criterion in now.criteria if texts.get(criterion.id) == texts_of(criterion, now)]

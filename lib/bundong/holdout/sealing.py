@@ -17,7 +17,7 @@ from bundong import analysis
 from bundong.analysis.splits import not_ready
 from bundong.erasing import Secret, erase, left_in_the_open
 from bundong.errors import InputError, refuse
-from bundong.files import locked, now, on_disk, read_entries, read_json, write_file, write_json
+from bundong.files import locked, now, on_disk, read_entries, read_json, read_text, write_file, write_json
 from bundong.holdout.results import LEAST_SCRIPTS
 from bundong.shingles.index import near_copies
 from bundong.study import freezing, rated_texts
@@ -32,9 +32,11 @@ from bundong.study.originals import original_files
 from bundong.study.owing import retired_raters, still_owed
 from bundong.study.privacy import hide_from_git, is_under_git
 from bundong.study.ratings import COLUMNS, Vocabulary
+from bundong.study.recipe import MODEL
 from bundong.study.rounds import round_order
-from bundong.study.runs import read_run
-from bundong.study.sealed import file_hash, id_hash
+from bundong.study.runs import read_recipe, read_run
+from bundong.study.scorings import marks_of, read_scorings
+from bundong.study.sealed import file_hash, id_hash, text_hash
 from bundong.study.tries import record_sealed_run
 from bundong.study.workspace import Workspace
 from bundong.tables.writing import as_records, write_csv
@@ -150,8 +152,8 @@ def _divide(
             )
         _warn_if_not_ready(space)
         count = round(len(pool.ids) * HOLDOUT_SHARE) if count is None else count
-        anchors = anchor_sources(pool, space.rubrics)
-        held = named.only(_without_twins(space, holdout_ids(pool, count, seed, anchors), anchors, seed))
+        stay = anchor_sources(pool, space.rubrics) | _spot_checked(space, pool)
+        held = named.only(_without_twins(space, holdout_ids(pool, count, seed, stay), stay, seed))
         if count < LEAST_SCRIPTS:
             note = "With %d sealed, a final check gives no figure until the sealed sets hold %d scripts."
             log.warning(note, count, LEAST_SCRIPTS)
@@ -167,8 +169,7 @@ def _divide(
         write_sealed(path, _packed(held, originals), recipients)
         marks = sorted(set(map(id_hash, held.ids)).union(*held.hashes.values()))
         facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
-        shown = scored_as_entries(space)
-        facts["seen"] = sum(not shown.isdisjoint(own) for own in held.hashes.values())
+        facts["seen"] = _count_scored(space, held)
         write_json(path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint})
     if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
         raise InputError(
@@ -195,6 +196,17 @@ def _divide(
 def _rated_under(space: Workspace) -> str:
     """The version of the pool's newest ratings."""
     return Vocabulary(space.rubrics).version_of(max(space.pool.ratings["round"], key=round_order))
+
+
+def _spot_checked(space: Workspace, pool: Golden) -> set[str]:
+    """They have been compared already, and sealing them would erase them from their spot check."""
+    hashes = {text_hash(read_text(path)) for path in space.root.glob("spotchecks/*/*/*/scripts/*.txt")}
+    return {script for script, own in pool.hashes.items() if not hashes.isdisjoint(own)}
+
+
+def _count_scored(space: Workspace, held: Golden) -> int:
+    reviewed, scorings = scored_as_entries(space), read_scorings(space)
+    return sum(scorings.has_scored(own) or not reviewed.isdisjoint(own) for own in marks_of(held).values())
 
 
 def _without_twins(space: Workspace, drawn: list[str], anchors: Collection[str], seed: int) -> list[str]:
@@ -354,6 +366,8 @@ def seal_run(
     rows = run.rows.loc[[id_hash(script) in sealed for script in run.rows.script_id]]
     name = judge or tidy(Path(file).stem)
     path = space.holdout.run_path(chosen.version, name)
+    if read_recipe(space.run_path(chosen.version, name)).kind == MODEL:
+        raise InputError(f"{name} scores the holdout itself, in `bundong final-check`. Give another --judge.")
     if rows.empty:
         raise InputError(f"{file}: it scores no sealed script. Check its ids, and seal the pool first.")
     total = sum(manifest["scripts"] for manifest in space.holdout.manifests().values())
@@ -403,8 +417,8 @@ def holdout_ids(pool: Golden, count: int, seed: int, kept_in_dev: Collection[str
     free = [script for script in pool.ids if script not in kept_in_dev]
     if not 0 < count <= len(free):
         raise InputError(
-            f"A holdout of {count} cannot be drawn from {len(free)} scripts (those that supply anchors stay "
-            "in dev). Add scripts to the pool, or give another --holdout."
+            f"A holdout of {count} cannot be drawn from {len(free)} scripts (those of anchors and spot "
+            "checks stay in dev). Add scripts to the pool, or give another --holdout."
         )
     free.sort(key=lambda script: (fingerprint([seed, genres[script]]), fingerprint([seed, script])))
     return sorted(free[(2 * pick + 1) * len(free) // (2 * count)] for pick in range(count))

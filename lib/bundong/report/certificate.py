@@ -142,6 +142,8 @@ def _sources(facts: Facts) -> str:
         sentences.append(study.say("certificate.seen", count=seen))
     if sealed := max((own.deciding.sealed for own in study.evidence.values()), default=0):
         sentences.append(study.say("certificate.sealed", count=sealed))
+        if seen := sum(manifest.get("seen", 0) for manifest in facts.space.holdout.manifests().values()):
+            sentences.append(study.say("certificate.shown", count=min(seen, sealed)))
     if len(draws) < len(study.draws):
         sentences.append(study.say("certificate.open_draw"))
     return " ".join([*sentences, facts.tries])

@@ -15,15 +15,19 @@ _BETWEEN_SENTENCES = re.compile(r"[\n/:.?!…\"“”‘’「」『』()]")
 
 def shown_scripts(golden: Golden, criterion: Criterion, prompt: str = "") -> set[str]:
     """Those that an anchor names, and those whose words stand anywhere in this wording."""
+    names = golden.names if criterion.anchor_scripts else None
+    named = {script for name in criterion.anchor_scripts if names and (script := names.find(name))}
+    return named | repeated_scripts(golden, criterion, prompt)
+
+
+def repeated_scripts(golden: Golden, criterion: Criterion, prompt: str = "") -> set[str]:
     anchors = [anchor.text for anchor in criterion.anchors]
     passages = {squeeze(part) for text in anchors for part in [text, *text.split(" / ")]}
     passages = {passage for passage in passages if len(passage) >= LEAST_TELLING_LETTERS}
     wording = "\n".join([*criterion.wording.values(), *anchors, prompt]) if criterion.method == "llm" else ""
     sentences = map(squeeze, _BETWEEN_SENTENCES.split(wording))
     passages |= {sentence for sentence in sentences if len(sentence.encode()) >= LEAST_TELLING_BYTES}
-    repeated = {script for script, text in golden.squeezed.items() if any(one in text for one in passages)}
-    names = golden.names if criterion.anchor_scripts else None
-    return repeated | {script for name in criterion.anchor_scripts if names and (script := names.find(name))}
+    return {script for script, text in golden.squeezed.items() if any(one in text for one in passages)}
 
 
 def anchor_sources(golden: Golden, rubrics: Sequence[Rubric]) -> set[str]:

@@ -72,6 +72,7 @@ class Scorings:
             for mark in entry["marks"]:
                 self._places.setdefault(mark, []).append(len(self.all))
             self.all.append(Scoring(**{key: entry[key] for key in Scoring.__annotations__ if key in entry}))
+        self._chosen = {mark for one in self._datings if one.is_chosen for mark in one.marks}
         self._first_dated = {
             mark: at for at, one in reversed([*enumerate(self._datings)]) for mark in one.marks
         }
@@ -84,6 +85,13 @@ class Scorings:
     def dating_of(self, marks: Collection[str]) -> Dating | None:
         places = [self._first_dated[mark] for mark in marks if mark in self._first_dated]
         return self._datings[min(places)] if places else None
+
+    def is_dated(self, marks: Collection[str], as_chosen: bool) -> bool:
+        """A spot check's script is dated again when it is chosen for the golden set."""
+        return not (self._chosen if as_chosen else self._first_dated.keys()).isdisjoint(marks)
+
+    def has_scored(self, marks: Collection[str]) -> bool:
+        return not self._places.keys().isdisjoint(marks)
 
     def has_shown(self, marks: Collection[str], criteria: Collection[str]) -> bool:
         return any(self.all[place].is_shown for place in self._of(marks, criteria))
@@ -203,7 +211,7 @@ def record_dating(
         is_chosen: False for a draw or a spot check.
     """
     scorings = read_scorings(space)
-    if new := sorted(sorted(marks) for marks in texts if not scorings.dating_of(marks)):
+    if new := sorted(sorted(marks) for marks in texts if not scorings.is_dated(marks, is_chosen)):
         _append(space, [{"event": DATED, "texts": new, "wordings": sorted(wordings), "is_chosen": is_chosen}])
 
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
+from bundong.study.anchors import repeated_scripts
 from bundong.study.corrections import is_corrected
 from bundong.study.golden import Golden
 from bundong.study.loading import dev_study
@@ -98,8 +99,14 @@ def answered(study: Study, measure: Measure) -> set[str]:
 
 
 def rated_marks(study: Study, measure: Measure) -> set[str]:
-    """Of dev's scripts that have a score from a rater, in any branch of this criterion."""
-    marks = _only(marks_of(study.golden), ratings_in_use(study, measure))
+    """Of dev's scripts that have a score from a rater, in any branch of this criterion.
+
+    One that an anchor names without showing its words is set aside for no reason, so it is not among them.
+    """
+    only_named = measure.anchor_scripts - repeated_scripts(
+        study.golden, measure.criterion, study.made_by.prompt_text
+    )
+    marks = _only(marks_of(study.golden), ratings_in_use(study, measure).keys() - only_named)
     return set().union(*marks.values())
 
 
@@ -306,7 +313,8 @@ class Tries:
         """With what could be known, before their first try, of the judge's scores of its scripts."""
         criteria, marks = self.lineage(measure.criterion), marks_of(study.golden)
         sealed = self._space.holdout.marks() if self._space else ()
-        accounted_for = rated_marks(study, measure).union(tried, sealed)
+        drawn = (mark for draw in study.draws.values() for mark in draw["marks"])
+        accounted_for = rated_marks(study, measure).union(tried, sealed, drawn)
         references = first_means(study, measure)
         for one in entered:
             untried = _only(marks, (script for script in one.scores if script not in tried))
