@@ -135,6 +135,14 @@ def name_as_anchors(root, scripts, version="v1.1"):
     (root / f"rubrics/{version}.yaml").write_text(yaml.safe_dump(rubric))
 
 
+def branch_off(root, scripts):
+    rubric = yaml.safe_load(SMALL_RUBRIC) | {"version": "v1.1"}
+    rubric["criteria"][1]["branches"] = {"farce": {"question": "Is it funny?"}}
+    (root / "rubrics/v1.1.yaml").write_text(yaml.safe_dump(rubric))
+    rows = [f"{one},{'farce' if one in scripts else 'drama'}\n" for one in open_workspace(root).dev.ids]
+    (root / "golden/dev/scripts.csv").write_text("script_id,genre\n" + "".join(rows))
+
+
 def collect_for_the_missed(root, raters, score):
     rows = [f"{script},structure,{rater},{score}\n" for script in MISSED for rater in raters]
     root.with_name("again.csv").write_text("script_id,criterion,rater,score\n" + "".join(rows))
@@ -150,6 +158,7 @@ def collect_for_the_missed(root, raters, score):
         ("replaced", "setback"),
         ("agreed", "setback"),
         ("named", "left_out"),
+        ("branched off", "setback"),
     ],
 )
 def test_the_misses_of_a_review_cannot_be_shed_before_the_first_try(bench, server, way, charge):
@@ -159,6 +168,8 @@ def test_the_misses_of_a_review_cannot_be_shed_before_the_first_try(bench, serve
     bundong.collect([reviewed_before_they_are_rated(bench)], bench)
     if way == "taken out":
         take_out(bench / "golden/dev", open_workspace(bench).rubrics, MISSED)
+    elif way == "branched off":
+        branch_off(bench, MISSED)
     elif way == "named":
         name_as_anchors(bench, MISSED)
     else:

@@ -304,8 +304,20 @@ class Tries:
         before, after = self.scorings.around(marks, criteria, subject.wording, tried)
         for scoring, scripts in reversed(before):
             self.all[start:start] = self._as_tries(study, measure, scoring, scripts, look)
-        for scoring, scripts in after:
+        branched_off = dict(self._branched_off(study, measure))
+        their_scorings, _ = self.scorings.around(branched_off, criteria, subject.wording, branched_off)
+        for scoring, scripts in [*after, *their_scorings]:
             self.all += self._as_tries(study, measure, scoring, scripts, look)
+
+    def _branched_off(self, study: Study, measure: Measure) -> Iterator[tuple[str, set[str]]]:
+        """With their marks, the scripts of a branch that is newer than their misses, which stay here."""
+        criteria, marks = self.lineage(measure.criterion), marks_of(study.golden)
+        for other in study.judged:
+            if other.criterion.id == measure.criterion.id and other.id != measure.id:
+                wording = self.subject(study, other).wording
+                for script, own in _only(marks, other.reference.dropna().index).items():
+                    if self.scorings.foreseen_in(own, criteria, wording) is not None:
+                        yield script, own
 
     def _with_foresight(
         self, entered: Sequence[Try], study: Study, measure: Measure, tried: Collection[str]
