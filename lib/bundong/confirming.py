@@ -119,6 +119,7 @@ def _send(
         rubric, entries = space.rubric(version), drawing.with_consent(space, submissions)
         wanted = count or drawing.usual_count(space, rubric)
         draw = drawing.new_draw(space, entries, rubric, judge, wanted)
+        draw.entries = len(submissions)
         space.mark_used(rubric)
         draws.record_draw(space, draw)
         notes = [

@@ -22,7 +22,7 @@ from bundong.study.recipe import Recipe
 from bundong.study.runs import Run, write_run
 from support.loopback import Loopback, fair, prompt_of, script_of
 from support.plays import play, workspace
-from support.pools import CRITERIA, IDS, append, fill_pool, held, ledger, level, scores, write
+from support.pools import CRITERIA, IDS, append, fill_pool, held, ledger, level, scores, text_of, write
 from support.reports import badges, first_screen, read, words
 from support.small import SMALL_RUBRIC
 
@@ -262,6 +262,29 @@ def test_another_judge_under_the_same_name_has_had_no_check(sealed, change):
         assert "have not been checked" in certificate(sealed, judge="mine")
     assert standings(sealed, judge="mine") == (UNDECIDED if "prompt" in change else MET)
     assert "final/report.html" not in read(sealed / "reports/index.html") and len(ledger(sealed)) == 1
+
+
+@pytest.mark.server
+def test_a_new_epoch_takes_back_no_miss_on_the_holdout(sealed):
+    missed = next(script for script in held(sealed) if level(script) == 1)
+    upside_down = {text_of(missed).strip()}
+
+    def knowing(body):
+        score = script_of(body).count("그 얘기는")
+        return fair(body) | {"score": 5 if script_of(body).strip() in upside_down else score}
+
+    with Loopback(knowing) as server:
+        for epoch in ("first", "second"):
+            profile = {"base_url": server.url, "model": "m", "samples": 1, "epoch": epoch}
+            write(sealed / "bundong.yaml", yaml.safe_dump({"judges": {"mine": profile}}))
+            bundong.run_judge(sealed, judge="mine")
+            bundong.check_holdout(sealed, judge="mine", reason="asked afresh")
+            upside_down.clear()
+    study = bundong.load_study(sealed, judge="mine")
+    look = study.evidence["structure"].deciding
+    assert (look.n, look.value) == (30, 1) and look.charges.setback > 0
+    assert standings(sealed, judge="mine") == UNDECIDED
+    assert list(analysis.gross_misses(study).misses) == [1, 1]
 
 
 def test_the_same_ratings_under_a_new_id_and_name_shed_no_try(tried):

@@ -341,6 +341,12 @@ def test_readings_that_nobody_takes_over_are_lost_too_and_the_certificate_says_s
     assert "4 of them had only one reader" in certificate and "Two jurors" not in certificate
 
 
+def test_the_certificate_tells_of_the_entries_that_could_not_be_drawn(small, inbox):
+    bundong.add(sorted(inbox.glob("*.txt"))[:2], small, practice=True)
+    rate(small, bundong.confirm(inbox, small, count=3))
+    assert "2 other entries could not be drawn" in read(finish(small).report.with_name("certificate.html"))
+
+
 def test_consent_that_is_taken_back_or_a_lost_text_does_not_block_the_draw(small, inbox):
     drawn = bundong.confirm(inbox, small, count=3)
     names = drawn_entries(small)

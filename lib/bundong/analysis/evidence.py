@@ -55,6 +55,15 @@ class _Check(NamedTuple):
     def pooled(self) -> Mapping[str, Any]:
         return dict(self.result.get("pooled", {}).get(self.name, {}))
 
+    @property
+    def sealed_qwk(self) -> float | None:
+        return next((row["holdout"] for row in self.result["gaps"] if row["criterion"] == self.name), None)
+
+    @property
+    def misses(self) -> list[int]:
+        """How many were gross, and of how many scripts."""
+        return list(self.result.get("misses", {}).get(self.name, [0, 0]))
+
 
 def weigh(
     study: Study, tries: Tries, results: Sequence[Result] = (), sealed: Sequence[Sealed] = ()
@@ -128,7 +137,7 @@ def _weigh(
         judges_tried=judges_tried,
         wordings_tried=max(1, len(wordings)),
         sealed={one.digest: one.scripts for one in unspent if not one.is_retired},
-        check=_of_one_criterion(own[-1]) if own else {},
+        check=_of_one_criterion(own) if own else {},
         failed=_failure(own or of_wording, study.bars.gap),
     )
 
@@ -177,9 +186,10 @@ def _largest_check(
     checks: Sequence[_Check], counted: Measure, charges: Charges, owed: Mapping[str, int]
 ) -> Look | None:
     """The look that the ledger keeps of it, with what is charged today."""
-    looks = (check.pooled for check in reversed(checks) if check.pooled)
-    if not (kept := max(looks, key=lambda look: look["n"], default=None)):
+    pooled = [check for check in reversed(checks) if check.pooled]
+    if not (largest := max(pooled, key=lambda check: check.pooled["n"], default=None)):
         return None
+    kept, charges = largest.pooled, _with_worse_checks(charges, largest, pooled)
     limits = zip(KEPT_FOR_JUDGES, kept["least"], strict=True)
     limit = next((limit for judges, limit in limits if judges >= charges.sharing), None)
     value, low, high = kept["figures"]
@@ -188,10 +198,24 @@ def _largest_check(
     return Look(kept["n"], value, low, high, limit, charges, kept["sealed"], kept["dev"] != _basis(counted))
 
 
-def _of_one_criterion(check: _Check) -> dict[str, Any]:
-    result, name, _ = check
+def _with_worse_checks(charges: Charges, deciding: _Check, checks: Sequence[_Check]) -> Charges:
+    """Asking afresh takes back no miss on the holdout either, though only its aggregates are kept."""
+    kept, now = deciding.pooled, deciding.sealed_qwk or 0
+    same_sets = (check for check in checks if check.pooled.get("sets") == kept.get("sets"))
+    worst = min(same_sets, key=lambda check: check.sealed_qwk or 0)
+    if (fall := now - (worst.sealed_qwk or 0)) <= 0:
+        return charges
+    return charges._replace(
+        setback=charges.setback + fall * kept["sealed"] / kept["n"],
+        miss_cost=max(charges.miss_cost, worst.pooled.get("miss_cost", 0)),
+    )
+
+
+def _of_one_criterion(checks: Sequence[_Check]) -> dict[str, Any]:
+    """The last of them, with the most gross misses that any has had."""
+    result, name, _ = checks[-1]
     gaps = {row["criterion"]: row for row in result["gaps"]}
-    misses = result.get("misses", {}).get(name, [0, 0])
+    misses = max(check.misses for check in checks)
     return {**result, "gap": gaps.get(name), "gap_of_all": gaps.get(OVERALL), "misses": misses}
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from bundong.analysis.verdicts import gross_misses
 from bundong.report.facts import Facts, Notice
 from bundong.report.pages import write_page
 from bundong.study.golden import lengths
+from bundong.study.measures import Study
 
 CERTIFICATE = "certificate.html"
 MOST_GENRES = 8
@@ -128,9 +129,10 @@ def _sources(facts: Facts) -> str:
     if count := sum(script in shown for script, name in study.golden.sets.items() if name not in study.draws):
         sentences.append(study.say("certificate.shown", count=count))
     sentences += [
-        study.say("certificate.drawn", count=sets[draw["set"]], of=draw["eligible"])
+        sentence
         for draw in draws
         if draw["set"] in sets
+        for sentence in _drawn(study, draw, sets[draw["set"]])
     ]
     drawn = [script for script, name in study.golden.sets.items() if name in study.draws]
     if drawn:
@@ -147,6 +149,12 @@ def _sources(facts: Facts) -> str:
     if len(draws) < len(study.draws):
         sentences.append(study.say("certificate.open_draw"))
     return " ".join([*sentences, facts.tries])
+
+
+def _drawn(study: Study, draw: Mapping[str, Any], count: int) -> Iterator[str]:
+    yield study.say("certificate.drawn", count=count, of=draw["eligible"])
+    if (others := draw.get("entries", 0) - draw["eligible"]) > 0:
+        yield study.say("certificate.not_eligible", count=others)
 
 
 def _check(facts: Facts) -> str:

@@ -356,6 +356,9 @@ certificate.shown:
 certificate.drawn:
   - "{count:,} were drawn at random from {of:,} entries."
   - "{count:,}편은 응모작 {of:,}편에서 무작위로 뽑았습니다."
+certificate.not_eligible:
+  - "{count:,} other entries could not be drawn, for instance as they lacked consent or had been used."
+  - "동의가 없거나 이미 쓰였다는 등의 이유로 뽑을 수 없던 응모작이 {count:,}편 더 있습니다."
 certificate.left_out: ["{count:,} more were drawn, but were withdrawn or could not be judged.", "뽑힌 뒤 철회되었거나 판단할 수 없어 뺀 것이 {count:,}편 있습니다."]
 certificate.two_readers: [Two jurors read each of those., 뽑은 대본은 두 명씩 읽었습니다.]
 certificate.one_reader: ["{count:,} of them had only one reader.", "그중 {count:,}편은 한 명만 읽었습니다."]

@@ -18,6 +18,7 @@ class Draw(pydantic.BaseModel):
     panel: int
     count: int
     eligible: int
+    entries: int = 0  # how many were given
     seen: int = 0  # how many a review had shown with the judge's scores
     marks: list[str]  # the hash of its text without the byline
     originals: list[str]  # and as its writer sent it
