@@ -132,9 +132,8 @@ def _draw_to_advise(study: Study, evidence: Evidence) -> tuple[int, float | None
     """The smallest that is not hopeless, or else the largest, and the chance that it settles the matter."""
     look = evidence.deciding
     sharing, miss_cost = look.charges.sharing, look.charges.miss_cost
-    left_out = look.charges.weight_left_out + round(
-        look.charges.setback * look.n
-    )  # further scripts dilute both alike
+    # Further scripts dilute both alike.
+    left_out = look.charges.weight_left_out + round(look.charges.setback * look.n)
     for count in (LATER_DRAW if study.draws else FIRST_DRAW, *LARGER_DRAWS):
         chance = stats.chance_to_settle(
             evidence.qwk, study.bars.qwk, look.n, count, sharing, left_out, miss_cost

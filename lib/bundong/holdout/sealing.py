@@ -17,7 +17,7 @@ from bundong import analysis
 from bundong.analysis.splits import not_ready
 from bundong.erasing import Secret, erase, left_in_the_open
 from bundong.errors import InputError, refuse
-from bundong.files import locked, now, on_disk, read_entries, read_json, read_text, write_file, write_json
+from bundong.files import locked, now, on_disk, read_entries, read_json, write_file, write_json
 from bundong.holdout.results import LEAST_SCRIPTS
 from bundong.shingles.index import near_copies
 from bundong.study import freezing, rated_texts
@@ -200,7 +200,7 @@ def _rated_under(space: Workspace) -> str:
 
 def _spot_checked(space: Workspace, pool: Golden) -> set[str]:
     """They have been compared already, and sealing them would erase them from their spot check."""
-    hashes = {text_hash(read_text(path)) for path in space.root.glob("spotchecks/*/*/*/scripts/*.txt")}
+    hashes = set(map(text_hash, space.spot_checked_texts()))
     return {script for script, own in pool.hashes.items() if not hashes.isdisjoint(own)}
 
 
@@ -209,11 +209,11 @@ def _count_scored(space: Workspace, held: Golden) -> int:
     return sum(scorings.has_scored(own) or not reviewed.isdisjoint(own) for own in marks_of(held).values())
 
 
-def _without_twins(space: Workspace, drawn: list[str], anchors: Collection[str], seed: int) -> list[str]:
+def _without_twins(space: Workspace, drawn: list[str], stay: Collection[str], seed: int) -> list[str]:
     """A drawn script that shares a passage with one left in the open gives way to one that shares none."""
     pool, genres = space.pool, space.pool.column("genre")
     pairs = [{one, other} for one, other, _ in near_copies(space.dev.texts | pool.texts)]
-    free = sorted(set(pool.ids).difference(drawn, anchors, *pairs), key=lambda one: fingerprint([seed, one]))
+    free = sorted(set(pool.ids).difference(drawn, stay, *pairs), key=lambda one: fingerprint([seed, one]))
     held = set(drawn)
     while free and (parted := sorted(one for pair in pairs if not pair <= held for one in pair & held)):
         stand_in = max(free, key=lambda one: genres[one] == genres[parted[0]])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from bundong.errors import InputError
-from bundong.files import locked, read_json, read_text, write_json
+from bundong.files import locked, read_json, write_json
 from bundong.panel.assignments import to_rate
 from bundong.panel.sending import write_batch
 from bundong.shingles.index import near_copies
@@ -89,7 +89,7 @@ def usual_count(space: Workspace, rubric: Rubric) -> int:
 
 def _eligible(space: Workspace, entries: list[Manuscript]) -> tuple[dict[str, Manuscript], list[set[str]]]:
     """By their marks; and the pairs of them that share a passage."""
-    spot_checked = [read_text(path) for path in space.root.glob("spotchecks/*/*/*/scripts/*.txt")]
+    spot_checked = space.spot_checked_texts()
     with on_record(space) as tries:  # a script may have left dev since
         tried = {digest for one in tries.all for digest in one.texts.values()}
     used = tried.union(homes_of_texts(space), map(text_hash, spot_checked))

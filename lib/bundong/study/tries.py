@@ -300,18 +300,20 @@ class Tries:
             return
         marks, look = _only(marks_of(study.golden), sorted(new)), self.all[start].look
         criteria, tried = self.lineage(measure.criterion), first_tries(earlier)
-        self.all[start:] = self._with_foresight(self.all[start:], study, measure, tried)
+        self.all[start:] = self._with_foresight(self.all[start:], study, measure, criteria, tried)
         before, after = self.scorings.around(marks, criteria, subject.wording, tried)
         for scoring, scripts in reversed(before):
             self.all[start:start] = self._as_tries(study, measure, scoring, scripts, look)
-        branched_off = dict(self._branched_off(study, measure))
+        branched_off = dict(self._branched_off(study, measure, criteria))
         their_scorings, _ = self.scorings.around(branched_off, criteria, subject.wording, branched_off)
         for scoring, scripts in [*after, *their_scorings]:
             self.all += self._as_tries(study, measure, scoring, scripts, look)
 
-    def _branched_off(self, study: Study, measure: Measure) -> Iterator[tuple[str, set[str]]]:
+    def _branched_off(
+        self, study: Study, measure: Measure, criteria: set[str]
+    ) -> Iterator[tuple[str, set[str]]]:
         """With their marks, the scripts of a branch that is newer than their misses, which stay here."""
-        criteria, marks = self.lineage(measure.criterion), marks_of(study.golden)
+        marks = marks_of(study.golden)
         for other in study.judged:
             if other.criterion.id == measure.criterion.id and other.id != measure.id:
                 wording = self.subject(study, other).wording
@@ -320,10 +322,15 @@ class Tries:
                         yield script, own
 
     def _with_foresight(
-        self, entered: Sequence[Try], study: Study, measure: Measure, tried: Collection[str]
+        self,
+        entered: Sequence[Try],
+        study: Study,
+        measure: Measure,
+        criteria: set[str],
+        tried: Collection[str],
     ) -> Iterator[Try]:
         """With what could be known, before their first try, of the judge's scores of its scripts."""
-        criteria, marks = self.lineage(measure.criterion), marks_of(study.golden)
+        marks = marks_of(study.golden)
         sealed = self._space.holdout.marks() if self._space else ()
         drawn = (mark for draw in study.draws.values() for mark in draw["marks"])
         accounted_for = rated_marks(study, measure).union(tried, sealed, drawn)

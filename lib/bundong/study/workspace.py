@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from bundong.errors import InputError
-from bundong.files import file_name, on_disk, read_entries, write_file
+from bundong.files import file_name, on_disk, read_entries, read_text, write_file
 from bundong.messages import Language, say
 from bundong.messages.texts import AboutTexts
 from bundong.script.intake import Intake, take_in
@@ -228,6 +228,10 @@ class Workspace:
     def take_in(self, path: Path, monologue: bool = False, cast: str = "") -> Intake:
         """Layer 1, under this workspace's limits."""
         return take_in(path, self.settings.limits, monologue, self.language, cast)
+
+    def spot_checked_texts(self) -> list[str]:
+        """Of every spot check, under any version and judge."""
+        return [read_text(path) for path in self.root.glob("spotchecks/*/*/*/scripts/*.txt")]
 
     def spot_check_folder(self, version: str, judge: str) -> Path:
         return on_disk(self.root / "spotchecks" / version / judge)
