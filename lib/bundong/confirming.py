@@ -9,6 +9,7 @@ import pandas as pd
 
 from bundong.analysis.loading import load_study
 from bundong.calibration.judging import run_judge
+from bundong.competition.admitting import reviewed_with
 from bundong.competition.leaving import redraw_reviews
 from bundong.errors import InputError, refuse
 from bundong.files import locked
@@ -19,14 +20,16 @@ from bundong.judge.imported import add_scores, scores_to_add
 from bundong.judge.judge import Judge
 from bundong.judge.options import ModelOptions, require_known
 from bundong.panel import drawing
+from bundong.panel.eligibility import with_consent
 from bundong.report.kept import keep_calibration
 from bundong.report.record import Scope
 from bundong.report.writing import refresh_outdated, refresh_report
 from bundong.study import draws
 from bundong.study.draws import Draw
 from bundong.study.golden import Golden
-from bundong.study.manuscripts import receive
+from bundong.study.manuscripts import receive, take_in
 from bundong.study.opening import Folder, open_workspace
+from bundong.study.pooling import homes_of_texts
 from bundong.study.recipe import MODEL
 from bundong.study.rubric import Rubric, text_of
 from bundong.study.runs import read_recipe
@@ -111,24 +114,26 @@ def _send(
     judge: str,
     count: int | None,
 ) -> Confirmation:
-    submissions = receive(space, folder, listing).submissions
+    given = [take_in(space, submission) for submission in receive(space, folder, listing).submissions]
+    everyone = given + reviewed_with(space, given)
     if draw := draws.open_draw(space):
         notes = [f"{draw.set} is still out, under rubric {draw.rubric}. Nothing new was drawn."]
-        entries = drawing.with_consent(space, submissions) if drawing.missing_from_pool(space, draw) else []
+        entries = with_consent(space, everyone) if drawing.missing_from_pool(space, draw) else []
     else:
-        rubric, entries = space.rubric(version), drawing.with_consent(space, submissions)
+        rubric, entries = space.rubric(version), with_consent(space, everyone)
         wanted = count or drawing.usual_count(space, rubric)
         draw = drawing.new_draw(space, entries, rubric, judge, wanted)
-        draw.entries = len(submissions)
+        draw.entries = len(everyone)
         space.mark_used(rubric)
         draws.record_draw(space, draw)
-        notes = [
-            f"{draw.set}: {draw.count} drawn from {draw.eligible} eligible, of {len(submissions)} entries."
-        ]
+        notes = [f"{draw.set}: {draw.count} drawn from {draw.eligible} eligible, of {draw.entries} entries."]
+        if others := len(everyone) - len(given):
+            notes.append(f"{others} of the entries are not among these files, but were reviewed with them.")
         if draw.count < wanted:
             notes.append(f"That is all that can be drawn, and fewer than the {wanted} asked for.")
+    notes += _of_those_passed_over(space, draw)
     drawn = list(zip(draw.marks, draw.originals, strict=True))
-    date_wordings(space, space.rubric(draw.rubric), drawn, is_chosen=False)
+    date_wordings(space, space.rubric(draw.rubric), drawn)
     redraw_reviews(space.root, draws.drawn_marks(draw))  # their pages hide the scores of an open draw
     if draw.seen:
         notes.append(
@@ -145,6 +150,18 @@ def _send(
     notes.append("Send each juror their page or workbook. After `bundong collect`, run `bundong confirm`.")
     readings = drawing.readings(open_workspace(space.root), draw)
     return Confirmation(draw.set, draw.count, draw.eligible, notes, readings, workbooks)
+
+
+def _of_those_passed_over(space: Workspace, draw: Draw) -> list[str]:
+    """Said while there is still time to have them rated."""
+    homes = homes_of_texts(space)
+    came_up = (next(filter(None, map(homes.get, marks)), ("no set", "")) for marks in draw.passed_over)
+    if not (named := sorted(f"{script or 'one'} in {home}" for home, script in came_up if home != "dev")):
+        return []
+    return [
+        f"Reviewed entries came up that cannot be drawn: {', '.join(named)}. They may be the judge's misses, "
+        "so they count against it until they are rated in dev, or sealed and in a final check."
+    ]
 
 
 def _finish(

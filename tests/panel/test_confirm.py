@@ -19,6 +19,7 @@ from bundong.files import read_entries, read_json
 from bundong.panel import drawing
 from bundong.report.record import Report
 from bundong.study.golden import take_out
+from bundong.study.manuscripts import take_in
 from bundong.study.opening import open_workspace
 from bundong.study.submission_list import read_sent
 from support.crashes import state, survives_any_interruption
@@ -92,12 +93,10 @@ def test_the_deal_is_even(size, scripts):
 def test_only_new_entries_with_consent_are_drawn_and_they_go_in_blind(small, tmp_path):
     bundong.add(entries(tmp_path / "practice", {"p": text_of(20)}), small, practice=True)
     bundong.add(entries(tmp_path / "pool", {"p": text_of(21)}), small)
-    write(small / "spotchecks/v1.0/theirs/2027Q1-1/scripts/x.txt", text_of(22))
     bundong.review(entries(tmp_path / "last year", {"old": text_of(23)}, ["old"]), small)
     texts = {"good": text_of(1, "김서연"), "twin": text_of(2), "twin2": with_a_passage_of(3, 2)}
     texts |= {"refusing": text_of(4), "copy of it": text_of(4), "short": "가: 안녕\n나: 안녕\n"}
     texts |= {"practised": text_of(20), "pooled": with_a_passage_of(5, 21), "withheld": text_of(23)}
-    texts |= {"spot checked": with_a_passage_of(6, 22)}
     drawn = bundong.confirm(entries(tmp_path / "inbox", texts, ["refusing"]), small)
     assert set(drawn_entries(small).values()) in ({"good", "twin"}, {"good", "twin2"})
     assert (drawn.drawn, drawn.eligible) == (2, 3) and "fewer than the 20" in drawn.notes[1]
@@ -126,7 +125,7 @@ def test_without_a_list_or_its_column_nobody_has_consented(small, inbox):
 
 def test_the_draw_is_not_the_same_every_time(small, inbox):
     space = open_workspace(small)
-    rows = drawing.with_consent(space, read_sent(inbox).submissions)
+    rows = [take_in(space, submission) for submission in read_sent(inbox).submissions]
     orders = {tuple(drawing.new_draw(space, rows, space.rubric(), "", 6).marks) for _ in range(5)}
     assert len(orders) > 1  # by chance, once in 720 ** 4 times
 
@@ -345,6 +344,55 @@ def test_the_certificate_tells_of_the_entries_that_could_not_be_drawn(small, inb
     bundong.add(sorted(inbox.glob("*.txt"))[:2], small, practice=True)
     rate(small, bundong.confirm(inbox, small, count=3))
     assert "2 other entries could not be drawn" in read(finish(small).report.with_name("certificate.html"))
+
+
+@pytest.mark.parametrize(
+    ("way", "passed_over"), [("practice", 2), ("pool", 2), ("edited", 2), ("practice before the review", 0)]
+)
+def test_reviewed_entries_that_are_kept_out_of_a_draw_count_against_the_judge(small, inbox, way, passed_over):
+    parked = sorted(inbox.glob("*.txt"))[:2]
+    if way == "practice before the review":
+        bundong.add(parked, small, practice=True)
+    bundong.review(inbox, small, scores=small.with_name("theirs.csv"))
+    if way == "edited":
+        parked = entries(inbox.with_name("twins"), {f"T-{n}": with_a_passage_of(20 + n, n) for n in (1, 2)})
+    if passed_over:
+        bundong.add(parked, small, practice=way != "pool")
+    drawn = bundong.confirm(inbox, small)
+    assert drawn.drawn == 4 and any("cannot be drawn" in note for note in drawn.notes) == bool(passed_over)
+    rate(small, drawn)
+    finish(small)
+    look = bundong.load_study(small).evidence["dialogue"].deciding
+    assert (look.n, look.charges.passed_over) == (10, passed_over)
+
+
+@pytest.mark.parametrize(("is_reviewed", "eligible"), [(True, 6), (False, 2)])
+def test_a_folder_of_some_reviewed_entries_is_drawn_with_the_others(small, inbox, is_reviewed, eligible):
+    if is_reviewed:
+        bundong.review(inbox, small, scores=small.with_name("theirs.csv"))
+    liked = entries(inbox.with_name("liked"), {f"E-{n}": text_of(n, "김서연") for n in (1, 2)})
+    drawn = bundong.confirm(liked, small)
+    assert (drawn.drawn, drawn.eligible) == (eligible, eligible)
+    assert "김서연" not in "".join(open_workspace(small).pool.texts.values())
+    rate(small, drawn)
+    finish(small)
+    assert bundong.load_study(small).evidence["dialogue"].deciding.n == 6 + eligible
+
+
+def test_the_office_is_told_that_an_admitted_entry_cannot_certify(small, inbox, caplog):
+    bundong.add(entries(inbox.with_name("unseen"), {"new": text_of(30)}), small)
+    bundong.review(inbox, small, scores=small.with_name("theirs.csv"))
+    assert "not certify" not in caplog.text
+    bundong.admit(["E-1"], small)
+    assert "not certify" in caplog.text
+
+
+def test_an_entry_without_consent_is_not_drawn_from_a_review(small, inbox):
+    texts = {f"E-{number}": text_of(number, "김서연") for number in range(1, 7)}
+    bundong.review(entries(inbox, texts, ["E-5", "E-6"]), small, scores=small.with_name("theirs.csv"))
+    bundong.decide("E-4", "withdraw", "김", "asked to", workspace=small)
+    bundong.confirm(entries(inbox.with_name("liked"), {"E-1": texts["E-1"]}), small)
+    assert set(drawn_entries(small).values()) == {"E-1", "E-2", "E-3"}
 
 
 def test_consent_that_is_taken_back_or_a_lost_text_does_not_block_the_draw(small, inbox):

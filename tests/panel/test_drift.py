@@ -133,7 +133,8 @@ def test_a_failed_spot_check_stands_until_it_is_scored_again(small, server, inbo
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("change", "due"), [("name", ["spot_check"]), ("profile", ["spot_check"]), ("words", []), ("model", [])]
+    ("change", "due"),
+    [*((change, ["spot_check"]) for change in ("name", "profile", "epoch")), ("words", []), ("model", [])],
 )
 def test_a_failed_spot_check_goes_with_the_wording_and_the_judge(small, server, inbox, change, due):
     server.reply = lambda body: right(body) | {"score": 6 - right(body)["score"]}
@@ -146,7 +147,7 @@ def test_a_failed_spot_check_goes_with_the_wording_and_the_judge(small, server, 
     reworded = rubric.replace("Everyone speaks", "All speak").replace("Nothing happens.", "Nothing happens..")
     (small / "rubrics/v1.1.yaml").write_text(reworded if change == "words" else rubric)
     name = "again" if change == "profile" else "mine"
-    configure(small, server, **({"model": "other"} if change == "model" else {}))
+    configure(small, server, **({change: "other"} if change in ("model", "epoch") else {}))
     edit(small / "bundong.yaml", "mine", name)
     bundong.run_judge(small, "v1.1", name)
     assert reasons(small, rubric="v1.1", judge=name) == due

@@ -12,6 +12,7 @@ import pytest
 import bundong
 from bundong.holdout.checking import KEY_VARIABLE
 from bundong.messages import catalogue
+from bundong.study.settings import Bars
 from support.reports import badges, first_screen, read, shown, words, write_scores
 
 
@@ -107,5 +108,14 @@ def test_it_owns_up_to_moved_bars_and_to_scores_of_unknown_date(simulated):
         settings.write("bars: {qwk: 0.4}\nissuer: 극장 <b>\n")
     path = certificate(simulated)
     assert "qwk 0.7 → 0.4" in read(path.with_name("report.html"))
+    assert all("(낮춘 기준)" in read(page) for page in (path, simulated / "reports/index.html"))
     for part in ("기본 판정 기준을 바꾸었으므로", "다른 곳에서 매긴 점수", "극장 &lt;b&gt;"):
         assert part in read(path)
+
+
+@pytest.mark.parametrize(
+    ("bars", "expected"),
+    [({}, False), ({"qwk": 0.8, "gap": 0.05}, False), ({"human_alpha": 0.6}, True), ({"gap": 0.2}, True)],
+)
+def test_only_easier_bars_are_lowered(bars, expected):
+    assert Bars(**bars).are_lowered == expected

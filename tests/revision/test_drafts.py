@@ -83,7 +83,7 @@ def test_a_dev_script_that_is_edited_for_practice_is_spent(bench, server):
         bundong.trial(bench)
     bundong.adopt("v1.1", "Why", bench)
     evidence = bundong.run_judge(bench).study.evidence
-    assert [own.deciding.n for own in evidence.values()] == [30, 27]
+    assert [own.deciding.n for own in evidence.values()] == [27, 27]
 
 
 @pytest.mark.parametrize("way", ["copied back", "wording restored"])

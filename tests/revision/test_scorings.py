@@ -36,10 +36,9 @@ def adopt_a_hint(root):
 
 def reviewed_before_they_are_rated(root):
     """Gives the file of their ratings."""
-    later = (root / "golden/dev").rename(root.with_name("later"))
-    bundong.review(later / "scripts", root)
-    shutil.copytree(later / "scripts", root / "golden/dev/scripts", dirs_exist_ok=True)
-    return later / "ratings.csv"
+    ratings = (root / "golden/dev/ratings.csv").rename(root.with_name("ratings.csv"))
+    bundong.review(root / "golden/dev/scripts", root)
+    return ratings
 
 
 @pytest.mark.slow
@@ -89,20 +88,29 @@ def spot_checked(root, count):
     return inbox
 
 
-def test_a_spot_checked_script_has_met_the_wording_of_its_spot_check(bench):
+def test_a_spot_checked_script_that_is_moved_to_dev_does_not_count(bench):
     inbox = spot_checked(bench, 5)
     shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
     add_ratings(inbox, bench / "golden/dev")
-    adopt_a_hint(bench)
-    assert counted(bench) == [35, 0]
+    assert counted(bench) == [30, 30]
 
 
-def test_a_spot_checked_script_that_is_rated_and_dropped_is_passed_over(bench):
-    inbox = spot_checked(bench, 5)
-    shutil.copytree(inbox / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
-    bundong.collect([inbox / "ratings.csv"], bench)
-    take_out(bench / "golden/dev", open_workspace(bench).rubrics, ["N-0", "N-1"])
-    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges.passed_over == 2
+@pytest.mark.slow
+def test_scripts_that_are_picked_after_their_review_do_not_count_even_in_a_clone(bench):
+    later = (bench / "golden/dev").rename(bench.with_name("later"))
+    bundong.review(later / "scripts", bench)
+    shutil.copytree(later, bench / "golden/dev", dirs_exist_ok=True)
+    study = bundong.run_judge(bench).study
+    assert analysis.standing(study, study.measures[1]) == ("undecided", "picked")
+    shutil.rmtree(bench / "golden/private")
+    assert counted(bench) == [0, 0]
+
+
+def test_a_script_that_is_edited_after_it_was_scored_is_passed_over(bench):
+    bundong.stability(bench)
+    with (bench / "golden/dev/scripts/D-0.txt").open("a", encoding="utf-8") as script:
+        script.write("가: 한 줄 더.\n")
+    assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges.passed_over == 1
 
 
 def test_a_spot_checked_script_is_never_sealed_and_a_model_needs_no_sealed_scores(bench, tmp_path):
@@ -190,14 +198,14 @@ def test_scripts_that_leave_dev_after_stability_are_left_out_until_they_are_back
     study = bundong.run_judge(bench).study
     look = study.evidence["structure"].deciding
     assert look.charges.left_out == 2 and look.least == pytest.approx(look.low - 4 * 2 / 30)
-    assert "2 script(s) that were scored and rated with these" in analysis.summary(study).open[0]
+    assert "2 script(s) that were scored with these" in analysis.summary(study).open[0]
     shutil.copytree(whole, bench / "golden/dev", dirs_exist_ok=True)
     (bench / "golden/dev/scripts.csv").unlink()
     assert bundong.run_judge(bench).study.evidence["structure"].deciding.charges == Charges()
 
 
 @pytest.mark.kernel
-def test_reviewed_entries_that_are_all_kept_are_met_and_the_certificate_tells_of_the_review(bench):
+def test_reviewed_scripts_that_are_all_kept_are_met_and_the_certificate_tells_of_the_review(bench):
     bundong.collect([reviewed_before_they_are_rated(bench)], bench)
     collect_for_the_missed(bench, ["consensus"], 1)
     report = bundong.calibrate(bench)

@@ -18,7 +18,7 @@ def tuned_scripts(
     wording: str,
     tries: Sequence[Try],
     first: Mapping[str, Try],
-    practised: set[str],
+    picked: set[str],
 ) -> dict[str, str]:
     """The compared scripts that no longer count, each with its cause.
 
@@ -28,7 +28,7 @@ def tuned_scripts(
         wording: The hash of the one in question.
         tries: Of that wording.
         first: From `first_tries`, under every wording.
-        practised: The hashes of the texts that have served for practice.
+        picked: The hashes of the texts that were chosen with a judge's scores in view.
     """
     golden = study.golden
     ended = _ended_sets(study, measure, tries)
@@ -37,7 +37,9 @@ def tuned_scripts(
         firsts = [first[mark] for mark in (script, golden.text_hashes.get(script, "")) if mark in first]
         alike = (first[mark] for mark in golden.text_marks(script) if mark in first)
         firsts += [one for one in alike if script not in one.texts]  # a copy that came first
-        if golden.text_hashes.get(script) in practised or any(one.wording != wording for one in firsts):
+        if golden.text_hashes.get(script) in picked:
+            causes[script] = "picked"
+        elif any(one.wording != wording for one in firsts):
             causes[script] = "corrected" if wording.endswith(CORRECTED) else "reworded"
         elif any(one.set in ended for one in firsts):
             causes[script] = RERATED

@@ -152,8 +152,8 @@ def _scored_checks(space: Workspace, study: Study) -> Iterator[tuple[Path, Rubri
         named = space.spot_check_folder(rubric.version, study.judge)
         for path in sorted(named.parent.glob("*/*/scores.csv")):
             home, recipe = path.parent.parent, read_recipe(path)
-            is_same = recipe.same_judge(study.made_by) and (home == named or not recipe.made_elsewhere)
-            if is_same and home != own:
+            is_same = recipe.but_for_epoch.same_judge(study.made_by.but_for_epoch)
+            if is_same and (home == named or not recipe.made_elsewhere) and home != own:
                 yield path.parent, rubric
 
 

@@ -18,8 +18,8 @@ from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import (
     as_first_seen,
     count_left_out,
-    count_passed_over,
     is_unscored,
+    passed_over,
     setback,
     worst_errors,
 )
@@ -42,6 +42,20 @@ class Sealed(NamedTuple):
     seen: int = 0  # how many a judge had scored before the split, which may have put its misses here
     is_retired: bool = False
     marks: Sequence[str] = ()
+
+
+class _Absent(NamedTuple):
+    """What a look owes until it includes the sealed sets."""
+
+    sealed: Mapping[str, int]  # scripts, by their set's hash
+    passed_over: Sequence[Sequence[str]]  # the hashes of each text, which may be sealed
+    marks: Mapping[str, Sequence[str]]  # of each set, by its hash
+
+    def charged(self, charges: Charges, included: Collection[str]) -> Charges:
+        kept = set().union(*(own for digest, own in self.marks.items() if digest in included))
+        count = sum(map(kept.isdisjoint, self.passed_over))
+        owed = sum(scripts for digest, scripts in self.sealed.items() if digest not in included)
+        return charges.leaving_out(owed + count)._replace(passed_over=count)
 
 
 class _Check(NamedTuple):
@@ -99,7 +113,8 @@ def _weigh(
     first = first_tries(earlier)
     spent = {mark: one.wording for mark, one in first.items() if one.wording != subject.wording}
     compared = list(measure.error.dropna().index)
-    tuned = tuned_scripts(study, measure, subject.wording, same_wording, first, tries.practised)
+    picked = {digest for one in earlier for digest in one.picked}
+    tuned = tuned_scripts(study, measure, subject.wording, same_wording, first, picked)
     copies = copies_among(study, compared, first)
     counted = [script for script in compared if script not in tuned and script not in copies]
     on_dev = measure.only(counted)
@@ -111,25 +126,29 @@ def _weigh(
     pooled = [(check.subject, check.pooled) for check in checks]
     seen = as_first_seen(measure, seen_by(subject, same_wording))
     miss_cost = cost_in_earlier_tries(subject, seen_by(subject, of_branch), pooled, study.bars.qwk)
-    sealed_marks = {mark for one in sealed for mark in one.marks}
-    passed_over = count_passed_over(study, measure, counted, same_wording, sealed_marks)
     charges = Charges(
         sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
         miss_cost=miss_cost or cost_among_twins(study, measure, seen_by(subject, tries.all)),
-        left_out=count_left_out(study, measure, counted, same_wording) + passed_over,
+        left_out=count_left_out(study, measure, counted, same_wording),
         setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
-        passed_over=passed_over,
     )
-    owed = _owed_from_sealed(study, counted, unspent, first) if same_judge else {}
+    checked_before = {mark for one in sealed if one.digest in spent for mark in one.marks}
+    absent = _Absent(
+        sealed=_owed_from_sealed(study, counted, unspent, first) if same_judge else {},
+        passed_over=list(
+            filter(checked_before.isdisjoint, passed_over(study, measure, counted, same_wording))
+        ),
+        marks={one.digest: one.marks for one in unspent},
+    )
 
     of_wording = [check for check in checks if check.subject.wording == subject.wording]
     own = [check for check in of_wording if check.subject == subject]
     return Evidence(
         subject=subject,
         counted=on_dev,
-        on_dev=_look_at(on_dev.qwk, charges.leaving_out(sum(owed.values()))),
+        on_dev=_look_at(on_dev.qwk, absent.charged(charges, included=())),
         qwk=on_dev.qwk if counted else measure.qwk,
-        with_holdout=_largest_check(own, on_dev, charges, owed),
+        with_holdout=_largest_check(own, on_dev, charges, absent),
         tuned=min(tuned.values(), key=lambda cause: cause == RERATED, default=""),
         copies=len(copies),
         shown={script for one in earlier for script in one.shown},
@@ -183,7 +202,7 @@ def _basis(counted: Measure) -> str:
 
 
 def _largest_check(
-    checks: Sequence[_Check], counted: Measure, charges: Charges, owed: Mapping[str, int]
+    checks: Sequence[_Check], counted: Measure, charges: Charges, absent: _Absent
 ) -> Look | None:
     """The look that the ledger keeps of it, with what is charged today."""
     pooled = [check for check in reversed(checks) if check.pooled]
@@ -193,8 +212,7 @@ def _largest_check(
     limits = zip(KEPT_FOR_JUDGES, kept["least"], strict=True)
     limit = next((limit for judges, limit in limits if judges >= charges.sharing), None)
     value, low, high = kept["figures"]
-    beside = sum(owed[digest] for digest in owed.keys() - kept.get("sets", owed))
-    charges = charges.leaving_out(beside + kept.get("left_out", 0))
+    charges = absent.charged(charges, kept.get("sets", absent.marks)).leaving_out(kept.get("left_out", 0))
     return Look(kept["n"], value, low, high, limit, charges, kept["sealed"], kept["dev"] != _basis(counted))
 
 

@@ -50,22 +50,18 @@ def _never_rated(measure: Measure, counted: list[str], tries: Sequence[Try]) -> 
     return set().union(*partly_rated).difference(measure.reference.dropna().index)
 
 
-def count_passed_over(
-    study: Study, measure: Measure, counted: list[str], tries: Sequence[Try], sealed: set[str]
-) -> int:
-    """The texts that were scored and rated with those that count, and are neither rated in dev nor sealed.
+def passed_over(study: Study, measure: Measure, counted: list[str], tries: Sequence[Try]) -> list[list[str]]:
+    """The hashes of each text that was scored, should be among those that count, and is not rated in dev.
 
     Args:
         study: On the whole of dev.
         measure: One of its criteria.
         counted: The scripts that count for it.
         tries: Of its wording.
-        sealed: The marks of the sealed scripts.
     """
     counting = (one for one in tries if not one.scores.keys().isdisjoint(counted))
-    texts = {tuple(marks) for one in counting for marks in one.passed_over}
-    kept = rated_marks(study, measure) | sealed if texts else sealed
-    return sum(map(kept.isdisjoint, texts))
+    texts = {tuple(marks): marks for one in counting for marks in one.passed_over}
+    return list(filter(rated_marks(study, measure).isdisjoint, texts.values())) if texts else []
 
 
 def _references(measure: Measure, tries: Sequence[Try]) -> dict[str, float]:

@@ -224,6 +224,9 @@ judge.reworded:
 judge.corrected:
   - "Not shown. These scores replace or correct some that had been compared, so those scripts flatter them and no longer count. That leaves {counted:,}, too few to be sure."
   - "입증되지 않았습니다. 이미 비교한 점수를 바꾸거나 고친 것이므로 그 대본은 유리하게 나와 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편이어서 아직 확신할 수 없습니다."
+judge.picked:
+  - "Not shown. Scripts that were picked by hand after a model's scores of them had been seen do not count. That leaves {counted:,}, too few to be sure."
+  - "입증되지 않았습니다. 모델 점수를 본 뒤에 사람이 고른 대본은 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편이어서 아직 확신할 수 없습니다."
 judge.rerated:
   - "Not shown. Ratings or scripts were changed after the judge's scores were seen, so that set no longer counts. That leaves {counted:,} scripts, too few to be sure."
   - "입증되지 않았습니다. 모델 점수를 본 뒤에 평가나 대본이 바뀐 세트는 근거에서 뺍니다. 근거가 되는 대본은 {counted:,}편이어서 아직 확신할 수 없습니다."
@@ -240,8 +243,8 @@ judge.check_outdated:
   - "Not shown. The scripts or scores have changed since the final check that proved it."
   - "입증되지 않았습니다. 이를 입증한 최종 점검 뒤에 대본이나 점수가 달라졌습니다."
 judge.left_out:
-  - "Probably, on the {counted:,} scripts compared. But {left_out:,} more lack a score or their ratings, were withdrawn or passed over, or lie in a sealed set that a model has scored, and it may miss just those."
-  - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 {left_out:,}편이 점수나 평가가 없거나, 철회 또는 제외되었거나, 모델이 채점한 적 있는 봉인 세트에 들어 있어 빠졌고, 바로 그 대본들에서 틀렸을 수 있습니다."
+  - "Probably, on the {counted:,} scripts compared. But {left_out:,} more should have been compared and were not, and it may miss just those."
+  - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 함께 비교했어야 할 {left_out:,}편이 빠져 있고, 바로 그 대본들에서 틀렸을 수 있습니다."
 judge.setback:
   - "Not shown. It agrees on the {counted:,} scripts that count, but scores or ratings that were seen before, of these or of other scripts, went worse, and with them it falls short."
   - "입증되지 않았습니다. 근거가 되는 {counted:,}편에서는 일치하지만, 앞서 본 점수(다시 채점하거나 평가를 고치기 전의 점수, 근거에서 빠진 대본의 점수)는 더 어긋났고 그것까지 합치면 기준을 뚜렷이 넘지 못합니다."
@@ -261,8 +264,8 @@ advice.check_again:
   - "Run `bundong final-check` again, to count its {count} sealed scripts with these."
   - "`bundong final-check`를 다시 실행하면 봉인한 {count}편도 함께 셉니다."
 advice.passed_over:
-  - "{count:,} script(s) that were scored and rated with these have no rating in the golden set. Bring them in, if you can."
-  - "이 대본들과 함께 채점하고 평가한 {count:,}편의 평가가 골든셋에 없습니다. 가능하면 그 대본도 넣으십시오."
+  - "{count:,} script(s) that were scored with these were set aside. They count against the judge until they are rated in dev, or sealed and in a final check."
+  - "이 대본들과 함께 채점한 {count:,}편이 빠져 있습니다. 평가해 개발 세트에 넣거나 봉인한 뒤 최종 점검을 하기 전까지는 모델에 불리하게 셉니다."
 advice.rare_misses:
   - "Another try was good but for a few gross misses, and it takes more scripts to rule those out."
   - "다른 시험은 대체로 잘 맞았지만 큰 오차가 몇 건 있었으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."

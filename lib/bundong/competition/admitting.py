@@ -1,4 +1,4 @@
-"""Moving an entry, with its author's consent, into the golden pool."""
+"""Moving an entry, with its author's consent, into the golden pool: by hand, or in a draw."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,16 +7,20 @@ from pathlib import Path
 from bundong.competition.entries import Entry
 from bundong.competition.leaving import bring_up_to_date
 from bundong.competition.publishing import publishing
-from bundong.competition.register import Register, open_register, review_of
+from bundong.competition.register import Register, open_register, open_reviews, review_of
 from bundong.errors import InputError, refuse
 from bundong.files import locked, safe_name
 from bundong.study.consent import FOR_CALIBRATION
 from bundong.study.manuscripts import Manuscript, take_in, without_consent
 from bundong.study.opening import Folder, open_workspace
-from bundong.study.pooling import homes_of_texts, store, undo_an_interrupted_store
+from bundong.study.pooling import homes_of_texts, store, undo_an_interrupted_store, warn_of_picked
+from bundong.study.runs import age_in_days
+from bundong.study.scorings import read_scorings
 from bundong.study.sealed import id_hash
 from bundong.study.workspace import Workspace
 from bundong.text import one_or_many, tidy
+
+SEASON = 180  # days, within which entries are taken to be of one competition
 
 
 def admit(scripts: Sequence[str], workspace: Folder = None, *, name: str = "") -> list[Path]:
@@ -58,7 +62,27 @@ def admit(scripts: Sequence[str], workspace: Folder = None, *, name: str = "") -
         refuse(problems, "Nothing was moved:")
         if new:
             store(space, "pool", new)
+            warn_of_picked(space, new)
     return [next(space.root.glob(f"golden/pool/scripts/{script}.*")) for script in entries]
+
+
+def reviewed_with(space: Workspace, given: Sequence[Manuscript]) -> list[Manuscript]:
+    """If a score of any of these was shown, the season's other such entries, so that no folder is a pick."""
+    scorings = read_scorings(space)
+    if not any(scorings.has_shown(one.marks) for one in given):
+        return []
+    marks = set().union(*(one.marks for one in given))
+    files = {one.submission.path.resolve() for one in given}
+    others = []
+    for review in open_reviews(space):
+        with open_register(space, review) as register:
+            arrived = {line["script_id"]: line["at"] for line in reversed(register.history)}
+            for entry in register.entries:
+                is_given = register.file_of(entry) in files or not marks.isdisjoint(entry.marks_ever)
+                is_recent = age_in_days(arrived.get(entry.id, "")) <= SEASON
+                if entry.text and is_recent and not is_given and scorings.has_shown(entry.marks):
+                    others.append(_manuscript(register, entry))
+    return others
 
 
 def _manuscript(register: Register, entry: Entry) -> Manuscript:

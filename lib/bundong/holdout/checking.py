@@ -158,8 +158,8 @@ def _as_a_try(space: Workspace, dev: Study) -> Study:
 
 
 def _tried_before(tries: Tries, held: Golden) -> set[str]:
-    """The sealed scripts that were once in dev or served for practice, or are copies of one that did."""
-    marks = first_tries(tries.all).keys() | tries.practised
+    """The sealed scripts that were once in dev, or are copies of one that did."""
+    marks = first_tries(tries.all).keys()
     return {script for script in held.ids if not marks.isdisjoint([script, *held.text_marks(script)])}
 
 
@@ -174,13 +174,18 @@ def _pooled(
     for sealed in (measure for measure in held.judged if measure.id in dev.evidence):
         evidence = dev.evidence[sealed.id]
         new = [script for script, name in sets if digests[name] in evidence.sealed]
-        met = tries.lineage(sealed.criterion), evidence.subject.wording
-        counted = sealed.only(
-            [one for one in new if tries.scorings.foreseen_in(marks.get(one, ()), *met) is None]
-        )
-        if counted.error.count() >= LEAST_SCRIPTS:
-            look = pooled_look(evidence.counted, counted, dev.bars.qwk)
-            pooled[sealed.id] = look | {"sets": sorted(evidence.sealed)}
+        if sealed.only(new).error.count() < LEAST_SCRIPTS:
+            continue
+        criteria, wording = tries.lineage(sealed.criterion), evidence.subject.wording
+        fair = [
+            one for one in new if not tries.scorings.could_be_fitted(marks.get(one, ()), criteria, wording)
+        ]
+        if sealed.only(fair).error.count() < LEAST_SCRIPTS:
+            fair = []
+        # The others cannot help, and their misses stay.
+        looks = [pooled_look(evidence.counted, sealed.only(part), dev.bars.qwk) for part in (fair, new)]
+        worse = min(looks, key=lambda look: look["figures"][1] or -1)
+        pooled[sealed.id] = worse | {"sets": sorted(evidence.sealed)}
     return pooled
 
 

@@ -15,20 +15,17 @@ from bundong.study.tries import Tries
 from bundong.study.workspace import Workspace
 
 
-def date_wordings(
-    space: Workspace, rubric: Rubric, marks: Collection[Collection[str]], *, is_chosen: bool
-) -> None:
+def date_wordings(space: Workspace, rubric: Rubric, marks: Collection[Collection[str]]) -> None:
     """Records those that were tried, and this rubric's under the default prompt and under each profile.
 
     Args:
         space: The workspace.
         rubric: The version under which the scripts are rated.
         marks: Of each script that has no rating so far, from `marks_of`.
-        is_chosen: False for a draw or a spot check.
     """
     if marks:
         tried = {one.wording for one in Tries(read_entries(space.tries_path)).all}
-        record_dating(space, marks, tried | _wordings(rubric, _recipes(space)), is_chosen)
+        record_dating(space, marks, tried | _wordings(rubric, _recipes(space)))
 
 
 def _wordings(rubric: Rubric, recipes: Sequence[Recipe]) -> set[str]:

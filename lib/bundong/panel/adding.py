@@ -11,7 +11,7 @@ from bundong.study.consent import FOR_CALIBRATION
 from bundong.study.manuscripts import Manuscript, receive, take_in, without_consent
 from bundong.study.opening import Folder, open_workspace
 from bundong.study.originals import read_originals
-from bundong.study.pooling import homes_of_texts, store, undo_an_interrupted_store
+from bundong.study.pooling import homes_of_texts, store, undo_an_interrupted_store, warn_of_picked
 from bundong.study.sealed import id_hash
 from bundong.study.submission_list import Paths
 from bundong.study.workspace import PARTS, Part, Workspace
@@ -71,6 +71,7 @@ def add(
                 rows[one]["status"] = "added"
         if accepted := _by_id(space, part, [one for one in manuscripts if rows[one]["status"] == "added"]):
             store(space, part, accepted, genre)
+            warn_of_picked(space, accepted)
     for script, one in accepted.items():
         rows[one] |= _described(script, one, part)
     return pd.DataFrame(rows.values(), columns=COLUMNS)

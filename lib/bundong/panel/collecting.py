@@ -264,7 +264,7 @@ def _store(space: Workspace, parts: list[Part], changed: pd.DataFrame) -> None:
                 rubric = space.rubric(Vocabulary(space.rubrics).version_of(str(name)))
                 space.mark_used(rubric)
                 first_rated = space.part(part).only(set(scripts) - set(stored.script_id))
-                date_wordings(space, rubric, marks_of(first_rated).values(), is_chosen=True)
+                date_wordings(space, rubric, marks_of(first_rated).values())
         write_ratings(space.root / "golden" / part, with_changes(stored, own))
 
 

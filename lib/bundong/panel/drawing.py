@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, count
 from pathlib import Path
@@ -12,22 +11,20 @@ import pandas as pd
 from bundong.errors import InputError
 from bundong.files import locked, read_json, write_json
 from bundong.panel.assignments import to_rate
+from bundong.panel.eligibility import population_of
 from bundong.panel.sending import write_batch
-from bundong.shingles.index import near_copies
 from bundong.study.draws import Draw, no_longer_read, read_draws, scored_as_entries, withdrawn_from
 from bundong.study.golden import listed_scripts, script_files, take_out
 from bundong.study.loading import dev_study
-from bundong.study.manuscripts import Manuscript, take_in, without_consent
+from bundong.study.manuscripts import Manuscript
 from bundong.study.opening import open_workspace
 from bundong.study.owing import last_turns, retired_raters
-from bundong.study.pooling import homes_of_texts, store, undo_an_interrupted_store
+from bundong.study.pooling import store, undo_an_interrupted_store
 from bundong.study.privacy import keep_private
 from bundong.study.ratings import no_ratings
 from bundong.study.rounds import CONSENSUS
 from bundong.study.rubric import Criterion, Rubric
-from bundong.study.sealed import id_hash, text_hash
-from bundong.study.submission_list import Submission
-from bundong.study.tries import on_record
+from bundong.study.sealed import id_hash
 from bundong.study.workspace import PARTS, Workspace
 from bundong.tables.writing import write_csv
 from bundong.text import fold
@@ -35,19 +32,6 @@ from bundong.text import fold
 FIRST_COUNT, LATER_COUNT = 20, 30
 READERS = 2
 CHANCE: random.Random = random.SystemRandom()  # it has no seed to choose
-
-
-def with_consent(space: Workspace, submissions: Sequence[Submission]) -> list[Manuscript]:
-    """The blind copies of those that pass intake. One entry's consent never covers another's same text."""
-    if not any(submission.consent for submission in submissions):
-        raise InputError(
-            "No list shows these writers' consent, so none can be drawn. Put submissions.csv among the "
-            "files, or name it with --list, with the columns `file` and `consent` (yes or no)."
-        )
-    manuscripts = [take_in(space, submission) for submission in submissions]
-    withheld = without_consent(space, manuscripts)
-    listed = [one for one in manuscripts if one.submission.consent]
-    return [one for one in listed if one.status == "passed" and withheld.isdisjoint(one.marks)]
 
 
 def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge: str, wanted: int) -> Draw:
@@ -58,15 +42,20 @@ def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge:
         raise InputError(
             f"golden/dev has no ratings for rubric {rubric.version}, so there is no panel to deal to."
         )
-    eligible, overlapping = _eligible(space, entries)
+    eligible, overlapping, set_aside = population_of(space, entries)
     if not eligible:
         raise InputError(
             f"Nothing can be drawn. {len(entries)} entries pass intake and have their writers' consent, and "
-            "none of them is new to the golden set, the spot checks and the earlier draws. Add entries."
+            "none of them is new to the golden set and the earlier draws. Add entries."
         )
     drawn: list[str] = []
-    for mark in CHANCE.sample(sorted(eligible), len(eligible)):
-        if len(drawn) < wanted and not any({mark, other} in overlapping for other in drawn):
+    passed_over = []
+    for mark in CHANCE.sample(sorted(eligible | set_aside), len(eligible | set_aside)):
+        if len(drawn) == wanted:
+            break
+        if mark in set_aside:
+            passed_over.append(set_aside[mark])
+        elif not any({mark, other} in overlapping for other in drawn):
             drawn.append(mark)
     shown = scored_as_entries(space)
     return Draw(
@@ -77,6 +66,7 @@ def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge:
         count=len(drawn),
         eligible=len(eligible),
         seen=sum(not shown.isdisjoint(eligible[mark].marks) for mark in drawn),
+        passed_over=passed_over,
         marks=drawn,
         originals=[eligible[mark].mark for mark in drawn],
         readers=deal(list(map(id_hash, readers)), len(drawn)),
@@ -85,22 +75,6 @@ def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge:
 
 def usual_count(space: Workspace, rubric: Rubric) -> int:
     return LATER_COUNT if any(draw.rubric == rubric.version for draw in read_draws(space)) else FIRST_COUNT
-
-
-def _eligible(space: Workspace, entries: list[Manuscript]) -> tuple[dict[str, Manuscript], list[set[str]]]:
-    """By their marks; and the pairs of them that share a passage."""
-    spot_checked = space.spot_checked_texts()
-    with on_record(space) as tries:  # a script may have left dev since
-        tried = {digest for one in tries.all for digest in one.texts.values()}
-    used = tried.union(homes_of_texts(space), map(text_hash, spot_checked))
-    new = {one.blind_mark: one for one in entries if used.isdisjoint(one.marks)}
-    known = [*spot_checked, *(text for part in PARTS for text in space.part(part).texts.values())]
-    # All in one index, so that what many entries have, such as an entry form's words, is no overlap.
-    texts = {f"known {number}": text for number, text in enumerate(known)}
-    texts |= {mark: one.text for mark, one in new.items()}
-    pairs = [{one, other} for one, other, _ in near_copies(texts)]
-    twins = {mark for pair in pairs if not pair <= new.keys() for mark in pair}
-    return {mark: one for mark, one in new.items() if mark not in twins}, pairs
 
 
 def _free_name(space: Workspace) -> str:

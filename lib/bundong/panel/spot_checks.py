@@ -141,7 +141,7 @@ def collect_spot_check(
     refuse(problems, "Nothing was written:")
     for folder, golden in checks.items():
         if incoming.script_id.isin(golden.ids).any():
-            date_wordings(space, dev.rubric, marks_of(golden).values(), is_chosen=False)
+            date_wordings(space, dev.rubric, marks_of(golden).values())
             write_ratings(folder, with_changes(golden.ratings, new[new.script_id.isin(golden.ids)]))
             run = scorer.score(golden, dev.rubric, dev.scored_criteria)
             record_scoring(space, dev.rubric, golden, run)

@@ -172,6 +172,7 @@ def _check(facts: Facts) -> str:
         f"{study.labels[row.criterion][:LONGEST_NAME]} {row.dev:.2f} → {row.holdout:.2f}"
         for row in gaps.tail(MOST_CHANGES).itertuples()
     ]
+    changes[:0] = ["…"] * (len(gaps) > MOST_CHANGES)
     sentences = [study.say("certificate.check.made", **when)]
     sentences += [study.say("certificate.check.figures", changes=", ".join(changes))] if changes else []
     sentences += [study.say("note.full_fit")] if changes and study.made_by.maps else []

@@ -210,6 +210,7 @@ item.bundong: [bundong's version, bundong 버전]
 page.demo:
   - This is a demo. The plays are model-written and the ratings model-labelled, so its figures illustrate and prove nothing.
   - 시연용 자료입니다. 희곡은 모델이 썼고 평가도 사람이 아닌 모델이 매겼으므로, 수치는 예시일 뿐 아무것도 입증하지 않습니다.
+page.lowered: [lowered bars, 낮춘 기준]
 page.show_table: [Show the table, 표로 보기]
 page.nothing: [There is nothing to show., 해당하는 내용이 없습니다.]
 page.more_rows: ["The first {shown} of {rows} rows. The CSV file has all.", "{rows}행 가운데 처음 {shown}행입니다. 전체는 CSV 파일에 있습니다."]
@@ -249,8 +250,8 @@ certificate.misses:
   - "{count:,} of {scripts:,} (at most {most}%)"
   - "{scripts:,}편 중 {count:,}편 (최대 {most}%)"
 certificate.key:
-  - "Agreement (QWK) is 1 when scores are the same and 0 by chance; brackets hold its likely range (95%). Met: that whole range is above {bar:g}, by more if several models were tried or scripts left out. Undecided: these scripts cannot tell. Not met: a bar is clearly missed. Blocked: the jurors do not agree enough among themselves. A juror is compared with fewer colleagues than the model is, which is a little harder. A gross miss is two levels or more, or the opposite answer; “at most” is how often new scripts may have one."
-  - "일치도(QWK)는 점수가 같으면 1, 우연 수준이면 0이며 대괄호 안은 95% 범위입니다. 충족: 그 범위 전체가 {bar:g} 이상(여러 모델을 시험했거나 빠진 대본이 있으면 그만큼 더 높아야 함). 미결: 이 대본들로는 알 수 없음. 미충족: 기준에 뚜렷이 못 미침. 판정 보류: 심사위원끼리 일치하지 않음. 심사위원은 본인을 뺀 나머지와 비교하므로 모델보다 조금 불리합니다. 크게 어긋난 대본은 2점 이상 차이가 나거나 정반대로 답한 경우이고, ‘최대’는 새 대본에서 나올 수 있는 비율입니다."
+  - "Agreement (QWK) is 1 when scores are the same and 0 by chance; brackets hold its likely range (95%). Met: that whole range is above {bar:g}, by more if several models were tried or scripts left out. Undecided: these scripts cannot tell. Not met: a bar is clearly missed. Blocked: the jurors do not agree enough among themselves. A juror is compared with fewer colleagues than the model is, which is a little harder. A gross miss is two levels or more, or the opposite answer; “at most” is how often new scripts may have one, going by the scripts that count."
+  - "일치도(QWK)는 점수가 같으면 1, 우연 수준이면 0이며 대괄호 안은 95% 범위입니다. 충족: 그 범위 전체가 {bar:g} 이상(여러 모델을 시험했거나 빠진 대본이 있으면 그만큼 더 높아야 함). 미결: 이 대본들로는 알 수 없음. 미충족: 기준에 뚜렷이 못 미침. 판정 보류: 심사위원끼리 일치하지 않음. 심사위원은 본인을 뺀 나머지와 비교하므로 모델보다 조금 불리합니다. 크게 어긋난 대본은 2점 이상 차이가 나거나 정반대로 답한 경우이고, ‘최대’는 근거 대본으로 미루어 새 대본에서 나올 수 있는 비율입니다."
 certificate.check.made:
   - "On {date} the model was checked on {scripts:,} scripts that had been sealed while the rubric was revised."
   - "루브릭을 고치는 동안 봉인해 둔 대본 {scripts:,}편으로 {date}에 점검했습니다."
@@ -330,8 +331,8 @@ limit.dev:
 holdout.unchecked: [This wording and judge have not been checked on it., 이 문구와 모델은 아직 홀드아웃으로 점검하지 않았습니다.]
 page.tuned: [tuned on these scripts, 이 대본들을 보고 고침]
 report.tuned:
-  - "Tuned: {criteria}. Its wording or ratings changed after the judge had been compared with some scripts. Their figures are shown, and can fail it, but cannot certify it."
-  - "결과를 보고 고친 항목: {criteria}. 모델과 비교한 뒤에 문구나 평가가 바뀌었습니다. 이미 비교한 대본의 수치는 그대로 보여 주며, 미충족의 근거는 되어도 충족의 근거는 되지 못합니다."
+  - "Tuned: {criteria}. Its wording, ratings or choice of scripts changed after the judge's scores had been seen. Those scripts' figures are shown, and can fail it, but cannot certify it."
+  - "결과를 보고 고친 항목: {criteria}. 모델 점수를 본 뒤에 문구나 평가를 바꾸었거나 대본을 골랐습니다. 그 대본의 수치는 그대로 보여 주며, 미충족의 근거는 되어도 충족의 근거는 되지 못합니다."
 report.overfit_overall:
   - "The final check failed over all criteria together, so none counts as met."
   - "항목 전체로 보아 최종 점검을 통과하지 못했으므로 어느 항목도 충족으로 보지 않습니다."
@@ -396,8 +397,8 @@ certificate.warning.gate_failed:
   - "On some criteria the jurors do not agree enough with one another."
   - "심사위원끼리 충분히 일치하지 않는 항목이 있습니다."
 certificate.warning.tuned:
-  - "Scripts that were seen before a wording or a rating was changed do not count towards that criterion."
-  - "문구나 평가를 고치기 전에 이미 본 대본은 그 항목의 근거에서 뺐습니다."
+  - "Scripts whose scores were seen before they were picked, or before a wording or a rating was changed, do not count."
+  - "모델 점수를 본 뒤에 고른 대본과, 문구나 평가를 고치기 전에 이미 본 대본은 근거에서 뺐습니다."
 certificate.warning.other_bars:
   - "The theatre changed the usual bars, so these verdicts cannot be compared with others. The usual one for agreement (QWK) is 0.7."
   - "극장이 기본 판정 기준을 바꾸었으므로 다른 성적서의 판정과 견줄 수 없습니다. 일치도(QWK)의 기본 기준은 0.7입니다."

@@ -29,7 +29,7 @@ from bundong.study.opening import Folder, open_workspace
 from bundong.study.rubric import Criterion, Rubric, texts_of
 from bundong.study.runs import Run, read_recipe, run_rows
 from bundong.study.scorings import record_scoring
-from bundong.study.tries import on_record, record_practice
+from bundong.study.tries import on_record
 from bundong.study.workspace import Workspace
 
 PLAN_COLUMNS = ["layer", "model", "calls", "prompt_tokens", "output_tokens", "cost", "currency"]
@@ -126,7 +126,6 @@ def trial(
         before = _scored(before, draft, model)  # what is unchanged comes from the store
         if model and now.run:
             record_scoring(space, now.rubric, now.golden, now.run)
-            record_practice(space, now.golden)
     if space.index_page.exists() and _size_of_record(space) != recorded:
         refresh_outdated(space)
     cells = cells_of(now, before)

@@ -20,6 +20,7 @@ class Draw(pydantic.BaseModel):
     eligible: int
     entries: int = 0  # how many were given
     seen: int = 0  # how many a review had shown with the judge's scores
+    passed_over: list[list[str]] = []  # the hashes of reviewed entries that came up, and could not be drawn
     marks: list[str]  # the hash of its text without the byline
     originals: list[str]  # and as its writer sent it
     readers: list[list[str]]  # the hashes of their names

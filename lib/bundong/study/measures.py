@@ -204,7 +204,7 @@ class Evidence:
         on_dev: QWK on those.
         qwk: The same as an estimate to plan from; where none counts, on the tuned scripts.
         with_holdout: QWK on those and the sealed ones that count, as of the final check.
-        tuned: Why some dev script no longer counts: `reworded`, `corrected` or `rerated`.
+        tuned: Why some dev script no longer counts: `reworded`, `corrected`, `picked` or `rerated`.
         copies: How many dev scripts do not count because they repeat others.
         shown: The scripts whose scores a review or a spot check had shown before their first try.
         worst_errors: This judge's widest miss on each script, also in scores since replaced or dropped.
@@ -233,7 +233,9 @@ class Evidence:
     @property
     def deciding(self) -> Look:
         """The look with the most scripts."""
-        return self.with_holdout if self.with_holdout and self.with_holdout.n > self.on_dev.n else self.on_dev
+        pooled = self.with_holdout
+        is_up_to_date = pooled and not pooled.is_outdated
+        return pooled if pooled and (is_up_to_date or pooled.n > self.on_dev.n) else self.on_dev
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Putting blind copies in the pool, or among the practice scripts."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from bundong.study.golden import HASH_PREFIX, ORIGINAL_HASH, listed_scripts, rea
 from bundong.study.manuscripts import Manuscript
 from bundong.study.originals import add_originals, read_originals
 from bundong.study.privacy import keep_private
+from bundong.study.scorings import read_scorings
 from bundong.study.sealed import text_hash
 from bundong.study.workspace import PARTS, Part, Workspace
 from bundong.tables.writing import write_csv
@@ -46,6 +48,17 @@ def store(space: Workspace, part: Part, manuscripts: Mapping[str, Manuscript], g
         for script, one in manuscripts.items()
     )
     write_csv(folder / "scripts.csv", pd.concat([earlier, listed]).drop_duplicates("script_id", keep="last"))
+
+
+def warn_of_picked(space: Workspace, manuscripts: Mapping[str, Manuscript]) -> None:
+    """Before any juror's time goes into them."""
+    scorings = read_scorings(space)
+    if shown := [script for script, one in manuscripts.items() if scorings.has_shown(one.marks)]:
+        logging.getLogger("bundong").warning(
+            "A judge's scores of %s have been shown, so as a pick by hand they can fail it, but not certify "
+            "it. `bundong confirm` draws from such entries at random, and those count.",
+            ", ".join(shown),
+        )
 
 
 def undo_an_interrupted_store(space: Workspace, part: Part) -> None:

@@ -121,6 +121,11 @@ class Recipe(pydantic.BaseModel):
         """The holdout's ledger holds hashes of this, so its form is fixed."""
         return {"kind": self.kind or None, "settings": self.settings or None, "prompt": self.prompt or None}
 
+    @property
+    def but_for_epoch(self) -> "Recipe":
+        """A new epoch asks afresh, and is the same judge."""
+        return self.with_(settings={name: value for name, value in self.settings.items() if name != "epoch"})
+
     def difference(self, other: "Recipe") -> str:
         """The first thing that makes `other` another judge. Nothing can tell two imported ones apart."""
         if self.made_elsewhere and other.made_elsewhere:

@@ -4,10 +4,13 @@ They can be held against the ratings by hand, so they become tries when their sc
 The record is private, since most of them are a competition's.
 """
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from itertools import chain
+from statistics import median
+from typing import Any
 
 from bundong.errors import InputError
 from bundong.files import append_entries, read_entries
@@ -18,9 +21,9 @@ from bundong.study.recipe import BASELINE, MODEL
 from bundong.study.rubric import Criterion, Rubric, text_of
 from bundong.study.runs import Run
 from bundong.study.subjects import judge_of, wording_of, wording_told
-from bundong.study.workspace import Workspace
+from bundong.study.workspace import PARTS, Workspace
 
-SCORED, DATED = "scored", "dated"
+SCORED, DATED, PLACED = "scored", "dated", "placed"
 
 
 @dataclass(frozen=True)
@@ -49,57 +52,71 @@ class Scoring:
 Scored = list[tuple[Scoring, list[str]]]  # each with the scripts that it has met
 
 
-class Dating(NamedTuple):
-    """A text as it came to be rated."""
-
-    marks: list[str]
-    wordings: Collection[str]  # those that were written by then
-    is_chosen: bool  # for the golden set by hand, and not at random
-
-
 class Scorings:
-    """The record, with each text's dating."""
+    """The record, with where each text lay when it was scored, and which wordings preceded its ratings."""
 
     def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
         self.all: list[Scoring] = []
-        self._places: dict[str, list[int]] = {}
-        self._datings: list[Dating] = []
+        self.chosen: dict[str, list[str]] = {}  # the marks of what has been in the pool or dev, by its hash
+        self.practice: dict[str, list[str]] = {}  # and among the practice scripts
+        self._places: dict[str, list[int]] = {}  # in `all`, by mark
+        self._placed_at: dict[str, int] = {}  # by mark: how many scorings came first
+        self._older_wordings: dict[str, set[str]] = {}
         for entry in entries:
             if entry["event"] == DATED:
                 wordings = set(entry["wordings"])
-                self._datings += [Dating(marks, wordings, entry["is_chosen"]) for marks in entry["texts"]]
-                continue
-            for mark in entry["marks"]:
-                self._places.setdefault(mark, []).append(len(self.all))
-            self.all.append(Scoring(**{key: entry[key] for key in Scoring.__annotations__ if key in entry}))
-        self._chosen = {mark for one in self._datings if one.is_chosen for mark in one.marks}
-        self._first_dated = {
-            mark: at for at, one in reversed([*enumerate(self._datings)]) for mark in one.marks
-        }
+                for mark in chain.from_iterable(entry["texts"]):
+                    self._older_wordings.setdefault(mark, wordings)
+            elif entry["event"] == PLACED:
+                self.placed_in(entry["part"]).update(entry["texts"])
+                for mark in chain.from_iterable(entry["texts"].values()):
+                    self._placed_at.setdefault(mark, len(self.all))
+            else:
+                for mark in entry["marks"]:
+                    self._places.setdefault(mark, []).append(len(self.all))
+                fields = {key: entry[key] for key in Scoring.__annotations__ if key in entry}
+                self.all.append(Scoring(**fields))
 
-    def _of(self, marks: Collection[str], criteria: Collection[str]) -> list[int]:
-        """The places in `all` of those that scored this text on any of these criteria, in order."""
-        places = {place for mark in marks for place in self._places.get(mark, ())}
-        return [place for place in sorted(places) if self.all[place].criterion in ("", *criteria)]
+    def placed_in(self, part: str) -> dict[str, list[str]]:
+        return self.practice if part == "practice" else self.chosen
 
-    def dating_of(self, marks: Collection[str]) -> Dating | None:
-        places = [self._first_dated[mark] for mark in marks if mark in self._first_dated]
-        return self._datings[min(places)] if places else None
+    def _of(self, marks: Collection[str], criteria: Collection[str] | None = None) -> list[int]:
+        """The places in `all` of those that scored this text, on these criteria or on any, in order."""
+        places = sorted({place for mark in marks for place in self._places.get(mark, ())})
+        return [place for place in places if criteria is None or self.all[place].criterion in ("", *criteria)]
 
-    def is_dated(self, marks: Collection[str], as_chosen: bool) -> bool:
-        """A spot check's script is dated again when it is chosen for the golden set."""
-        return not (self._chosen if as_chosen else self._first_dated.keys()).isdisjoint(marks)
+    def _first_shown(self, marks: Collection[str], criteria: Collection[str] | None) -> float:
+        return next((place for place in self._of(marks, criteria) if self.all[place].is_shown), math.inf)
 
-    def has_scored(self, marks: Collection[str]) -> bool:
-        return not self._places.keys().isdisjoint(marks)
+    def is_dated(self, marks: Collection[str]) -> bool:
+        return not self._older_wordings.keys().isdisjoint(marks)
 
-    def has_shown(self, marks: Collection[str], criteria: Collection[str]) -> bool:
-        return any(self.all[place].is_shown for place in self._of(marks, criteria))
+    def has_scored(self, marks: Collection[str], criteria: Collection[str] | None = None) -> bool:
+        return bool(self._of(marks, criteria))
 
-    def chosen_with(self, marks: Collection[str], criteria: Collection[str]) -> list[list[str]]:
-        """The marks of each text that was scored together with any of these, and rated for the golden set."""
-        scored = {mark for place in self._of(marks, criteria) for mark in self.all[place].marks}
-        return [one.marks for one in self._datings if one.is_chosen and not scored.isdisjoint(one.marks)]
+    def has_shown(self, marks: Collection[str], criteria: Collection[str] | None = None) -> bool:
+        return self._first_shown(marks, criteria) < math.inf
+
+    def _was_shown_first(self, marks: Collection[str], criteria: Collection[str] | None) -> bool:
+        """Before the text was put anywhere under `golden/`."""
+        placed = min((self._placed_at.get(mark, math.inf) for mark in marks), default=math.inf)
+        return self._first_shown(marks, criteria) < placed
+
+    def _is_practice(self, marks: Collection[str]) -> bool:
+        return any(not set(own).isdisjoint(marks) for own in self.practice.values())
+
+    def was_practice_first(self, marks: Collection[str]) -> bool:
+        """And nothing else, so that no score had a part in setting it aside."""
+        is_chosen = not self.chosen.keys().isdisjoint(marks)
+        return self._is_practice(marks) and not is_chosen and not self._was_shown_first(marks, None)
+
+    def is_picked(self, marks: Collection[str], criteria: Collection[str]) -> bool:
+        """Whether it could be chosen for the golden set with the judge's score in view."""
+        return self._was_shown_first(marks, criteria) or self._is_practice(marks)
+
+    def scores_of(self, digest: str, criteria: Collection[str]) -> list[float]:
+        each = (self.all[place].samples.get(digest) for place in self._of([digest], criteria))
+        return [median(samples) for samples in each if samples]
 
     def foreseen_in(self, marks: Collection[str], criteria: Collection[str], wording: str) -> int | None:
         """The place of the scoring whose misses on this text could be read before the wording was written."""
@@ -107,9 +124,13 @@ class Scorings:
             if self.all[place].wording == wording:
                 break
             if self.all[place].is_shown:
-                dating = self.dating_of(marks)
-                return None if dating and wording in dating.wordings else place
+                datings = [self._older_wordings[mark] for mark in marks if mark in self._older_wordings]
+                return None if datings and all(wording in older for older in datings) else place
         return None
+
+    def could_be_fitted(self, marks: Collection[str], criteria: Collection[str], wording: str) -> bool:
+        """The choice of this text to the judge's scores, or this wording to its misses."""
+        return self.is_picked(marks, criteria) or self.foreseen_in(marks, criteria, wording) is not None
 
     def around(
         self, marks: Mapping[str, set[str]], criteria: Collection[str], wording: str, tried: Collection[str]
@@ -182,15 +203,23 @@ def record_scoring(
             )
             new.append(scoring)
     if new:
-        _date_what_was_laid_out(space)
+        _record_what_is_laid_out(space)
         known = read_scorings(space).all
         _append(space, [{"event": SCORED, **asdict(one)} for one in new if one not in known])
 
 
-def _date_what_was_laid_out(space: Workspace) -> None:
-    """No wording is known to be older than ratings that did not come through `collect`."""
-    with suppress(InputError):  # a dev set that cannot be read must not stop a review
-        record_dating(space, marks_of(space.dev.only(set(space.dev.ratings.script_id))).values(), (), True)
+def _record_what_is_laid_out(space: Workspace) -> None:
+    """Where each text lies. No wording is known to precede ratings that did not come through `collect`."""
+    scorings = read_scorings(space)
+    for part in PARTS:
+        with suppress(InputError):  # a set that cannot be read must not stop a review
+            scripts, known = space.part(part), scorings.placed_in(part)
+            if new := {script: own for script, own in scripts.text_hashes.items() if own not in known}:
+                marks = marks_of(scripts)
+                texts = {digest: sorted(marks[script]) for script, digest in new.items()}
+                _append(space, [{"event": PLACED, "part": part, "texts": texts}])
+                rated = marks.keys() & set(scripts.ratings.script_id)
+                record_dating(space, map(marks.__getitem__, rated), ())
 
 
 def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:
@@ -199,20 +228,17 @@ def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:
     return Subject(wording_of(text), "")
 
 
-def record_dating(
-    space: Workspace, texts: Iterable[Collection[str]], wordings: Collection[str], is_chosen: bool
-) -> None:
+def record_dating(space: Workspace, texts: Iterable[Collection[str]], wordings: Collection[str]) -> None:
     """Notes that these wordings are older than the ratings of these texts. A text's first dating stands.
 
     Args:
         space: The workspace.
         texts: The marks of each, from `marks_of`.
         wordings: Their hashes.
-        is_chosen: False for a draw or a spot check.
     """
     scorings = read_scorings(space)
-    if new := sorted(sorted(marks) for marks in texts if not scorings.is_dated(marks, is_chosen)):
-        _append(space, [{"event": DATED, "texts": new, "wordings": sorted(wordings), "is_chosen": is_chosen}])
+    if new := sorted(sorted(marks) for marks in texts if not scorings.is_dated(marks)):
+        _append(space, [{"event": DATED, "texts": new, "wordings": sorted(wordings)}])
 
 
 def _append(space: Workspace, entries: Sequence[Mapping[str, Any]]) -> None:

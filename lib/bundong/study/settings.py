@@ -17,6 +17,7 @@ FILE_NAME = "bundong.yaml"
 ARCHIVE_FILE = "archive.sqlite"
 MAX_NOTEBOOKS = 50
 MAX_MEMBERS = 25
+UPPER_BARS = ("smd", "gap", "spot_bias")
 
 
 class Bars(Record):
@@ -30,6 +31,15 @@ class Bars(Record):
     spot_correlation: float = Field(0.70, ge=-1, le=1)
     rouge1: float = Field(0.3, ge=0, le=1)
     spot_bias: float = Field(0.25, ge=0)
+
+    @property
+    def are_lowered(self) -> bool:
+        """Whether any that a standing rests on is easier to meet than usual."""
+        usual = Bars().model_dump(exclude={"rouge1"})
+        return any(
+            getattr(self, name) > bar if name in UPPER_BARS else getattr(self, name) < bar
+            for name, bar in usual.items()
+        )
 
 
 class Derived(Record):

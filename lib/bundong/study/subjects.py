@@ -20,6 +20,5 @@ def wording_told(text: str, recipe: Recipe) -> str:
 
 
 def judge_of(recipe: Recipe) -> str:
-    """Of a model. A new epoch is the same judge."""
-    settings = {name: value for name, value in recipe.settings.items() if name != "epoch"}
-    return short_hash(recipe.kind, settings)
+    """Of a model."""
+    return short_hash(recipe.kind, recipe.but_for_epoch.settings)

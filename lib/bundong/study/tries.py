@@ -13,9 +13,7 @@ from typing import Any, TypeVar
 
 from bundong.errors import InputError
 from bundong.files import append_entries, is_read_only, locked, read_entries
-from bundong.study.anchors import repeated_scripts
 from bundong.study.corrections import is_corrected
-from bundong.study.golden import Golden
 from bundong.study.loading import dev_study
 from bundong.study.measures import Measure, Study, Subject
 from bundong.study.recipe import BASELINE, DERIVED, MODEL, Recipe
@@ -38,7 +36,6 @@ from bundong.text import natural_order, tidy
 Scores = Mapping[str, float]
 Value = TypeVar("Value")
 RUN_SEALED = "run_sealed"
-PRACTISED = "practised"
 CORRECTED = "+"  # ends the hash of a wording whose scores took the place of others
 
 
@@ -67,7 +64,8 @@ class Try:
     ratings: Ratings = field(default_factory=dict)  # those not yet on record under this wording
     # Of scripts that were scored before their first try, and so could be chosen or rated to suit the judge.
     shown: dict[str, float] = field(default_factory=dict)  # the mean of the raters' own first scores
-    passed_over: list[list[str]] = field(default_factory=list)  # the marks of others, rated but not here
+    picked: list[str] = field(default_factory=list)  # the hashes of those chosen by hand after that
+    passed_over: list[list[str]] = field(default_factory=list)  # the hashes of others that should be here
     sealed: str = ""  # of a final check: the sealed file's hash, in place of its scripts
 
     @property
@@ -99,14 +97,8 @@ def answered(study: Study, measure: Measure) -> set[str]:
 
 
 def rated_marks(study: Study, measure: Measure) -> set[str]:
-    """Of dev's scripts that have a score from a rater, in any branch of this criterion.
-
-    One that an anchor names without showing its words is set aside for no reason, so it is not among them.
-    """
-    only_named = measure.anchor_scripts - repeated_scripts(
-        study.golden, measure.criterion, study.made_by.prompt_text
-    )
-    marks = _only(marks_of(study.golden), ratings_in_use(study, measure).keys() - only_named)
+    """Of dev's scripts that have a score from a rater, in any branch of this criterion, and are no anchor."""
+    marks = _only(marks_of(study.golden), ratings_in_use(study, measure).keys() - measure.anchor_scripts)
     return set().union(*marks.values())
 
 
@@ -139,14 +131,11 @@ class Tries:
         self.all: list[Try] = []
         self._space = space
         self._sealed_after: dict[str, int] = {}  # how many tries preceded a run's scores of the holdout
-        self.practised: set[str] = set()  # the hashes of practice scripts, which never count
         for entry in entries:
             if entry.get("event") == "try":
                 self.all.append(Try(**{key: entry[key] for key in Try.__annotations__ if key in entry}))
             elif entry.get("event") == RUN_SEALED:
                 self._sealed_after[entry["run"]] = len(self.all)
-            elif entry.get("event") == PRACTISED:
-                self.practised.update(entry["texts"])
         self._saved = len(self.all)
 
     @cached_property
@@ -330,17 +319,51 @@ class Tries:
         tried: Collection[str],
     ) -> Iterator[Try]:
         """With what could be known, before their first try, of the judge's scores of its scripts."""
-        marks = marks_of(study.golden)
-        sealed = self._space.holdout.marks() if self._space else ()
-        drawn = (mark for draw in study.draws.values() for mark in draw["marks"])
-        accounted_for = rated_marks(study, measure).union(tried, sealed, drawn)
+        marks, hashes = marks_of(study.golden), study.golden.text_hashes
         references = first_means(study, measure)
+        accounted_for = self._accounted_for(study, measure, criteria)
         for one in entered:
             untried = _only(marks, (script for script in one.scores if script not in tried))
             shown = [script for script, own in untried.items() if self.scorings.has_shown(own, criteria)]
-            chosen = set() if one.set in study.draws else set().union(*untried.values())
-            passed_over = filter(accounted_for.isdisjoint, self.scorings.chosen_with(chosen, criteria))
-            yield replace(one, shown=_only(references, shown), passed_over=list(passed_over))
+            picked: list[str] = []
+            if one.set in study.draws:
+                came_up = study.draws[one.set].get("passed_over", [])
+                others = [own for own in came_up if self.scorings.has_shown(own, criteria)]
+            else:
+                picked = [script for script, own in untried.items() if self.scorings.is_picked(own, criteria)]
+                others = self._chosen_with(untried.values(), criteria, tried)
+            yield replace(
+                one,
+                shown=_only(references, shown),
+                picked=sorted(_only(hashes, picked).values()),
+                passed_over=list(filter(accounted_for.isdisjoint, others)),
+            )
+
+    def _accounted_for(self, study: Study, measure: Measure, criteria: set[str]) -> set[str]:
+        """The marks of what is rated in dev or was drawn. To make an anchor of a miss is to pass it over."""
+        marks = rated_marks(study, measure).union(*(draw["marks"] for draw in study.draws.values()))
+        for script, digest in _only(study.golden.text_hashes, measure.anchor_scripts).items():
+            errors = (
+                score - measure.reference[script] for score in self.scorings.scores_of(digest, criteria)
+            )
+            if not any(abs(error) > 1 for error in errors):
+                marks.add(digest)
+        return marks
+
+    def _chosen_with(
+        self, untried: Iterable[set[str]], criteria: set[str], tried: Collection[str]
+    ) -> list[list[str]]:
+        """If any of these was scored in the pool or in dev, then all that were, but for the sealed."""
+        if not any(self.scorings.has_scored(own, criteria) for own in untried):
+            return []
+        elsewhere = set(tried).union(self._space.holdout.marks() if self._space else ())
+        return [
+            [digest]
+            for digest, own in self.scorings.chosen.items()
+            if digest not in elsewhere
+            and self.scorings.has_scored(own, criteria)
+            and not self.scorings.is_picked(own, criteria)
+        ]
 
     def _as_tries(
         self, study: Study, measure: Measure, scoring: Scoring, scripts: list[str], look: int
@@ -474,15 +497,6 @@ def _has(one: Try, script: str, scores: Scores) -> bool:
     return one.scores.get(script) == scores[script] if script in scores else script in one.texts
 
 
-def record_practice(space: Workspace, scripts: Golden) -> None:
-    """So that none of them counts if it is moved to the golden set."""
-    hashes = set(scripts.text_hashes.values())
-    with suppress(InputError):  # dev's own meet the wording, as in any scoring
-        hashes -= set(space.dev.text_hashes.values())
-    if new := sorted(hashes - Tries(read_entries(space.practised_path)).practised):
-        append_entries(space.practised_path, [{"event": PRACTISED, "texts": new}])
-
-
 def record_sealed_run(space: Workspace, version: str, judge: str) -> None:
     """After the dev scores that it has now, which tell whose the sealed ones are."""
     with on_record(space) as tries:
@@ -496,7 +510,7 @@ def on_record(space: Workspace) -> Iterator[Tries]:
     path = space.tries_path
     is_writable = not is_read_only(path.parent)
     with locked(path.with_suffix(".entering")) if is_writable else nullcontext():
-        tries = Tries([*read_entries(path), *read_entries(space.practised_path)], space)
+        tries = Tries(read_entries(path), space)
         tries.catch_up(space)
         yield tries
         if is_writable:

@@ -187,10 +187,6 @@ class Workspace:
     def scorings_path(self) -> Path:
         return self.originals_path.with_name("scorings.jsonl")
 
-    @property
-    def practised_path(self) -> Path:
-        return self.root / "runs" / "practised.jsonl"
-
     @cached_property
     def draws(self) -> dict[str, dict[str, Any]]:
         """Each random draw from a competition's entries, by the dev set that it becomes."""
