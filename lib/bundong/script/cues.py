@@ -19,13 +19,13 @@ MARKED = ("colon", "gap", "bracket", "actor")
 ALONE = ("line", "boxed")  # the name has a line to itself
 
 _TITLE = words.ABBREVIATION
-_WORD = r"[\w'’&/·,+#-]{1,24}+(?:(?<=\d)[~.]\d)*+"  # also 아이1~3
-_NAME = rf"(?:{_TITLE})?+{_WORD}(?: (?:{_TITLE})?+{_WORD}){{0,7}}+"
+_WORD = r"[\w'’&/·,+#-]{1,24}+(?>(?:(?<=\d)[~.]\d)*)"  # also 아이1~3
+_NAME = rf"(?>{_TITLE}|){_WORD}(?>(?: (?>{_TITLE}|){_WORD}){{0,7}})"
 _PADDED = r"[가-힣一-龥](?: {1,6}+[가-힣一-龥]){1,3}(?!\w)"
 _ASIDE = r"((?: ?[(\[（〔][^()\[\]（）〔〕]{1,60}+[)\]）〕]){0,2})"
 _BOXED = rf"[\[【〔<〈] ?({_PADDED}|{_NAME}){_ASIDE} ?[\]】〕>〉]"
 _MARKED = re.compile(
-    rf"(?:> ?)?+(?:({_PADDED}|{_NAME}){_ASIDE}(?:\s*+([:：](?!//|(?<=\d:)\d\d)|>)|(\t| \s))"
+    rf"(?>> ?|)(?:({_PADDED}|{_NAME}){_ASIDE}(?:\s*+([:：](?!//|(?<=\d:)\d\d)|>)|(\t| \s))"
     rf"|{_BOXED}(?!$)(?: ?[:：])?)\s*+"
 )
 # An aside between dashes, or in English after a comma: `재필 - 낮은 소리로 - :` and `NORA, softly:`
@@ -42,7 +42,7 @@ UNMARKED = {
     "boxed": re.compile(rf"{_BOXED}$"),
     "dot": re.compile(rf"((?:[A-Z]\.(?=[A-Z][a-z]))?{_NAME}){_ASIDE}\.(?:\s++|$)(?!\.)"),
     "sign": re.compile(
-        rf"(\w{{1,12}}+(?: \w{{1,12}}+)?+){_ASIDE} ?{words.SIGN}\s*+(?=[^\d\s])"
+        rf"(\w{{1,12}}+(?> \w{{1,12}}+|)){_ASIDE} ?{words.SIGN}\s*+(?=[^\d\s])"
     ),  # 차장 ▶ 대사
     "dash": re.compile(
         rf"({_NAME}){_ASIDE} ?[–—―]\s*+(?=\S)|((?:{_TITLE})?(?:{_WORD} ){{1,3}}?){_ASIDE}- (?=\S)"
@@ -59,8 +59,10 @@ _LOWER_CASE_WORD = re.compile(r"(?:^| )(?!(?:of|the|and|in|de|van|von) )[a-z]")
 # By line index: the name as written, and the rest of the line.
 Candidates = dict[int, tuple[str, str]]
 AFTER_A_STOP_SHARE = 0.8  # of the lead's cues, in a text that closes its sentences
-_CAPITALS = re.compile(rf"((?:{words.ABBREVIATION})?[A-Z]{{2,20}}(?:[ '-](?:[A-Z]{{2,20}}|\d))*+) (?![a-z])")
-_FIRST_WORDS = re.compile(r"([\w/·]{1,12}+(?:(?<=\d)(?:, ?|[~.])\d(?!\w))*+)(?: (\w{1,8}+))?")
+_CAPITALS = re.compile(
+    rf"((?:{words.ABBREVIATION})?[A-Z]{{2,20}}(?>(?:[ '-](?:[A-Z]{{2,20}}|\d))*)) (?![a-z])"
+)
+_FIRST_WORDS = re.compile(r"([\w/·]{1,12}+(?>(?:(?<=\d)(?:, ?|[~.])\d(?!\w))*))(?: (\w{1,8}+))?")
 _PARTICLES = "은는이가을를도의와과에"
 _STORY_TENSE = re.compile(r"(?<!니)다\.$")
 _ASIDE_FIRST = re.compile(r"\(.{1,30}\) ?\w")

@@ -14,7 +14,7 @@ from bundong.study.settings import FILE_NAME, Settings
 
 DROPPED = "verdict_rule"
 KEPT_AS = "bundong.format1.yaml"
-_COMMA = re.compile(r"((?:\s|#.*)*+),")
+_COMMA = re.compile(r"((?>(?:\s|#.*)*)),")
 
 
 def stored_keys(root: Path) -> dict[str, Any]:
