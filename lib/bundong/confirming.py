@@ -1,5 +1,6 @@
 """`confirm`: new evidence from the competition's own entries. It joins several jobs."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
@@ -9,7 +10,7 @@ import pandas as pd
 
 from bundong.analysis.loading import load_study
 from bundong.calibration.judging import run_judge
-from bundong.competition.admitting import reviewed_with
+from bundong.competition.admitting import as_reviewed
 from bundong.competition.leaving import redraw_reviews
 from bundong.errors import InputError, refuse
 from bundong.files import locked
@@ -115,7 +116,8 @@ def _send(
     count: int | None,
 ) -> Confirmation:
     given = [take_in(space, submission) for submission in receive(space, folder, listing).submissions]
-    everyone = given + reviewed_with(space, given)
+    given, others = as_reviewed(space, given)
+    everyone = given + others
     if draw := draws.open_draw(space):
         notes = [f"{draw.set} is still out, under rubric {draw.rubric}. Nothing new was drawn."]
         entries = with_consent(space, everyone) if drawing.missing_from_pool(space, draw) else []
@@ -127,8 +129,8 @@ def _send(
         space.mark_used(rubric)
         draws.record_draw(space, draw)
         notes = [f"{draw.set}: {draw.count} drawn from {draw.eligible} eligible, of {draw.entries} entries."]
-        if others := len(everyone) - len(given):
-            notes.append(f"{others} of the entries are not among these files, but were reviewed with them.")
+        if others:
+            notes.append(f"{len(others)} of the entries are not among these files, but in an open review.")
         if draw.count < wanted:
             notes.append(f"That is all that can be drawn, and fewer than the {wanted} asked for.")
     notes += _of_those_passed_over(space, draw)
@@ -156,11 +158,13 @@ def _of_those_passed_over(space: Workspace, draw: Draw) -> list[str]:
     """Said while there is still time to have them rated."""
     homes = homes_of_texts(space)
     came_up = (next(filter(None, map(homes.get, marks)), ("no set", "")) for marks in draw.passed_over)
-    if not (named := sorted(f"{script or 'one'} in {home}" for home, script in came_up if home != "dev")):
+    counts = Counter(home for home, _ in came_up if home != "dev")
+    if not (named := [f"{count} in {home}" for home, count in sorted(counts.items())]):
         return []
     return [
-        f"Reviewed entries came up that cannot be drawn: {', '.join(named)}. They may be the judge's misses, "
-        "so they count against it until they are rated in dev, or sealed and in a final check."
+        f"Entries came up that were set aside after their review: {', '.join(named)}. They may be the "
+        "judge's misses, so they count against it until they are rated in dev or, if sealed, until a final "
+        "check follows this draw."
     ]
 
 

@@ -347,19 +347,31 @@ def test_the_certificate_tells_of_the_entries_that_could_not_be_drawn(small, inb
 
 
 @pytest.mark.parametrize(
-    ("way", "passed_over"), [("practice", 2), ("pool", 2), ("edited", 2), ("practice before the review", 0)]
+    ("where", "when", "passed_over"),
+    [
+        ("practice", "after", 2),
+        ("pool", "after", 2),
+        ("twins", "after", 2),
+        ("practice", "before", 0),
+        ("pool", "before", 0),
+        ("pool", "before, and taken out after", 0),
+    ],
 )
-def test_reviewed_entries_that_are_kept_out_of_a_draw_count_against_the_judge(small, inbox, way, passed_over):
+def test_entries_that_are_kept_out_of_a_draw_after_their_review_count_against_the_judge(
+    small, inbox, where, when, passed_over
+):
     parked = sorted(inbox.glob("*.txt"))[:2]
-    if way == "practice before the review":
-        bundong.add(parked, small, practice=True)
-    bundong.review(inbox, small, scores=small.with_name("theirs.csv"))
-    if way == "edited":
+    if where == "twins":
         parked = entries(inbox.with_name("twins"), {f"T-{n}": with_a_passage_of(20 + n, n) for n in (1, 2)})
-    if passed_over:
-        bundong.add(parked, small, practice=way != "pool")
+    if when != "after":
+        bundong.add(parked, small, practice=where != "pool")
+    bundong.review(inbox, small, scores=small.with_name("theirs.csv"))
+    if when == "after":
+        bundong.add(parked, small, practice=where != "pool")
+    elif "taken out" in when:
+        shutil.rmtree(small / "golden/pool")
     drawn = bundong.confirm(inbox, small)
-    assert drawn.drawn == 4 and any("cannot be drawn" in note for note in drawn.notes) == bool(passed_over)
+    assert drawn.drawn == 4 and any("set aside" in note for note in drawn.notes) == bool(passed_over)
     rate(small, drawn)
     finish(small)
     look = bundong.load_study(small).evidence["dialogue"].deciding
@@ -377,6 +389,36 @@ def test_a_folder_of_some_reviewed_entries_is_drawn_with_the_others(small, inbox
     rate(small, drawn)
     finish(small)
     assert bundong.load_study(small).evidence["dialogue"].deciding.n == 6 + eligible
+
+
+@pytest.mark.parametrize(("is_admitted", "passed_over", "would_add"), [(True, 6, 0), (False, 0, 2)])
+def test_a_sealed_entry_is_charged_only_if_it_was_picked(small, inbox, is_admitted, passed_over, would_add):
+    texts = {f"G-{number}": text_of(10 + number) for number in range(1, 7)}
+    golden = entries(inbox.with_name("golden"), texts)
+    scores = scores_file(inbox.with_name("of golden.csv"), texts)
+    if is_admitted:
+        bundong.review(golden, small, scores=scores)
+    bundong.add(golden, small)
+    books = bundong.sheets(["kim", "lee"], small)
+    bundong.collect([fill_in(book, D=lambda *_: 3) for book in books], small)
+    bundong.keygen(small, inbox.with_name("keys") / "theatre.key")
+    bundong.seal_pool(small, holdout=2)
+    if not is_admitted:
+        bundong.review(golden, small, scores=scores)
+    bundong.confirm([inbox, golden], small)
+    assert len(lines(small, "draw")[0]["passed_over"]) == passed_over
+    assert sum(bundong.load_study(small).evidence["dialogue"].sealed.values()) == would_add
+
+
+def test_only_the_latest_version_of_an_entry_is_drawn(small, inbox):
+    scores = small.with_name("theirs.csv")
+    bundong.review(inbox, small, scores=scores)
+    write(inbox / "E-1_수정.txt", text_of(1, "김서연") + "\n미자: 마지막으로 고친 대사.\n")
+    append(inbox / "submissions.csv", "E-1_수정.txt,yes\n")
+    bundong.review(inbox, small, scores=scores)
+    drawn = bundong.confirm(inbox, small)
+    assert (drawn.drawn, drawn.eligible) == (6, 6)
+    assert "마지막으로 고친 대사" in "".join(open_workspace(small).pool.texts.values())
 
 
 def test_the_office_is_told_that_an_admitted_entry_cannot_certify(small, inbox, caplog):

@@ -111,9 +111,12 @@ def _how_to_settle(study: Study, measure: Measure) -> Iterator[str]:
     charges, pooled = evidence.deciding.charges, evidence.with_holdout
     if (charges.left_out or charges.setback) and measure.id in set(unscored_cells(study).criterion):
         yield study.say("advice.retry_unscored" if study.made_by.kind == MODEL else "advice.unscored")
+    is_unpooled = not pooled or pooled.is_outdated
     if charges.passed_over:
         yield study.say("advice.passed_over", count=charges.passed_over)
-    if (sealed := sum(evidence.sealed.values())) and (not pooled or pooled.is_outdated):
+        if evidence.check and is_unpooled:  # that is free, and changes the price of a draw
+            return
+    if (sealed := sum(evidence.sealed.values())) and is_unpooled:
         yield study.say("advice.check_again" if evidence.check else "advice.final_check", count=sealed)
     count, chance = _draw_to_advise(study, evidence)
     command = "bundong confirm" + (f" --count {count}" if count in LARGER_DRAWS else "")

@@ -42,6 +42,7 @@ class Sealed(NamedTuple):
     seen: int = 0  # how many a judge had scored before the split, which may have put its misses here
     is_retired: bool = False
     marks: Sequence[str] = ()
+    picked: int = 0  # how many were chosen with a judge's scores in view, and will not count
 
 
 class _Absent(NamedTuple):
@@ -155,7 +156,7 @@ def _weigh(
         worst_errors=worst_errors(measure, same_wording, subject.judge).to_dict(),
         judges_tried=judges_tried,
         wordings_tried=max(1, len(wordings)),
-        sealed={one.digest: one.scripts for one in unspent if not one.is_retired},
+        sealed={one.digest: one.scripts - one.picked for one in unspent if not one.is_retired},
         check=_of_one_criterion(own) if own else {},
         failed=_failure(own or of_wording, study.bars.gap),
     )

@@ -79,6 +79,7 @@ def with_checks(space: Workspace, study: Study) -> Study:
             manifest.get("seen", 0),
             name in retired,
             manifest["marks"],
+            manifest.get("picked", 0),
         )
         for name, manifest in space.holdout.manifests(retired_too=True).items()
     ]

@@ -264,8 +264,8 @@ advice.check_again:
   - "Run `bundong final-check` again, to count its {count} sealed scripts with these."
   - "`bundong final-check`를 다시 실행하면 봉인한 {count}편도 함께 셉니다."
 advice.passed_over:
-  - "{count:,} script(s) that were scored with these were set aside. They count against the judge until they are rated in dev, or sealed and in a final check."
-  - "이 대본들과 함께 채점한 {count:,}편이 빠져 있습니다. 평가해 개발 세트에 넣거나 봉인한 뒤 최종 점검을 하기 전까지는 모델에 불리하게 셉니다."
+  - "{count:,} script(s) that were scored with these were set aside, and count against the judge. Have them rated and put in dev; if they are sealed, run `bundong final-check` now."
+  - "이 대본들과 함께 채점한 {count:,}편이 빠져 있어 모델에 불리하게 셉니다. 평가해 개발 세트에 넣으십시오. 봉인한 대본이라면 지금 `bundong final-check`를 실행하십시오."
 advice.rare_misses:
   - "Another try was good but for a few gross misses, and it takes more scripts to rule those out."
   - "다른 시험은 대체로 잘 맞았지만 큰 오차가 몇 건 있었으므로, 그런 오차가 없음을 보이려면 대본이 더 많이 필요합니다."

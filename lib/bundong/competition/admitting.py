@@ -66,23 +66,25 @@ def admit(scripts: Sequence[str], workspace: Folder = None, *, name: str = "") -
     return [next(space.root.glob(f"golden/pool/scripts/{script}.*")) for script in entries]
 
 
-def reviewed_with(space: Workspace, given: Sequence[Manuscript]) -> list[Manuscript]:
-    """If a score of any of these was shown, the season's other such entries, so that no folder is a pick."""
+def as_reviewed(space: Workspace, given: Sequence[Manuscript]) -> tuple[list[Manuscript], list[Manuscript]]:
+    """These without the superseded; and the season's other reviewed entries, so that no folder is a pick."""
     scorings = read_scorings(space)
     if not any(scorings.has_shown(one.marks) for one in given):
-        return []
+        return list(given), []
     marks = set().union(*(one.marks for one in given))
     files = {one.submission.path.resolve() for one in given}
-    others = []
+    others, ever, current = [], set[str](), set[str]()
     for review in open_reviews(space):
         with open_register(space, review) as register:
             arrived = {line["script_id"]: line["at"] for line in reversed(register.history)}
             for entry in register.entries:
-                is_given = register.file_of(entry) in files or not marks.isdisjoint(entry.marks_ever)
+                ever |= entry.marks_ever
+                current |= entry.marks
+                is_given = register.file_of(entry) in files or not marks.isdisjoint(entry.marks)
                 is_recent = age_in_days(arrived.get(entry.id, "")) <= SEASON
-                if entry.text and is_recent and not is_given and scorings.has_shown(entry.marks):
+                if entry.text and is_recent and not is_given and scorings.has_shown(entry.marks_ever):
                     others.append(_manuscript(register, entry))
-    return others
+    return [one for one in given if ever.isdisjoint(one.marks) or current & one.marks], others
 
 
 def _manuscript(register: Register, entry: Entry) -> Manuscript:

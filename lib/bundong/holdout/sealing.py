@@ -169,7 +169,7 @@ def _divide(
         write_sealed(path, _packed(held, originals), recipients)
         marks = sorted(set(map(id_hash, held.ids)).union(*held.hashes.values()))
         facts = {"sealed": now(), "scripts": count, "seed": seed, "recipients": recipients, "marks": marks}
-        facts["seen"] = _count_scored(space, held)
+        facts |= _count_scored(space, held)
         write_json(path.with_suffix(".json"), facts | {"sha256": file_hash(path), "pool": pool.fingerprint})
     if not path.exists() or file_hash(path) != space.holdout.manifests()[name]["sha256"]:
         raise InputError(
@@ -204,9 +204,12 @@ def _spot_checked(space: Workspace, pool: Golden) -> set[str]:
     return {script for script, own in pool.hashes.items() if not hashes.isdisjoint(own)}
 
 
-def _count_scored(space: Workspace, held: Golden) -> int:
-    reviewed, scorings = scored_as_entries(space), read_scorings(space)
-    return sum(scorings.has_scored(own) or not reviewed.isdisjoint(own) for own in marks_of(held).values())
+def _count_scored(space: Workspace, held: Golden) -> dict[str, int]:
+    reviewed, scorings, marks = scored_as_entries(space), read_scorings(space), marks_of(held).values()
+    return {
+        "seen": sum(scorings.has_scored(own) or not reviewed.isdisjoint(own) for own in marks),
+        "picked": sum(map(scorings.is_picked, marks)),
+    }
 
 
 def _without_twins(space: Workspace, drawn: list[str], stay: Collection[str], seed: int) -> list[str]:

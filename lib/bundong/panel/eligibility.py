@@ -19,7 +19,7 @@ class Population(NamedTuple):
     Attributes:
         eligible: Those that can be drawn.
         overlapping: The pairs of them that share a passage.
-        set_aside: Those that cannot, though their scores were shown: they may be the judge's misses.
+        set_aside: Those that lost their place after their scores were shown: they may be the judge's misses.
             Each has the hashes under which it may be rated in the golden set.
     """
 
@@ -44,8 +44,10 @@ def population_of(space: Workspace, entries: Sequence[Manuscript]) -> Population
     scorings, drawn = read_scorings(space), drawn_marks(*read_draws(space))
     with on_record(space) as tries:  # a script may have left dev since
         tried = {digest for one in tries.all for digest in one.texts.values()}
-    used = tried.union(homes_of_texts(space), *scorings.practice.values())
-    new = {one.blind_mark: one for one in entries if used.isdisjoint(one.marks)}
+    used = tried.union(homes_of_texts(space))
+    entries = [one for one in entries if not scorings.was_placed_first(one.marks)]  # wherever they are now
+    unused = (one for one in entries if used.isdisjoint(one.marks))
+    new = {one.blind_mark: one for one in unused if not scorings.is_practice(one.marks)}
     parts = [space.part(part) for part in PARTS]
     known = {part.text_hashes[script]: text for part in parts for script, text in part.texts.items()}
     # All in one index, so that what many entries have, such as an entry form's words, is no overlap.
@@ -58,8 +60,6 @@ def population_of(space: Workspace, entries: Sequence[Manuscript]) -> Population
     set_aside = {}
     for one in entries:
         own = one.marks.union(*(pair & known.keys() for pair in with_known if one.blind_mark in pair))
-        if one.blind_mark in eligible or not scorings.has_shown(one.marks) or not drawn.isdisjoint(own):
-            continue
-        if not scorings.was_practice_first(own):
+        if one.blind_mark not in eligible and scorings.has_shown(one.marks) and drawn.isdisjoint(own):
             set_aside[one.blind_mark] = sorted(own)
     return Population(eligible, pairs, set_aside)

@@ -331,8 +331,8 @@ limit.dev:
 holdout.unchecked: [This wording and judge have not been checked on it., 이 문구와 모델은 아직 홀드아웃으로 점검하지 않았습니다.]
 page.tuned: [tuned on these scripts, 이 대본들을 보고 고침]
 report.tuned:
-  - "Tuned: {criteria}. Its wording, ratings or choice of scripts changed after the judge's scores had been seen. Those scripts' figures are shown, and can fail it, but cannot certify it."
-  - "결과를 보고 고친 항목: {criteria}. 모델 점수를 본 뒤에 문구나 평가를 바꾸었거나 대본을 골랐습니다. 그 대본의 수치는 그대로 보여 주며, 미충족의 근거는 되어도 충족의 근거는 되지 못합니다."
+  - "Tuned: {criteria}. Its wording, ratings or choice of scripts changed after the judge's scores had been seen. Those scripts are in the plot and the figures, and can fail it, but cannot certify it."
+  - "결과를 보고 고친 항목: {criteria}. 모델 점수를 본 뒤에 문구나 평가를 바꾸었거나 대본을 골랐습니다. 그 대본도 그림과 수치에는 들어 있으며, 미충족의 근거는 되어도 충족의 근거는 되지 못합니다."
 report.overfit_overall:
   - "The final check failed over all criteria together, so none counts as met."
   - "항목 전체로 보아 최종 점검을 통과하지 못했으므로 어느 항목도 충족으로 보지 않습니다."
@@ -366,7 +366,7 @@ certificate.one_reader: ["{count:,} of them had only one reader.", "그중 {coun
 certificate.seen:
   - "The model had scored {count:,} of them before the draw, so jurors may have seen those scores."
   - "그중 {count:,}편은 뽑기 전에 모델이 채점해, 심사위원이 그 점수를 보았을 수 있습니다."
-certificate.sealed: ["{count:,} more had been kept sealed.", "여기에 봉인해 두었던 {count:,}편을 더했습니다."]
+certificate.sealed: ["{count:,} more had been kept sealed.", "이 밖에 봉인해 두었던 대본이 {count:,}편 있습니다."]
 certificate.open_draw:
   - "A further draw was made, and its ratings are not in yet."
   - "응모작을 더 뽑았으나 그 평가는 아직 반영되지 않았습니다."
@@ -397,8 +397,8 @@ certificate.warning.gate_failed:
   - "On some criteria the jurors do not agree enough with one another."
   - "심사위원끼리 충분히 일치하지 않는 항목이 있습니다."
 certificate.warning.tuned:
-  - "Scripts whose scores were seen before they were picked, or before a wording or a rating was changed, do not count."
-  - "모델 점수를 본 뒤에 고른 대본과, 문구나 평가를 고치기 전에 이미 본 대본은 근거에서 뺐습니다."
+  - "Scripts whose scores were seen before they were picked by hand, or before a wording or a rating was changed, do not count."
+  - "모델 점수를 본 뒤에 사람이 고른 대본과, 문구나 평가를 고치기 전에 이미 본 대본은 근거에서 뺐습니다."
 certificate.warning.other_bars:
   - "The theatre changed the usual bars, so these verdicts cannot be compared with others. The usual one for agreement (QWK) is 0.7."
   - "극장이 기본 판정 기준을 바꾸었으므로 다른 성적서의 판정과 견줄 수 없습니다. 일치도(QWK)의 기본 기준은 0.7입니다."

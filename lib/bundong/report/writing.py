@@ -223,6 +223,10 @@ def _write(facts: Facts, scope: Scope, sections: Sequence[Section]) -> Report:
             write_certificate(folder, facts, notices, record)
         write_json(folder / "run.json", record | _outcome(facts, sections) | {"tables": list(saved)})
     write_index(space)
+    if study.bars.are_lowered:
+        logging.getLogger("bundong").warning(
+            "These verdicts are against bars that are easier than the default."
+        )
     return Report(folder / PAGE, facts.verdicts, facts.nothing_scored)
 
 

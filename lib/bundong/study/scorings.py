@@ -5,6 +5,7 @@ The record is private, since most of them are a competition's.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -57,8 +58,8 @@ class Scorings:
 
     def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
         self.all: list[Scoring] = []
-        self.chosen: dict[str, list[str]] = {}  # the marks of what has been in the pool or dev, by its hash
-        self.practice: dict[str, list[str]] = {}  # and among the practice scripts
+        # By each part of `golden/`, and by their hashes, the marks of the texts that have been there.
+        self.placed: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._places: dict[str, list[int]] = {}  # in `all`, by mark
         self._placed_at: dict[str, int] = {}  # by mark: how many scorings came first
         self._older_wordings: dict[str, set[str]] = {}
@@ -68,7 +69,7 @@ class Scorings:
                 for mark in chain.from_iterable(entry["texts"]):
                     self._older_wordings.setdefault(mark, wordings)
             elif entry["event"] == PLACED:
-                self.placed_in(entry["part"]).update(entry["texts"])
+                self.placed[entry["part"]].update(entry["texts"])
                 for mark in chain.from_iterable(entry["texts"].values()):
                     self._placed_at.setdefault(mark, len(self.all))
             else:
@@ -76,9 +77,6 @@ class Scorings:
                     self._places.setdefault(mark, []).append(len(self.all))
                 fields = {key: entry[key] for key in Scoring.__annotations__ if key in entry}
                 self.all.append(Scoring(**fields))
-
-    def placed_in(self, part: str) -> dict[str, list[str]]:
-        return self.practice if part == "practice" else self.chosen
 
     def _of(self, marks: Collection[str], criteria: Collection[str] | None = None) -> list[int]:
         """The places in `all` of those that scored this text, on these criteria or on any, in order."""
@@ -97,22 +95,20 @@ class Scorings:
     def has_shown(self, marks: Collection[str], criteria: Collection[str] | None = None) -> bool:
         return self._first_shown(marks, criteria) < math.inf
 
-    def _was_shown_first(self, marks: Collection[str], criteria: Collection[str] | None) -> bool:
-        """Before the text was put anywhere under `golden/`."""
-        placed = min((self._placed_at.get(mark, math.inf) for mark in marks), default=math.inf)
-        return self._first_shown(marks, criteria) < placed
+    def _first_placed(self, marks: Collection[str]) -> float:
+        return min((self._placed_at.get(mark, math.inf) for mark in marks), default=math.inf)
 
-    def _is_practice(self, marks: Collection[str]) -> bool:
-        return any(not set(own).isdisjoint(marks) for own in self.practice.values())
+    def was_placed_first(self, marks: Collection[str]) -> bool:
+        """Anywhere under `golden/`, before any score of it was shown. So no score had a part in that."""
+        placed = self._first_placed(marks)
+        return placed < math.inf and placed <= self._first_shown(marks, None)
 
-    def was_practice_first(self, marks: Collection[str]) -> bool:
-        """And nothing else, so that no score had a part in setting it aside."""
-        is_chosen = not self.chosen.keys().isdisjoint(marks)
-        return self._is_practice(marks) and not is_chosen and not self._was_shown_first(marks, None)
+    def is_practice(self, marks: Collection[str]) -> bool:
+        return any(not set(own).isdisjoint(marks) for own in self.placed["practice"].values())
 
-    def is_picked(self, marks: Collection[str], criteria: Collection[str]) -> bool:
+    def is_picked(self, marks: Collection[str], criteria: Collection[str] | None = None) -> bool:
         """Whether it could be chosen for the golden set with the judge's score in view."""
-        return self._was_shown_first(marks, criteria) or self._is_practice(marks)
+        return self._first_shown(marks, criteria) < self._first_placed(marks) or self.is_practice(marks)
 
     def scores_of(self, digest: str, criteria: Collection[str]) -> list[float]:
         each = (self.all[place].samples.get(digest) for place in self._of([digest], criteria))
@@ -213,13 +209,15 @@ def _record_what_is_laid_out(space: Workspace) -> None:
     scorings = read_scorings(space)
     for part in PARTS:
         with suppress(InputError):  # a set that cannot be read must not stop a review
-            scripts, known = space.part(part), scorings.placed_in(part)
+            scripts, known = space.part(part), scorings.placed[part]
             if new := {script: own for script, own in scripts.text_hashes.items() if own not in known}:
                 marks = marks_of(scripts)
                 texts = {digest: sorted(marks[script]) for script, digest in new.items()}
                 _append(space, [{"event": PLACED, "part": part, "texts": texts}])
                 rated = marks.keys() & set(scripts.ratings.script_id)
                 record_dating(space, map(marks.__getitem__, rated), ())
+    if sealed := {mark: [mark] for mark in sorted(space.holdout.marks() - scorings.placed["holdout"].keys())}:
+        _append(space, [{"event": PLACED, "part": "holdout", "texts": sealed}])
 
 
 def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:

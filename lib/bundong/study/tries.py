@@ -359,7 +359,7 @@ class Tries:
         elsewhere = set(tried).union(self._space.holdout.marks() if self._space else ())
         return [
             [digest]
-            for digest, own in self.scorings.chosen.items()
+            for digest, own in (self.scorings.placed["pool"] | self.scorings.placed["dev"]).items()
             if digest not in elsewhere
             and self.scorings.has_scored(own, criteria)
             and not self.scorings.is_picked(own, criteria)
