@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import product
 from pathlib import Path
 from typing import Unpack
 
@@ -16,9 +15,7 @@ from bundong.errors import InputError, refuse
 from bundong.files import locked
 from bundong.holdout.sealing import add_to_dev, freeze
 from bundong.judge.choosing import as_given_before, judge_name, named_judge
-from bundong.judge.dating import date_wordings
 from bundong.judge.imported import add_scores, scores_to_add
-from bundong.judge.judge import Judge
 from bundong.judge.options import ModelOptions, require_known
 from bundong.panel import drawing
 from bundong.panel.eligibility import with_consent
@@ -32,10 +29,8 @@ from bundong.study.manuscripts import receive, take_in
 from bundong.study.opening import Folder, open_workspace
 from bundong.study.pooling import homes_of_texts
 from bundong.study.recipe import MODEL
-from bundong.study.rubric import Rubric, text_of
+from bundong.study.rubric import Rubric
 from bundong.study.runs import read_recipe
-from bundong.study.scorings import marks_of, read_scorings
-from bundong.study.subjects import wording_told
 from bundong.study.submission_list import Paths
 from bundong.study.workspace import Workspace
 
@@ -134,13 +129,12 @@ def _send(
         if draw.count < wanted:
             notes.append(f"That is all that can be drawn, and fewer than the {wanted} asked for.")
     notes += _of_those_passed_over(space, draw)
-    drawn = list(zip(draw.marks, draw.originals, strict=True))
-    date_wordings(space, space.rubric(draw.rubric), drawn)
     redraw_reviews(space.root, draws.drawn_marks(draw))  # their pages hide the scores of an open draw
     if draw.seen:
         notes.append(
             f"A review has shown the judge's scores of {draw.seen} of them, so jurors may have seen those. "
-            "Its pages now hide them: replace the copies that you sent, and those in its typed/ folder."
+            "Its pages now hide them: replace the copies that you sent, and those in its typed/ folder. "
+            "A wording that is newer than that review gets no credit for doing better on them."
         )
     if lost := drawing.put_in_pool(space, draw, entries):
         raise InputError(
@@ -183,9 +177,7 @@ def _finish(
         options = as_given_before(space, name, stored, options)
     rated = _rated(space, draw) if out else space.dev.only(())
     in_dev = space.dev.only([script for one in every_draw for script in one.ids])
-    scorer = named_judge(space, rubric, name, options)
-    _require_older_wording(space, rubric, scorer, rated)
-    elsewhere = scorer.scored_elsewhere
+    elsewhere = named_judge(space, rubric, name, options).scored_elsewhere
     if scores and not elsewhere:
         raise InputError(f"{name} scores the scripts itself. Leave out --scores.")
     additions = _additions(space, rubric, elsewhere, sorted({*in_dev.ids, *rated.ids}), scores)
@@ -209,19 +201,6 @@ def _finish(
     finished = not (judged.out_of_budget or report.nothing_scored)
     outcome = Confirmation(draw.set, draw.count, draw.eligible, notes, finished=finished)
     return replace(outcome, verdicts=report.verdicts, report=report.path)
-
-
-def _require_older_wording(space: Workspace, rubric: Rubric, scorer: Judge, rated: Golden) -> None:
-    """Before a draw is spent on a wording that it cannot certify."""
-    scorings, genres = read_scorings(space), rated.column("genre")
-    criteria = [criterion for criterion in rubric.criteria if criterion.method == "llm"]
-    for model, criterion, (script, marks) in product(scorer.models, criteria, marks_of(rated).items()):
-        wording = wording_told(text_of(criterion.for_genre(genres[script]), rubric), model.recipe)
-        if scorings.foreseen_in(marks, [criterion.id], wording) is not None:
-            raise InputError(
-                f"The prompt or `extra_body` of {model.name} is newer than the draw, whose entries a "
-                "review has scored. Score the draw with the words as they were. New words need a new draw."
-            )
 
 
 def _rated(space: Workspace, draw: Draw) -> Golden:

@@ -165,3 +165,15 @@ def test_a_clear_finding_is_named_before_a_possible_one():
     found = findings(study)
     assert (found.certainty["no_range"], found.certainty["judge_shifted"]) == ("possible", "clear")
     assert row(study).open.startswith(found.change["judge_shifted"])
+
+
+@pytest.mark.parametrize(
+    ("levels", "excess", "expected"),
+    [((1, 2, 3, 4, 5), 0, ("met", "")), ((1, 5, 1, 5, 3), 0.6, ("undecided", "extremes"))],
+)
+def test_scripts_from_the_ends_of_the_scale_earn_no_more_than_an_even_spread(levels, excess, expected):
+    scores = np.tile(levels, 8).astype(float)
+    judge = noisy(scores, 1.1 if excess else 0.6, 1)
+    study = made_study([scores, scores], judge)
+    assert study.measures[0].qwk.low > 0.7 and study.measures[0].excess_spread == pytest.approx(excess)
+    assert analysis.standing(study, study.measures[0]) == expected

@@ -102,7 +102,7 @@ def test_the_competition_goes_on_without_a_call(workspace, server, another_pdf_l
     assert server.calls == 0
 
 
-def test_the_entries_that_it_reviewed_certify_no_wording_that_is_newer_than_their_ratings(workspace):
+def test_the_entries_that_it_reviewed_are_on_record_as_shown(workspace):
     space = open_workspace(workspace)
     scorings = read_scorings(space)
     foreseen = [scorings.foreseen_in([mark], ["structure"], "newer") for mark in scored_as_entries(space)]

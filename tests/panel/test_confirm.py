@@ -24,11 +24,11 @@ from bundong.study.opening import open_workspace
 from bundong.study.submission_list import read_sent
 from support.crashes import state, survives_any_interruption
 from support.jurors import fill_in, level, rows_of
-from support.loopback import Loopback
+from support.loopback import Loopback, fair
 from support.places import section
 from support.pools import append, write
 from support.reports import read
-from support.season import text_of, with_a_passage_of
+from support.season import is_letter, letter_for, text_of, with_a_passage_of
 
 CRITERIA = ("dialogue", "structure")
 pytestmark = pytest.mark.slow
@@ -220,31 +220,21 @@ def with_own_prompt(root, server):
 
 
 @pytest.mark.server
-@pytest.mark.parametrize(
-    ("is_reviewed", "written", "counted"),
-    [(True, "before", 3), (False, "after", 3), (True, "after", 0)],
-)
-def test_a_reviewed_draw_certifies_only_words_that_it_was_drawn_for(
-    small, inbox, is_reviewed, written, counted
-):
+@pytest.mark.parametrize(("reviewer", "held_to_the_review"), [("mine", 3), ("theirs", 0)])
+def test_a_draw_of_reviewed_entries_counts_for_newer_words(small, inbox, reviewer, held_to_the_review):
     with Loopback() as server:
+        server.reply = lambda body: letter_for(body) if is_letter(body) else fair(body)
         with_own_prompt(small, server)
         write(small / "prompts/own.md", "{script}\n{criterion}")
         bundong.run_judge(small, judge="mine")
-        if is_reviewed:
-            bundong.review(inbox, small, judge="theirs", scores=small.with_name("theirs.csv"))
-        if written == "before":
-            append(small / "prompts/own.md", "\nBe strict.")
+        scores = small.with_name("theirs.csv") if reviewer == "theirs" else None
+        bundong.review(inbox, small, judge=reviewer, scores=scores)
+        append(small / "prompts/own.md", "\nBe strict.")
         rate(small, bundong.confirm(inbox, small, count=3))
-        if written == "after":
-            append(small / "prompts/own.md", "\nBe strict.")
-        if not counted:
-            with pytest.raises(InputError, match="New words need a new draw"):
-                bundong.confirm(workspace=small, judge="mine")
-            bundong.confirm(workspace=small, judge="baseline")  # which is no try
-            assert bundong.load_study(small, judge="baseline").evidence["dialogue"].deciding.n == 9
         bundong.confirm(workspace=small, judge="mine")
-    assert bundong.load_study(small, judge="mine").evidence["dialogue"].deciding.n == counted
+    assert bundong.load_study(small, judge="mine").evidence["dialogue"].deciding.n == 3
+    foreseen = [line["foreseen"] for line in lines(small, "try") if line["criterion"] == "dialogue"]
+    assert max(map(len, foreseen)) == held_to_the_review
 
 
 @pytest.mark.server

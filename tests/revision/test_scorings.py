@@ -29,6 +29,10 @@ def counted(root, version=None):
     return list(analysis.evidence_table(bundong.run_judge(root, version).study).counted)
 
 
+def in_the_middle(body):
+    return good(body) | ({} if is_letter(body) else {"score": 3})
+
+
 def adopt_a_hint(root):
     bundong.reword("structure", {3: "A cause is seen on stage."}, root)
     bundong.adopt("v1.1", "Why", root)
@@ -51,30 +55,34 @@ def test_a_review_of_dev_is_a_try_of_that_wording(bench, is_reworded, expected):
 
 
 @pytest.mark.slow
-def test_entries_that_are_rated_by_hand_have_met_the_wording_of_their_review(bench):
-    shutil.copy(reviewed_before_they_are_rated(bench), bench / "golden/dev")
+@pytest.mark.parametrize(
+    ("first_reply", "expected"), [("good", ("met", "")), ("in the middle", ("undecided", "setback"))]
+)
+def test_a_wording_that_is_newer_than_a_review_is_held_to_its_scores(bench, server, first_reply, expected):
+    server.reply = good if first_reply == "good" else in_the_middle
+    bundong.collect([reviewed_before_they_are_rated(bench)], bench)
+    server.reply = good
     adopt_a_hint(bench)
-    table = analysis.evidence_table(bundong.run_judge(bench).study)
-    assert list(table.counted) == [30, 0] and list(table.wordings_tried) == [1, 2]
-    assert counted(bench, "v1.0") == [30, 30]
+    for _ in ("here", "in a colleague's clone"):
+        study = bundong.run_judge(bench).study
+        evidence = study.evidence["structure"]
+        assert (evidence.deciding.n, evidence.deciding.value, evidence.wordings_tried) == (30, 1, 2)
+        assert analysis.standing(study, study.measures[1]) == expected
+        shutil.rmtree(bench / "golden/private", ignore_errors=True)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("written", "expected"), [("before", [30, 30]), ("after", [0, 0])])
-def test_reviewed_entries_certify_only_a_prompt_that_is_older_than_their_ratings(bench, written, expected):
-    def write_prompt():
-        (bench / "prompts").mkdir(exist_ok=True)
-        (bench / "prompts/own.md").write_text("{script}\n{criterion}\nD-3 is a 4.")
-        edit(bench / "bundong.yaml", "model: m", "model: m\n    prompt: own")
-
-    ratings = reviewed_before_they_are_rated(bench)
-    if written == "before":
-        write_prompt()
-    bundong.collect([ratings], bench)
-    if written == "after":
-        write_prompt()
-    table = analysis.evidence_table(bundong.run_judge(bench).study)
-    assert list(table.counted) == expected and list(table.wordings_tried) == [2, 2]
+def test_a_wording_that_was_tried_before_a_review_is_not_held_to_it(bench, server):
+    adopt_a_hint(bench)
+    bundong.run_judge(bench)
+    write_scripts(later := bench.with_name("later"), "N", 10)
+    shutil.copytree(later / "scripts", bench / "golden/dev/scripts", dirs_exist_ok=True)
+    server.reply = in_the_middle
+    bundong.review(later / "scripts", bench, rubric="v1.0")
+    server.reply = good
+    add_ratings(later, bench / "golden/dev")
+    look = bundong.run_judge(bench, "v1.1").study.evidence["structure"].deciding
+    assert (look.n, look.charges.setback) == (40, 0)
 
 
 def spot_checked(root, count):

@@ -17,6 +17,7 @@ from bundong.analysis.chances import (
 from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import (
     as_first_seen,
+    as_foreseen,
     count_left_out,
     is_unscored,
     passed_over,
@@ -124,14 +125,16 @@ def _weigh(
     # What the other tries take off their limit, and the scripts that do not count.
     judges_tried = max(1, len({one.judge for one in same_wording if one.judge}))
     fresh_starts = len(wordings.intersection(spent.values())) + len({one.criterion for one in given_up})
+    sets = study.golden.sets
     pooled = [(check.subject, check.pooled) for check in checks]
-    seen = as_first_seen(measure, seen_by(subject, same_wording))
+    seen = as_first_seen(measure, seen_by(subject, same_wording)).drop(list(copies), errors="ignore")
     miss_cost = cost_in_earlier_tries(subject, seen_by(subject, of_branch), pooled, study.bars.qwk)
     charges = Charges(
         sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
         miss_cost=miss_cost or cost_among_twins(study, measure, seen_by(subject, tries.all)),
         left_out=count_left_out(study, measure, counted, same_wording),
-        setback=setback(measure, counted, seen.drop(list(copies), errors="ignore")),
+        setback=max(setback(measure, counted, scores) for scores in (seen, as_foreseen(seen, same_wording))),
+        excess_spread=0 if all(sets[one] in study.draws for one in counted) else on_dev.excess_spread,
     )
     checked_before = {mark for one in sealed if one.digest in spent for mark in one.marks}
     absent = _Absent(
@@ -193,6 +196,7 @@ def pooled_look(dev: Measure, holdout: Measure, bar: float) -> dict[str, Any]:
         "figures": [qwk.value, qwk.low, qwk.high],
         "least": [stats.lower_limit(qwk, judges) for judges in KEPT_FOR_JUDGES],
         "miss_cost": cost_of_rare_misses(both.judge, both.reference, bar),
+        "excess_spread": both.excess_spread,
         "dev": _basis(dev),
     }
 
@@ -214,6 +218,7 @@ def _largest_check(
     limit = next((limit for judges, limit in limits if judges >= charges.sharing), None)
     value, low, high = kept["figures"]
     charges = absent.charged(charges, kept.get("sets", absent.marks)).leaving_out(kept.get("left_out", 0))
+    charges = charges._replace(excess_spread=kept.get("excess_spread", 0))
     return Look(kept["n"], value, low, high, limit, charges, kept["sealed"], kept["dev"] != _basis(counted))
 
 
@@ -254,7 +259,8 @@ def evidence_of(study: Study, measure: Measure) -> Evidence:
     """Of a study that no workspace keeps a record of, as in `agree`, every script counts."""
     if measure.id in study.evidence:
         return study.evidence[measure.id]
-    look = _look_at(measure.qwk, Charges(left_out=int(is_unscored(measure).sum())))
+    charges = Charges(left_out=int(is_unscored(measure).sum()), excess_spread=measure.excess_spread)
+    look = _look_at(measure.qwk, charges)
     return Evidence(Subject("", ""), measure, look, measure.qwk)
 
 

@@ -92,6 +92,12 @@ def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
     return seen.assign(reference=seen.index.map(_references(measure, tries) | shown))
 
 
+def as_foreseen(seen: pd.DataFrame, tries: Sequence[Try]) -> pd.DataFrame:
+    """With the scores that were read before this wording was written, since it may be fitted to them."""
+    foreseen = pd.Series(dict(item for one in tries for item in one.foreseen.items()), dtype=float)
+    return seen.assign(judge=foreseen.reindex(seen.index).fillna(seen.judge))
+
+
 def _takes_its_place(later: Try, earlier: Try, script: str) -> bool:
     """Samples that came late complete a score, and a new model behind the name gives a first one."""
     if later.subject != earlier.subject:

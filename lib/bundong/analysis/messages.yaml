@@ -242,6 +242,9 @@ judge.with_holdout:
 judge.check_outdated:
   - "Not shown. The scripts or scores have changed since the final check that proved it."
   - "입증되지 않았습니다. 이를 입증한 최종 점검 뒤에 대본이나 점수가 달라졌습니다."
+judge.extremes:
+  - "Not shown. The {counted:,} scripts were chosen more from the ends of the scale than from its middle, where agreeing is harder."
+  - "입증되지 않았습니다. 고른 대본 {counted:,}편이 척도의 양 끝에 몰려 있습니다. 중간 수준의 대본에서는 일치하기가 더 어렵습니다."
 judge.left_out:
   - "Probably, on the {counted:,} scripts compared. But {left_out:,} more should have been compared and were not, and it may miss just those."
   - "비교한 {counted:,}편에서는 일치하는 듯합니다. 그러나 함께 비교했어야 할 {left_out:,}편이 빠져 있고, 바로 그 대본들에서 틀렸을 수 있습니다."

@@ -50,6 +50,8 @@ def _why_unproven(evidence: Evidence, bar: stats.Bar, on_dev: str) -> str:
     if look.is_outdated and bar.holds(look.least):
         return "check_outdated"
     if bar.holds(look.low_of_tries):
+        if not bar.holds(look.low_at_even_spread):
+            return "extremes"
         if not bar.holds(look.low_of_misses):
             return "rare_misses"
         return "setback" if look.charges.setback else "left_out"

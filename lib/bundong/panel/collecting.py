@@ -12,7 +12,6 @@ import pandas as pd
 
 from bundong.errors import InputError, refuse
 from bundong.files import locked, read_json, write_json
-from bundong.judge.dating import date_wordings
 from bundong.panel.assignments import study_to_explain, wanted_on_file
 from bundong.panel.merging import Returned, merged, with_changes
 from bundong.panel.page import saved_table
@@ -24,7 +23,6 @@ from bundong.study.opening import Folder, open_workspace
 from bundong.study.owing import panel_table
 from bundong.study.ratings import KEY, Vocabulary, how_it_was_read, rating_tables, read_ratings
 from bundong.study.rounds import CONSENSUS, split_round
-from bundong.study.scorings import marks_of
 from bundong.study.sealed import id_hash
 from bundong.study.submission_list import as_paths
 from bundong.study.workspace import Part, Workspace
@@ -260,11 +258,8 @@ def _store(space: Workspace, parts: list[Part], changed: pd.DataFrame) -> None:
             continue
         if part != "practice":  # which never counts, and leaves the rubric free to change
             space.meetings.mark(own[~_is_in(own, stored, "score")], stored)
-            for name, scripts in own.groupby("round", sort=False).script_id:
-                rubric = space.rubric(Vocabulary(space.rubrics).version_of(str(name)))
-                space.mark_used(rubric)
-                first_rated = space.part(part).only(set(scripts) - set(stored.script_id))
-                date_wordings(space, rubric, marks_of(first_rated).values())
+            for name in own["round"].unique():
+                space.mark_used(space.rubric(Vocabulary(space.rubrics).version_of(name)))
         write_ratings(space.root / "golden" / part, with_changes(stored, own))
 
 

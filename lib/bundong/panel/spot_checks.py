@@ -13,7 +13,6 @@ from bundong.analysis.loading import load_study
 from bundong.errors import InputError, refuse
 from bundong.files import file_name, named_after, write_file
 from bundong.judge.choosing import named_judge, recorded_judge
-from bundong.judge.dating import date_wordings
 from bundong.judge.imported import record_date
 from bundong.judge.options import ModelOptions
 from bundong.panel.assignments import to_rate
@@ -28,7 +27,7 @@ from bundong.study.originals import add_originals
 from bundong.study.privacy import keep_private
 from bundong.study.ratings import Vocabulary, rating_tables, read_ratings
 from bundong.study.runs import read_run, write_run
-from bundong.study.scorings import marks_of, record_scoring
+from bundong.study.scorings import record_scoring
 from bundong.study.submission_list import Paths
 from bundong.study.workspace import Workspace
 from bundong.tables.scores import Names
@@ -141,7 +140,6 @@ def collect_spot_check(
     refuse(problems, "Nothing was written:")
     for folder, golden in checks.items():
         if incoming.script_id.isin(golden.ids).any():
-            date_wordings(space, dev.rubric, marks_of(golden).values())
             write_ratings(folder, with_changes(golden.ratings, new[new.script_id.isin(golden.ids)]))
             run = scorer.score(golden, dev.rubric, dev.scored_criteria)
             record_scoring(space, dev.rubric, golden, run)

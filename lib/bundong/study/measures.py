@@ -102,6 +102,14 @@ class Measure:
     def error(self) -> pd.Series:
         return self.judge - self.reference
 
+    @property
+    def excess_spread(self) -> float:
+        """The share by which the compared references' variance exceeds that of an even spread of levels."""
+        compared = self.reference[self.error.notna()]
+        return (
+            max(0.0, float(compared.var(ddof=0) / np.var(self.criterion.steps)) - 1) if len(compared) else 0.0
+        )
+
     @cached_property
     def of_raters(self) -> dict[str, stats.Estimate]:
         return {name: getattr(stats, name)(self.ratings.to_numpy()) for name in OF_RATERS}
@@ -151,6 +159,7 @@ class Charges(NamedTuple):
         left_out: Scripts that should be among those that count, but were not compared.
         setback: What the limit would lose with scores that were seen, and no longer count.
         passed_over: Those of the scripts left out that could be picked by the judge's scores.
+        excess_spread: That of `Measure`, where any of the scripts was chosen by hand.
     """
 
     sharing: int = 1
@@ -158,6 +167,7 @@ class Charges(NamedTuple):
     left_out: int = 0
     setback: float = 0.0
     passed_over: int = 0
+    excess_spread: float = 0.0
 
     @property
     def weight_left_out(self) -> int:
@@ -181,6 +191,12 @@ class Look(NamedTuple):
     is_outdated: bool = False  # the dev scripts that count, or their scores, have changed since
 
     @property
+    def low_at_even_spread(self) -> float | None:
+        """1 − QWK is the errors over the spread, so scripts from the scale's ends flatter any judge."""
+        low = self.low_of_tries
+        return None if low is None else low - (1 - low) * self.charges.excess_spread
+
+    @property
     def low_of_misses(self) -> float | None:
         """Its value, if it has rare misses as earlier tries had, and this sample lacks them by luck."""
         return stats.with_unseen_misses(self.value, self.n, self.charges.miss_cost, self.charges.sharing)
@@ -188,10 +204,10 @@ class Look(NamedTuple):
     @property
     def least(self) -> float | None:
         """What `met` rests on. Those left out may be the worst misses, so their share comes off."""
-        if self.low_of_tries is None or self.low_of_misses is None:
+        if self.low_at_even_spread is None or self.low_of_misses is None:
             return None
         share_left_out = self.charges.weight_left_out / (self.n + self.charges.left_out)
-        return min(self.low_of_tries, self.low_of_misses) - self.charges.setback - share_left_out
+        return min(self.low_at_even_spread, self.low_of_misses) - self.charges.setback - share_left_out
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from statistics import median
 from typing import Any
@@ -24,7 +24,7 @@ from bundong.study.runs import Run
 from bundong.study.subjects import judge_of, wording_of, wording_told
 from bundong.study.workspace import PARTS, Workspace
 
-SCORED, DATED, PLACED = "scored", "dated", "placed"
+SCORED, PLACED = "scored", "placed"
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,9 @@ class Scoring:
     is_shown: bool = True  # script by script, so that its misses can be read
     answered_as: list[str] = field(default_factory=list)
     samples: dict[str, list[float]] = field(default_factory=dict)
+    # How things stood when it was first made.
+    rated: list[str] = field(default_factory=list, compare=False)  # those of its marks that had ratings
+    older: list[str] = field(default_factory=list, compare=False)  # the wordings that had been tried
 
     @property
     def subject(self) -> Subject:
@@ -49,12 +52,17 @@ class Scoring:
         """By script. An edited copy has met the wording, but its scores are not the script's."""
         return {script: self.samples[digest] for script, digest in hashes.items() if digest in self.samples}
 
+    def spends(self, marks: Collection[str]) -> bool:
+        """If it was compared with ratings, or has no score of this very text to hold a newer wording to."""
+        is_edited = bool(self.judge) and self.samples.keys().isdisjoint(marks)
+        return is_edited or not set(self.rated).isdisjoint(marks)
+
 
 Scored = list[tuple[Scoring, list[str]]]  # each with the scripts that it has met
 
 
 class Scorings:
-    """The record, with where each text lay when it was scored, and which wordings preceded its ratings."""
+    """The record, with where each text lay when it was scored."""
 
     def __init__(self, entries: Iterable[Mapping[str, Any]] = ()) -> None:
         self.all: list[Scoring] = []
@@ -62,17 +70,12 @@ class Scorings:
         self.placed: dict[str, dict[str, list[str]]] = defaultdict(dict)
         self._places: dict[str, list[int]] = {}  # in `all`, by mark
         self._placed_at: dict[str, int] = {}  # by mark: how many scorings came first
-        self._older_wordings: dict[str, set[str]] = {}
         for entry in entries:
-            if entry["event"] == DATED:
-                wordings = set(entry["wordings"])
-                for mark in chain.from_iterable(entry["texts"]):
-                    self._older_wordings.setdefault(mark, wordings)
-            elif entry["event"] == PLACED:
+            if entry["event"] == PLACED:
                 self.placed[entry["part"]].update(entry["texts"])
                 for mark in chain.from_iterable(entry["texts"].values()):
                     self._placed_at.setdefault(mark, len(self.all))
-            else:
+            elif entry["event"] == SCORED:
                 for mark in entry["marks"]:
                     self._places.setdefault(mark, []).append(len(self.all))
                 fields = {key: entry[key] for key in Scoring.__annotations__ if key in entry}
@@ -85,9 +88,6 @@ class Scorings:
 
     def _first_shown(self, marks: Collection[str], criteria: Collection[str] | None) -> float:
         return next((place for place in self._of(marks, criteria) if self.all[place].is_shown), math.inf)
-
-    def is_dated(self, marks: Collection[str]) -> bool:
-        return not self._older_wordings.keys().isdisjoint(marks)
 
     def has_scored(self, marks: Collection[str], criteria: Collection[str] | None = None) -> bool:
         return bool(self._of(marks, criteria))
@@ -115,14 +115,18 @@ class Scorings:
         return [median(samples) for samples in each if samples]
 
     def foreseen_in(self, marks: Collection[str], criteria: Collection[str], wording: str) -> int | None:
-        """The place of the scoring whose misses on this text could be read before the wording was written."""
+        """The place of the scoring whose score of this text could be read before the wording was written."""
         for place in self._of(marks, criteria):
-            if self.all[place].wording == wording:
+            if wording in (self.all[place].wording, *self.all[place].older):
                 break
             if self.all[place].is_shown:
-                datings = [self._older_wordings[mark] for mark in marks if mark in self._older_wordings]
-                return None if datings and all(wording in older for older in datings) else place
+                return place
         return None
+
+    def foreseen_score(self, digest: str, criteria: Collection[str], wording: str) -> float | None:
+        place = self.foreseen_in([digest], criteria, wording)
+        samples = None if place is None else self.all[place].samples.get(digest)
+        return median(samples) if samples else None
 
     def could_be_fitted(self, marks: Collection[str], criteria: Collection[str], wording: str) -> bool:
         """The choice of this text to the judge's scores, or this wording to its misses."""
@@ -144,7 +148,7 @@ class Scorings:
         for script, own in marks.items():
             foreseen = None if script in tried else self.foreseen_in(own, criteria, wording)
             for place in self._of(own, criteria):
-                if place == foreseen:
+                if place == foreseen and self.all[place].spends(own):
                     before.setdefault(place, []).append(script)
                 elif self.all[place].judge:
                     side = before if self.all[place].wording == wording else after
@@ -199,44 +203,35 @@ def record_scoring(
             )
             new.append(scoring)
     if new:
-        _record_what_is_laid_out(space)
+        rated = _record_what_is_laid_out(space)
+        older = sorted({entry["wording"] for entry in read_entries(space.tries_path) if "wording" in entry})
         known = read_scorings(space).all
-        _append(space, [{"event": SCORED, **asdict(one)} for one in new if one not in known])
+        dated = (replace(one, rated=sorted(rated.intersection(one.marks)), older=older) for one in new)
+        _append(space, [{"event": SCORED, **asdict(one)} for one in dated if one not in known])
 
 
-def _record_what_is_laid_out(space: Workspace) -> None:
-    """Where each text lies. No wording is known to precede ratings that did not come through `collect`."""
-    scorings = read_scorings(space)
+def _record_what_is_laid_out(space: Workspace) -> set[str]:
+    """Where each text lies. Gives the marks of those that have ratings."""
+    placed, rated = read_scorings(space).placed, set[str]()
     for part in PARTS:
         with suppress(InputError):  # a set that cannot be read must not stop a review
-            scripts, known = space.part(part), scorings.placed[part]
+            scripts, known = space.part(part), placed[part]
             if new := {script: own for script, own in scripts.text_hashes.items() if own not in known}:
                 marks = marks_of(scripts)
                 texts = {digest: sorted(marks[script]) for script, digest in new.items()}
                 _append(space, [{"event": PLACED, "part": part, "texts": texts}])
-                rated = marks.keys() & set(scripts.ratings.script_id)
-                record_dating(space, map(marks.__getitem__, rated), ())
-    if sealed := {mark: [mark] for mark in sorted(space.holdout.marks() - scorings.placed["holdout"].keys())}:
+                known |= texts
+            for script in scripts.text_hashes.keys() & set(scripts.ratings.script_id):
+                rated.update(known[scripts.text_hashes[script]])
+    if sealed := {mark: [mark] for mark in sorted(space.holdout.marks() - placed["holdout"].keys())}:
         _append(space, [{"event": PLACED, "part": "holdout", "texts": sealed}])
+    return rated
 
 
 def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:
     if criterion.method == "llm" and run.made_by.kind == MODEL:
         return Subject(wording_told(text, run.made_by), judge_of(run.made_by))
     return Subject(wording_of(text), "")
-
-
-def record_dating(space: Workspace, texts: Iterable[Collection[str]], wordings: Collection[str]) -> None:
-    """Notes that these wordings are older than the ratings of these texts. A text's first dating stands.
-
-    Args:
-        space: The workspace.
-        texts: The marks of each, from `marks_of`.
-        wordings: Their hashes.
-    """
-    scorings = read_scorings(space)
-    if new := sorted(sorted(marks) for marks in texts if not scorings.is_dated(marks)):
-        _append(space, [{"event": DATED, "texts": new, "wordings": sorted(wordings)}])
 
 
 def _append(space: Workspace, entries: Sequence[Mapping[str, Any]]) -> None:

@@ -64,6 +64,7 @@ class Try:
     ratings: Ratings = field(default_factory=dict)  # those not yet on record under this wording
     # Of scripts that were scored before their first try, and so could be chosen or rated to suit the judge.
     shown: dict[str, float] = field(default_factory=dict)  # the mean of the raters' own first scores
+    foreseen: dict[str, float] = field(default_factory=dict)  # their scores, where this wording came later
     picked: list[str] = field(default_factory=list)  # the hashes of those chosen by hand after that
     passed_over: list[list[str]] = field(default_factory=list)  # the hashes of others that should be here
     sealed: str = ""  # of a final check: the sealed file's hash, in place of its scripts
@@ -325,6 +326,12 @@ class Tries:
         for one in entered:
             untried = _only(marks, (script for script in one.scores if script not in tried))
             shown = [script for script, own in untried.items() if self.scorings.has_shown(own, criteria)]
+            foreseen = {
+                script: score
+                for script in shown
+                if (score := self.scorings.foreseen_score(hashes.get(script, ""), criteria, one.wording))
+                is not None
+            }
             picked: list[str] = []
             if one.set in study.draws:
                 came_up = study.draws[one.set].get("passed_over", [])
@@ -335,6 +342,7 @@ class Tries:
             yield replace(
                 one,
                 shown=_only(references, shown),
+                foreseen=foreseen,
                 picked=sorted(_only(hashes, picked).values()),
                 passed_over=list(filter(accounted_for.isdisjoint, others)),
             )
