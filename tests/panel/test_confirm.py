@@ -368,6 +368,14 @@ def test_entries_that_are_kept_out_of_a_draw_after_their_review_count_against_th
     assert (look.n, look.charges.passed_over) == (10, passed_over)
 
 
+def test_reviewed_entries_that_a_new_limit_shuts_out_are_passed_over(small, inbox):
+    write(inbox / "E-1.txt", text_of(1, "김서연") + text_of(40) + text_of(41))
+    bundong.review(inbox, small, scores=small.with_name("theirs.csv"))
+    write(small / "bundong.yaml", f"limits: {{min_characters: {int(1.5 * len(text_of(2)))}}}\n")
+    assert bundong.confirm(inbox, small).drawn == 1
+    assert len(lines(small, "draw")[0]["passed_over"]) == 5
+
+
 @pytest.mark.parametrize(("is_reviewed", "eligible"), [(True, 6), (False, 2)])
 def test_a_folder_of_some_reviewed_entries_is_drawn_with_the_others(small, inbox, is_reviewed, eligible):
     if is_reviewed:

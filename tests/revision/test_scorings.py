@@ -55,6 +55,18 @@ def test_a_review_of_dev_is_a_try_of_that_wording(bench, is_reworded, expected):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("is_reworded", "expected"), [(False, [30, 30]), (True, [30, 0])])
+def test_a_review_under_another_id_is_a_review_of_the_criterion(bench, is_reworded, expected):
+    renamed = yaml.safe_load(SMALL_RUBRIC) | {"version": "v0.9"}
+    renamed["criteria"][1]["id"] = "plot"
+    (bench / "rubrics/v0.9.yaml").write_text(yaml.safe_dump(renamed))
+    bundong.review(bench / "golden/dev/scripts", bench, rubric="v0.9")
+    if is_reworded:
+        adopt_a_hint(bench)
+    assert counted(bench) == expected
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first_reply", "expected"), [("good", ("met", "")), ("in the middle", ("undecided", "setback"))]
 )

@@ -45,8 +45,8 @@ def new_draw(space: Workspace, entries: list[Manuscript], rubric: Rubric, judge:
     eligible, overlapping, set_aside = population_of(space, entries)
     if not eligible:
         raise InputError(
-            f"Nothing can be drawn. {len(entries)} entries pass intake and have their writers' consent, and "
-            "none of them is new to the golden set and the earlier draws. Add entries."
+            f"Nothing can be drawn. {len(entries)} entries have their writers' consent, and none of them "
+            "passes intake and is new to the golden set and the earlier draws. Add entries."
         )
     drawn: list[str] = []
     passed_over = []

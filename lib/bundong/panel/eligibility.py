@@ -29,15 +29,14 @@ class Population(NamedTuple):
 
 
 def with_consent(space: Workspace, manuscripts: Sequence[Manuscript]) -> list[Manuscript]:
-    """Those that pass intake. One entry's consent never covers another's same text."""
+    """One entry's consent never covers another's same text."""
     if not any(one.submission.consent for one in manuscripts):
         raise InputError(
             "No list shows these writers' consent, so none can be drawn. Put submissions.csv among the "
             "files, or name it with --list, with the columns `file` and `consent` (yes or no)."
         )
     withheld = without_consent(space, manuscripts)
-    listed = [one for one in manuscripts if one.submission.consent]
-    return [one for one in listed if one.status == "passed" and withheld.isdisjoint(one.marks)]
+    return [one for one in manuscripts if one.submission.consent and withheld.isdisjoint(one.marks)]
 
 
 def population_of(space: Workspace, entries: Sequence[Manuscript]) -> Population:
@@ -46,7 +45,7 @@ def population_of(space: Workspace, entries: Sequence[Manuscript]) -> Population
         tried = {digest for one in tries.all for digest in one.texts.values()}
     used = tried.union(homes_of_texts(space))
     entries = [one for one in entries if not scorings.was_placed_first(one.marks)]  # wherever they are now
-    unused = (one for one in entries if used.isdisjoint(one.marks))
+    unused = (one for one in entries if one.status == "passed" and used.isdisjoint(one.marks))
     new = {one.blind_mark: one for one in unused if not scorings.is_practice(one.marks)}
     parts = [space.part(part) for part in PARTS]
     known = {part.text_hashes[script]: text for part in parts for script, text in part.texts.items()}

@@ -128,6 +128,8 @@ def _sources(facts: Facts) -> str:
     shown = {script for evidence in study.evidence.values() for script in evidence.shown}
     if count := sum(script in shown for script, name in study.golden.sets.items() if name not in study.draws):
         sentences.append(study.say("certificate.shown", count=count))
+    if not sets.keys() & study.draws.keys():
+        sentences.append(study.say("certificate.no_draw"))
     sentences += [
         sentence
         for draw in draws

@@ -354,6 +354,9 @@ certificate.chosen: ["The theatre chose {count:,} of the scripts.", "{count:,}�
 certificate.shown:
   - "A model had already scored {count:,} of those, so the theatre and the jurors may have seen its scores."
   - "그중 {count:,}편은 모델이 먼저 채점해, 극장과 심사위원이 그 점수를 보았을 수 있습니다."
+certificate.no_draw:
+  - "None was drawn at random, so the model may agree less on real entries."
+  - "무작위로 뽑은 대본은 없으므로 실제 응모작에서는 덜 일치할 수 있습니다."
 certificate.drawn:
   - "{count:,} were drawn at random from {of:,} entries."
   - "{count:,}편은 응모작 {of:,}편에서 무작위로 뽑았습니다."

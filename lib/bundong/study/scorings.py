@@ -43,6 +43,8 @@ class Scoring:
     # How things stood when it was first made.
     rated: list[str] = field(default_factory=list, compare=False)  # those of its marks that had ratings
     older: list[str] = field(default_factory=list, compare=False)  # the wordings that had been tried
+    # Where its criterion had no ratings of its own, and so may be any other's copy: those scored with it.
+    beside: list[str] = field(default_factory=list, compare=False)
 
     @property
     def subject(self) -> Subject:
@@ -51,6 +53,11 @@ class Scoring:
     def samples_of(self, hashes: Mapping[str, str]) -> dict[str, list[float]]:
         """By script. An edited copy has met the wording, but its scores are not the script's."""
         return {script: self.samples[digest] for script, digest in hashes.items() if digest in self.samples}
+
+    def is_of(self, criteria: Collection[str]) -> bool:
+        return self.criterion in ("", *criteria) or (
+            bool(self.beside) and set(self.beside).isdisjoint(criteria)
+        )
 
     def spends(self, marks: Collection[str]) -> bool:
         """If it was compared with ratings, or has no score of this very text to hold a newer wording to."""
@@ -84,7 +91,7 @@ class Scorings:
     def _of(self, marks: Collection[str], criteria: Collection[str] | None = None) -> list[int]:
         """The places in `all` of those that scored this text, on these criteria or on any, in order."""
         places = sorted({place for mark in marks for place in self._places.get(mark, ())})
-        return [place for place in places if criteria is None or self.all[place].criterion in ("", *criteria)]
+        return [place for place in places if criteria is None or self.all[place].is_of(criteria)]
 
     def _first_shown(self, marks: Collection[str], criteria: Collection[str] | None) -> float:
         return next((place for place in self._of(marks, criteria) if self.all[place].is_shown), math.inf)
@@ -203,16 +210,29 @@ def record_scoring(
             )
             new.append(scoring)
     if new:
-        rated = _record_what_is_laid_out(space)
-        older = sorted({entry["wording"] for entry in read_entries(space.tries_path) if "wording" in entry})
-        known = read_scorings(space).all
-        dated = (replace(one, rated=sorted(rated.intersection(one.marks)), older=older) for one in new)
+        dated, known = _dated(space, new), read_scorings(space).all
         _append(space, [{"event": SCORED, **asdict(one)} for one in dated if one not in known])
 
 
-def _record_what_is_laid_out(space: Workspace) -> set[str]:
-    """Where each text lies. Gives the marks of those that have ratings."""
-    placed, rated = read_scorings(space).placed, set[str]()
+def _dated(space: Workspace, scorings: Sequence[Scoring]) -> list[Scoring]:
+    """With how things stand now."""
+    rated_marks, rated_criteria = _record_what_is_laid_out(space)
+    older = sorted({entry["wording"] for entry in read_entries(space.tries_path) if "wording" in entry})
+    together = sorted({one.criterion for one in scorings})
+    return [
+        replace(
+            one,
+            rated=sorted(rated_marks.intersection(one.marks)),
+            older=older,
+            beside=[] if one.criterion in rated_criteria else together,
+        )
+        for one in scorings
+    ]
+
+
+def _record_what_is_laid_out(space: Workspace) -> tuple[set[str], set[str]]:
+    """Where each text lies. Gives the marks of those that have ratings, and the rated criteria."""
+    placed, rated, criteria = read_scorings(space).placed, set[str](), set[str]()
     for part in PARTS:
         with suppress(InputError):  # a set that cannot be read must not stop a review
             scripts, known = space.part(part), placed[part]
@@ -223,9 +243,10 @@ def _record_what_is_laid_out(space: Workspace) -> set[str]:
                 known |= texts
             for script in scripts.text_hashes.keys() & set(scripts.ratings.script_id):
                 rated.update(known[scripts.text_hashes[script]])
+            criteria.update(scripts.ratings.criterion)
     if sealed := {mark: [mark] for mark in sorted(space.holdout.marks() - placed["holdout"].keys())}:
         _append(space, [{"event": PLACED, "part": "holdout", "texts": sealed}])
-    return rated
+    return rated, criteria
 
 
 def _subject_of(criterion: Criterion, text: str, run: Run) -> Subject:
