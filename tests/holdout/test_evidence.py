@@ -242,7 +242,9 @@ def test_the_certificate_counts_sealed_misses_and_gives_both_figures(tried):
     gaps = bundong.check_holdout(tried, judge="theirs").gaps
     page = words(certificate(tried))
     assert "4 of 30" in page and f"Dialogue 1.00 → {gaps.holdout[0]:.2f}" in page
-    assert "The theatre chose 20 of the scripts. 10 more had been kept sealed." in page
+    assert (
+        "The theatre chose 20 of the scripts. 10 more had been kept sealed. None was drawn at random" in page
+    )
     assert "met" not in standings(tried) and (gaps.detectable.dropna() <= gaps.dev + 1).all()
 
 

@@ -128,8 +128,6 @@ def _sources(facts: Facts) -> str:
     shown = {script for evidence in study.evidence.values() for script in evidence.shown}
     if count := sum(script in shown for script, name in study.golden.sets.items() if name not in study.draws):
         sentences.append(study.say("certificate.shown", count=count))
-    if not sets.keys() & study.draws.keys():
-        sentences.append(study.say("certificate.no_draw"))
     sentences += [
         sentence
         for draw in draws
@@ -149,6 +147,8 @@ def _sources(facts: Facts) -> str:
         sentences.append(study.say("certificate.sealed", count=sealed))
         if seen := sum(manifest.get("seen", 0) for manifest in facts.space.holdout.manifests().values()):
             sentences.append(study.say("certificate.shown", count=min(seen, sealed)))
+    if not drawn:
+        sentences.append(study.say("certificate.no_draw"))
     if len(draws) < len(study.draws):
         sentences.append(study.say("certificate.open_draw"))
     return " ".join([*sentences, facts.tries])
