@@ -110,17 +110,18 @@ def _send(
     judge: str,
     count: int | None,
 ) -> Confirmation:
-    given = [take_in(space, submission) for submission in receive(space, folder, listing).submissions]
-    given, others = as_reviewed(space, given)
-    everyone = given + others
-    if draw := draws.open_draw(space):
+    submissions = receive(space, folder, listing).submissions
+    draw = draws.open_draw(space)
+    needs_texts = not draw or drawing.missing_from_pool(space, draw)
+    given, others = as_reviewed(space, [take_in(space, one) for one in submissions if needs_texts])
+    entries = with_consent(space, given + others) if needs_texts else []
+    if draw:
         notes = [f"{draw.set} is still out, under rubric {draw.rubric}. Nothing new was drawn."]
-        entries = with_consent(space, everyone) if drawing.missing_from_pool(space, draw) else []
     else:
-        rubric, entries = space.rubric(version), with_consent(space, everyone)
+        rubric = space.rubric(version)
         wanted = count or drawing.usual_count(space, rubric)
         draw = drawing.new_draw(space, entries, rubric, judge, wanted)
-        draw.entries = len(everyone)
+        draw.entries = len(given) + len(others)
         space.mark_used(rubric)
         draws.record_draw(space, draw)
         notes = [f"{draw.set}: {draw.count} drawn from {draw.eligible} eligible, of {draw.entries} entries."]

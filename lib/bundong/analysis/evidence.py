@@ -17,11 +17,11 @@ from bundong.analysis.chances import (
 from bundong.analysis.counting import RERATED, copies_among, tuned_scripts
 from bundong.analysis.left_out import (
     as_first_seen,
-    as_foreseen,
     count_left_out,
     is_unscored,
     passed_over,
     setback,
+    with_foreseen,
     worst_errors,
 )
 from bundong.analysis.tables import tabulate
@@ -133,7 +133,7 @@ def _weigh(
         sharing=judges_tried + count_further_looks(same_judge) + max(0, fresh_starts - 1),
         miss_cost=miss_cost or cost_among_twins(study, measure, seen_by(subject, tries.all)),
         left_out=count_left_out(study, measure, counted, same_wording),
-        setback=max(setback(measure, counted, scores) for scores in (seen, as_foreseen(seen, same_wording))),
+        setback=max(setback(measure, counted, scores) for scores in with_foreseen(seen, same_wording)),
         excess_spread=0 if all(sets[one] in study.draws for one in counted) else on_dev.excess_spread,
     )
     checked_before = {mark for one in sealed if one.digest in spent for mark in one.marks}

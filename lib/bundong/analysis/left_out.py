@@ -1,7 +1,7 @@
 """What the scripts that do not count take off a lower limit, so that leaving out a miss gains nothing."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -92,10 +92,11 @@ def as_first_seen(measure: Measure, tries: Sequence[Try]) -> pd.DataFrame:
     return seen.assign(reference=seen.index.map(_references(measure, tries) | shown))
 
 
-def as_foreseen(seen: pd.DataFrame, tries: Sequence[Try]) -> pd.DataFrame:
-    """With the scores that were read before this wording was written, since it may be fitted to them."""
-    foreseen = pd.Series(dict(item for one in tries for item in one.foreseen.items()), dtype=float)
-    return seen.assign(judge=foreseen.reindex(seen.index).fillna(seen.judge))
+def with_foreseen(seen: pd.DataFrame, tries: Sequence[Try]) -> Iterator[pd.DataFrame]:
+    """These scores; and any that were read before this wording was written, and may have shaped it."""
+    yield seen
+    if foreseen := dict(item for one in tries for item in one.foreseen.items()):
+        yield seen.assign(judge=pd.Series(foreseen).reindex(seen.index).fillna(seen.judge))
 
 
 def _takes_its_place(later: Try, earlier: Try, script: str) -> bool:

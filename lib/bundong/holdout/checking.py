@@ -183,7 +183,8 @@ def _pooled(
         if sealed.only(fair).error.count() < LEAST_SCRIPTS:
             fair = []
         # The others cannot help, and their misses stay.
-        looks = [pooled_look(evidence.counted, sealed.only(part), dev.bars.qwk) for part in (fair, new)]
+        parts = [new] if fair == new else [fair, new]
+        looks = [pooled_look(evidence.counted, sealed.only(part), dev.bars.qwk) for part in parts]
         worse = min(looks, key=lambda look: look["figures"][1] or -1)
         pooled[sealed.id] = worse | {"sets": sorted(evidence.sealed)}
     return pooled

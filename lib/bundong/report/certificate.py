@@ -142,7 +142,9 @@ def _sources(facts: Facts) -> str:
         sentences.append(study.say("certificate.left_out", count=left_out))
     if seen := sum(draw.get("seen", 0) for draw in draws):
         sentences.append(study.say("certificate.seen", count=seen))
-    checked = (max(own.deciding.sealed, *own.check.get("misses", [0])) for own in study.evidence.values())
+    checked = (
+        max(own.deciding.sealed, own.check.get("misses", (0, 0))[1]) for own in study.evidence.values()
+    )
     if sealed := max(checked, default=0):
         sentences.append(study.say("certificate.sealed", count=sealed))
         if seen := sum(manifest.get("seen", 0) for manifest in facts.space.holdout.manifests().values()):

@@ -106,9 +106,9 @@ class Measure:
     def excess_spread(self) -> float:
         """The share by which the compared references' variance exceeds that of an even spread of levels."""
         compared = self.reference[self.error.notna()]
-        return (
-            max(0.0, float(compared.var(ddof=0) / np.var(self.criterion.steps)) - 1) if len(compared) else 0.0
-        )
+        if compared.empty:
+            return 0.0
+        return max(0.0, float(compared.var(ddof=0) / np.var(self.criterion.steps)) - 1)
 
     @cached_property
     def of_raters(self) -> dict[str, stats.Estimate]:
